@@ -24,6 +24,8 @@ Clip Clip::uninitialised(int joints, int frames, double frameTime) {
 void Clip::truncate(int frames) {
     frames_ = std::min(frames_, frames);
     data_.resize(static_cast<std::size_t>(joints_) * frames_);
+    for (ScalarCurve& curve : curves)
+        curve.values.resize(frames_);
 }
 
 void sample(const Clip& clip, double seconds, LocalPoseRef pose) {

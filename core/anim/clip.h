@@ -3,6 +3,8 @@
 #include "core/anim/pose.h"
 #include "core/base/big_buffer.h"
 
+#include <string>
+
 namespace understudy {
 
 /// Frames `begin` up to but not including `end`.
@@ -12,6 +14,14 @@ struct FrameRange {
 
     int size() const { return end - begin; }
     bool operator==(const FrameRange&) const = default;
+};
+
+/// A named scalar with one value for each frame of its clip: a morph target's weight, or an expression.
+struct ScalarCurve {
+    std::string name;
+    std::vector<float> values;
+
+    bool operator==(const ScalarCurve&) const = default;
 };
 
 /// Local poses at a fixed rate, in one frames-by-joints array.
@@ -36,6 +46,11 @@ public:
 
     /// Drops the frames from `frames` on, in place.
     void truncate(int frames);
+
+    std::string name; ///< Empty where the file gives none.
+    /// The frame after the last is the first again, moved on by the cycle's travel. That closing frame is not stored.
+    bool loops = false;
+    std::vector<ScalarCurve> curves;
 
 private:
     std::vector<Transform, BigAllocator<Transform>> data_;

@@ -29,6 +29,12 @@ struct Material {
     int texture = -1;                                     ///< Into SkinnedMesh::textures; -1 for none.
 };
 
+/// A blend shape, driven by the clip's curve of the same name.
+struct MorphTarget {
+    std::string name;
+    std::vector<Vec3> offsets; ///< What a weight of 1 adds to each of the part's positions.
+};
+
 /// Triangles of one material. Positions and normals are in the world, with the skeleton in its rest pose.
 struct MeshPart {
     std::string name;
@@ -39,6 +45,7 @@ struct MeshPart {
     std::vector<Triangle> triangles;
     Material material;
     bool rigidProp = false; ///< Parented to a joint rather than skinned: a sword, a helmet.
+    std::vector<MorphTarget> morphs;
 };
 
 struct SkinnedMesh {
