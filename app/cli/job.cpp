@@ -6,6 +6,8 @@
 #include "core/io/maps/map_files.h"
 #include "core/project/project_file.h"
 
+#include <fmt/format.h>
+
 namespace understudy::cli {
 namespace {
 
@@ -26,17 +28,17 @@ Project assembled(const Job& job) {
 void warnOfIdleOptions(Job& job) {
     const ExportSettings& output = job.settings.output;
     const SurfaceRecipe& surface = job.source.item.surface;
-    const auto warnIf = [&](bool idle, const char* message) {
+    const auto warnIf = [&](bool idle, const std::string& message) {
         if (idle)
             job.diagnostics.warn({}, message);
     };
-    warnIf(output.format != ExportFormat::Npz && output.npz != NpzOptions(),
+    warnIf(!output.format->traits.arrays && output.npz != NpzOptions(),
            "--rotations, --drop-joints and --no-root-... change only an .npz; for other formats see --remove-joints "
            "and --in-place");
-    warnIf(output.format != ExportFormat::Bvh && output.positions != PositionChannels::AsRead,
+    warnIf(!output.format->traits.eulerChannels && output.positions != PositionChannels::AsRead,
            "--translation changes only a BVH");
-    warnIf(output.format == ExportFormat::Glb && output.metresPerUnit,
-           "glTF is always in metres, so --units is ignored");
+    warnIf(!output.format->traits.units && output.metresPerUnit,
+           fmt::format("{} is always in metres, so --units is ignored", output.format->label));
     warnIf(!surface.file.empty() && !surface.performer.empty(),
            "--source-surface gives the surface, so --source-character is ignored");
 }

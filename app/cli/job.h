@@ -2,6 +2,7 @@
 
 #include "app/cli/command.h"
 #include "core/base/progress.h"
+#include "core/io/formats/formats.h"
 #include "core/project/project.h"
 
 #include <memory>
@@ -20,7 +21,7 @@ struct Job {
     Participant target;
     Project settings; ///< Its takes and characters are not used.
     std::filesystem::path projectFile;
-    std::optional<ExportFormat> format;
+    const Format* format = nullptr; ///< Where --format names one.
     int threads = 0;
     bool quiet = false;
     Diagnostics diagnostics;

@@ -130,22 +130,22 @@ OptionGroup editOptions(Job& job) {
 OptionGroup exportOptions(Job& job) {
     ExportSettings& settings = job.settings.output;
     NpzOptions& npz = settings.npz;
-    return {
-        "Writing the result",
-        {choiceOption<ExportFormat>("format", formatNames(), "The format, whatever the output's ending.", job.format),
-         {"units", "UNIT", "The unit of length to write: m, dm, cm, mm, in, ft, or the metres in one unit.",
-          [&](std::string_view text) { settings.metresPerUnit = metresPerUnitOf(text); }},
-         {"precision", "N", "Decimals in BVH and CSV; 6 by default.",
-          [&](std::string_view text) { settings.precision = integerIn(text, 0, ExportSettings::maxPrecision); }},
-         choiceOption<PositionChannels>("translation", positionChannelsNames,
-                                        "The joints of a BVH that get position channels.", settings.positions),
-         switchOption("t-pose-frame", "Start with one frame in the T-pose.", settings.tPoseFrame),
-         choiceOption<RotationForm>("rotations", rotationFormNames, "The form of local rotations in an .npz.",
-                                    npz.rotations),
-         {"drop-joints", "LIST", "Leave these joints or roles, and their children, out of an .npz.",
-          [&](std::string_view text) { std::ranges::copy(commaList(text), std::back_inserter(npz.dropJoints)); }},
-         switchOption("no-root-translation", "Keep the hips at the origin in an .npz.", npz.removeRootTranslation),
-         switchOption("no-root-rotation", "Keep the hips from turning in an .npz.", npz.removeRootRotation)}};
+    return {"Writing the result",
+            {{"format", fmt::to_string(fmt::join(formatNames(), "|")), "The format, whatever the output's ending.",
+              [&](std::string_view text) { job.format = writtenFormats()[choiceOf(text, formatNames())]; }},
+             {"units", "UNIT", "The unit of length to write: m, dm, cm, mm, in, ft, or the metres in one unit.",
+              [&](std::string_view text) { settings.metresPerUnit = metresPerUnitOf(text); }},
+             {"precision", "N", "Decimals in BVH and CSV; 6 by default.",
+              [&](std::string_view text) { settings.precision = integerIn(text, 0, ExportSettings::maxPrecision); }},
+             choiceOption<PositionChannels>("translation", positionChannelsNames,
+                                            "The joints of a BVH that get position channels.", settings.positions),
+             switchOption("t-pose-frame", "Start with one frame in the T-pose.", settings.tPoseFrame),
+             choiceOption<RotationForm>("rotations", rotationFormNames, "The form of local rotations in an .npz.",
+                                        npz.rotations),
+             {"drop-joints", "LIST", "Leave these joints or roles, and their children, out of an .npz.",
+              [&](std::string_view text) { std::ranges::copy(commaList(text), std::back_inserter(npz.dropJoints)); }},
+             switchOption("no-root-translation", "Keep the hips at the origin in an .npz.", npz.removeRootTranslation),
+             switchOption("no-root-rotation", "Keep the hips from turning in an .npz.", npz.removeRootRotation)}};
 }
 
 OptionGroup generalOptions(Job& job) {

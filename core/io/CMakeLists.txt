@@ -1,9 +1,10 @@
-# Each format is a library named io_<folder>; core_io is all of them.
-add_library(core_io INTERFACE)
+# Each format is a library named io_<folder>; core_io is their table, and all of them.
+add_subdirectory(formats)
 file(GLOB formats CONFIGURE_DEPENDS */CMakeLists.txt)
+list(FILTER formats EXCLUDE REGEX "/formats/CMakeLists.txt$")
 foreach(format IN LISTS formats)
   cmake_path(GET format PARENT_PATH folder)
   cmake_path(GET folder FILENAME folder)
   add_subdirectory(${folder})
-  target_link_libraries(core_io INTERFACE io_${folder})
+  target_link_libraries(core_io PUBLIC io_${folder})
 endforeach()

@@ -147,7 +147,7 @@ private:
             checkWritable(plan_.report);
     }
 
-    std::string_view ending() const { return exportFormats[plan_.recipe.output.format].name; }
+    std::string_view ending() const { return plan_.recipe.output.format->name; }
 
     void refuseInput(const fs::path& output) const {
         if (walk_.covers(output))

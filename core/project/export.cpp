@@ -2,11 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/edit/edit_list.h"
-#include "core/io/bvh/bvh_writer.h"
-#include "core/io/csv/positions_csv.h"
-#include "core/io/gltf/glb.h"
-#include "core/io/npz/npz_writer.h"
-#include "core/io/usd/usda_writer.h"
 
 namespace understudy {
 namespace {
@@ -31,48 +26,18 @@ Clip withLeadingPose(const Clip& clip, LocalPoseView pose) {
     return longer;
 }
 
-BvhWriteOptions bvhOptions(const Character& character, const ExportSettings& settings) {
-    constexpr EnumArray<PositionChannels, BvhTranslation> translations{
-        {BvhTranslation::Automatic, BvhTranslation::Root, BvhTranslation::EveryJoint}};
-    BvhWriteOptions options;
-    options.precision = settings.precision;
-    options.translation = translations[settings.positions];
-    options.rotationOrder = settings.order;
-    if (settings.tPoseFrame)
-        options.leadingPose = character.reference.local;
-    return options;
-}
-
 } // namespace
 
 void exportTake(Take take, const ExportSettings& settings, Diagnostics& diagnostics, const Progress& progress) {
     take = cutAndResample(std::move(take), settings, diagnostics);
     Character& character = take.character;
-    if (settings.metresPerUnit && settings.format != ExportFormat::Glb)
+    if (settings.metresPerUnit && settings.format->traits.units)
         character.skeleton =
             Skeleton(character.skeleton.joints(), {*settings.metresPerUnit, character.skeleton.space().up});
-    if (settings.tPoseFrame && settings.format != ExportFormat::Bvh) // The BVH writer needs no copy for it.
+    if (settings.tPoseFrame)
         take.clip = withLeadingPose(take.clip, character.reference.local);
-
-    const std::filesystem::path& file = settings.file;
-    switch (settings.format) {
-    case ExportFormat::Glb:
-        writeGlb(file, character, take.clip, toUtf8(file.stem()), diagnostics);
-        break;
-    case ExportFormat::Usda:
-        writeUsda(file, character, take.clip, progress);
-        break;
-    case ExportFormat::Npz:
-        if (take.clip.empty())
-            take.clip = withLeadingPose(take.clip, restPose(character.skeleton));
-        writeNpz(file, std::move(take), settings.npz, settings.order, progress);
-        break;
-    case ExportFormat::Csv:
-        writePositionsCsv(file, character.skeleton, take.clip, {.precision = settings.precision}, progress);
-        break;
-    default:
-        writeBvh(file, character.skeleton, take.clip, diagnostics, bvhOptions(character, settings), progress);
-    }
+    take.clip.name = toUtf8(settings.file.stem());
+    settings.format->write({settings.file, character, {&take.clip, 1}, settings, diagnostics, progress});
 }
 
 } // namespace understudy

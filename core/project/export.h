@@ -3,7 +3,7 @@
 #include "core/base/diagnostics.h"
 #include "core/base/progress.h"
 #include "core/humanoid/character.h"
-#include "core/project/export_settings.h"
+#include "core/io/formats/formats.h"
 
 namespace understudy {
 

@@ -4,30 +4,12 @@
 #include "core/builtin/builtin.h"
 #include "core/humanoid/auto_weights.h"
 #include "core/io/assimp/import.h"
-#include "core/io/bvh/bvh_reader.h"
-#include "core/io/makehuman/makehuman.h"
 #include "core/io/surface/surface_files.h"
 
 #include <fmt/format.h>
 
 namespace understudy {
 namespace {
-
-struct Ending {
-    std::string_view text;
-    FileKind kind;
-};
-
-constexpr std::array<Ending, 10> knownEndings{{{".bvh", FileKind::Motion},
-                                               {".glb", FileKind::Character},
-                                               {".gltf", FileKind::Character},
-                                               {".vrm", FileKind::Character},
-                                               {".fbx", FileKind::Character},
-                                               {".dae", FileKind::Character},
-                                               {".mhskel", FileKind::Character},
-                                               {".obj", FileKind::Mesh},
-                                               {".ply", FileKind::Mesh},
-                                               {".stl", FileKind::Mesh}}};
 
 bool isMakeHuman(const AssetRef& ref) {
     return equalsIgnoringCase(toUtf8(ref.file.extension()), ".mhskel");
@@ -47,12 +29,13 @@ Asset readBuiltin(const std::string& name) {
 }
 
 /// A BVH is often saved as .txt, so a file of no known ending is tried as one.
-Asset readUnknown(const std::filesystem::path& file, Diagnostics& diagnostics, const Progress& progress) {
+FileContents readUnknown(const ReadRequest& request) {
+    const std::filesystem::path& file = request.ref.file;
     std::error_code ignored;
     if (!file.has_extension() && !file.has_parent_path() && !std::filesystem::exists(file, ignored))
         refuseName(toUtf8(file), "there is no such file");
     try {
-        return readBvh(file, diagnostics, {}, progress);
+        return defaultFormat().read(request);
     } catch (const Error& error) {
         if (!std::filesystem::is_regular_file(file, ignored))
             throw;
@@ -61,45 +44,30 @@ Asset readUnknown(const std::filesystem::path& file, Diagnostics& diagnostics, c
     }
 }
 
-} // namespace
-
-FileKind kindOfFile(const std::filesystem::path& file) {
-    const auto* found = std::ranges::find(knownEndings, lowerCase(toUtf8(file.extension())), &Ending::text);
-    return found == knownEndings.end() ? FileKind::Unknown : found->kind;
-}
-
-std::vector<std::string_view> endingsOf(FileKind kind) {
-    std::vector<std::string_view> endings;
-    for (const Ending& ending : knownEndings)
-        if (ending.kind == kind)
-            endings.push_back(ending.text);
-    return endings;
-}
-
-Asset readAsset(const AssetRef& ref, Diagnostics& diagnostics, const Progress& progress) {
+FileContents readContents(const ReadRequest& request) {
+    const AssetRef& ref = request.ref;
     if (ref.empty())
         throw Error("a take or a character names neither a file nor a built-in");
-    const FileKind kind = kindOfFile(ref.file);
+    const Format* format = readerOf(ref.file);
     const Location where{ref.builtin.empty() ? ref.file : pathFromUtf8(ref.builtin)};
     if (!isMakeHuman(ref) && (!ref.weights.empty() || !ref.baseSkeleton.empty() || !ref.clothes.empty()))
         throw Error(where, "weights, a base skeleton and assets go with a MakeHuman .mhskel alone");
-    if (!ref.clip.empty() && (kind != FileKind::Character || isMakeHuman(ref)))
-        diagnostics.warn(where, fmt::format("it has no named animations, so {} is ignored", excerpt(ref.clip)));
+    if (!ref.clip.empty() && (format == nullptr || !format->traits.severalClips))
+        request.diagnostics.warn(where, fmt::format("it has no named animations, so {} is ignored", excerpt(ref.clip)));
 
     if (!ref.builtin.empty())
-        return readBuiltin(ref.builtin);
-    if (isMakeHuman(ref))
-        return importMakeHuman(ref.file, {ref.mesh, ref.weights, ref.baseSkeleton, ref.clothes}, diagnostics);
-    switch (kind) {
-    case FileKind::Motion:
-        return readBvh(ref.file, diagnostics, {}, progress);
-    case FileKind::Character:
-        return importCharacter(ref.file, ref.clip, diagnostics);
-    case FileKind::Mesh:
-        throw Error(where, "a mesh has no skeleton; give a BVH skeleton, and this as its mesh (--target-mesh)");
-    default:
-        return readUnknown(ref.file, diagnostics, progress);
-    }
+        return {readBuiltin(ref.builtin)};
+    return format == nullptr ? readUnknown(request) : format->read(request);
+}
+
+} // namespace
+
+Asset readAsset(const AssetRef& ref, Diagnostics& diagnostics, const Progress& progress) {
+    return readContents({ref, false, diagnostics, progress}).asset;
+}
+
+FileContents readAllClips(const AssetRef& ref, Diagnostics& diagnostics, const Progress& progress) {
+    return readContents({ref, true, diagnostics, progress});
 }
 
 Take understandAsset(Asset asset, const AssetRef& ref, const Overrides& overrides, Diagnostics& diagnostics) {

@@ -1,26 +1,17 @@
 #pragma once
 
 #include "core/base/progress.h"
+#include "core/io/formats/formats.h"
 #include "core/project/project.h"
 #include "core/surface/body_surface.h"
 
 // The steps that come before retargeting. Each depends on its arguments and their files alone, so it can be cached.
 namespace understudy {
 
-enum class FileKind : std::uint8_t {
-    Unknown,
-    Motion,    ///< BVH.
-    Character, ///< glTF, VRM, FBX, Collada or a MakeHuman skeleton; it may hold motion too.
-    Mesh,      ///< Unrigged: OBJ, PLY or STL.
-};
-
-/// By the file's ending, in any case.
-FileKind kindOfFile(const std::filesystem::path& file);
-/// ".bvh": in lower case, for file dialogs.
-std::vector<std::string_view> endingsOf(FileKind kind);
-
 /// Reads a file of any format, or makes a built-in.
 Asset readAsset(const AssetRef& ref, Diagnostics& diagnostics, const Progress& progress = {});
+/// The same, with every animation of the file from one parse.
+FileContents readAllClips(const AssetRef& ref, Diagnostics& diagnostics, const Progress& progress = {});
 
 /// understand(), and then the skin of `ref.mesh`, which needs the skeleton understood.
 Take understandAsset(Asset asset, const AssetRef& ref, const Overrides& overrides, Diagnostics& diagnostics);

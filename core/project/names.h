@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/project/export_settings.h"
+#include "core/io/formats/formats.h"
 
 // What project files and flags call the values of an enum, in the enum's order.
 namespace understudy {
@@ -8,6 +8,7 @@ namespace understudy {
 inline constexpr std::array<std::string_view, 2> methodNames{"contacts", "rotations"};
 inline constexpr std::array<std::string_view, 2> upAxisNames{"y", "z"};
 inline constexpr std::array<std::string_view, 3> positionChannelsNames{"as-read", "root", "all"};
+inline constexpr std::array<std::string_view, 3> ownAnimationsNames{"keep", "replace", "drop"};
 
 template <class Enum, class NameOf>
 std::vector<std::string_view> namesOf(NameOf nameOf) {
@@ -16,12 +17,5 @@ std::vector<std::string_view> namesOf(NameOf nameOf) {
         names.push_back(nameOf(value));
     return names;
 }
-
-inline std::vector<std::string_view> formatNames() {
-    return namesOf<ExportFormat>([](ExportFormat format) { return exportFormats[format].name; });
-}
-
-/// formatOfFile, but empty for an ending that names no format.
-std::optional<ExportFormat> knownFormatOf(const std::filesystem::path& file);
 
 } // namespace understudy

@@ -36,10 +36,6 @@ std::optional<fs::path> movedAlong(const fs::path& file, fs::path from, fs::path
 
 } // namespace
 
-std::string AssetRef::label() const {
-    return builtin.empty() ? toUtf8(file.filename()) : builtin;
-}
-
 AssetRef assetNamed(std::string_view text) {
     const fs::path file = pathFromUtf8(text);
     const auto listedIn = [&](const std::vector<std::string>& names) { return std::ranges::count(names, text) > 0; };

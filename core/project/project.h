@@ -2,27 +2,12 @@
 
 #include "core/edit/edit_list.h"
 #include "core/humanoid/understand.h"
-#include "core/project/export_settings.h"
+#include "core/io/formats/asset_ref.h"
+#include "core/io/formats/export_settings.h"
 #include "core/retarget/settings.h"
 #include "core/surface/landmarks.h"
 
 namespace understudy {
-
-/// What to read: a file or a built-in, and the files that complete it.
-struct AssetRef {
-    std::filesystem::path file;
-    std::string builtin;                        ///< A built-in character or clip, in place of `file`.
-    std::string clip;                           ///< One of the file's animations; empty for its first.
-    std::filesystem::path mesh;                 ///< An unrigged skin for a skeleton, or MakeHuman's base mesh.
-    std::filesystem::path weights;              ///< MakeHuman's .mhw, where the skeleton names none.
-    std::filesystem::path baseSkeleton;         ///< The .mhskel whose weights a smaller MakeHuman skeleton takes.
-    std::vector<std::filesystem::path> clothes; ///< MakeHuman's .mhclo assets.
-
-    bool empty() const { return file.empty() && builtin.empty(); }
-    /// For lists and titles: the file's name without its folder, or the built-in's.
-    std::string label() const;
-    bool operator==(const AssetRef&) const = default;
-};
 
 /// A built-in when `text` is the name of one and of no file; otherwise a file.
 AssetRef assetNamed(std::string_view text);

@@ -40,8 +40,9 @@ static void transfer(const Node& node, Role& role) {
     transferEnum(node, role, namesOf<Role>(roleName));
 }
 
-static void transfer(const Node& node, ExportFormat& format) {
-    transferEnum(node, format, formatNames());
+static void transfer(const Node& node, const Format*& format) {
+    const std::vector<const Format*> written = writtenFormats();
+    format = written[transferChoice(node, std::ranges::find(written, format) - written.begin(), formatNames())];
 }
 
 static void transfer(const Node& node, RotationOrder& order) {
@@ -78,6 +79,9 @@ static void transfer(const Node& node, AssetRef& ref) {
     members.ifAny("weights", ref.weights);
     members.ifAny("base_skeleton", ref.baseSkeleton);
     members.ifAny("clothes", ref.clothes);
+    transferPositive(members, "fps", ref.read.fps, node.reading());
+    members.ifAny("layout", ref.read.layout);
+    members.ifAny("encoding", ref.read.encoding);
     members.finish();
 }
 
@@ -231,8 +235,8 @@ static void transfer(const Node& node, NpzOptions& options) {
 static void transfer(const Node& node, ExportSettings& settings) {
     Members members(node);
     members.ifAny("file", settings.file);
-    if (node.reading())
-        settings.format = knownFormatOf(settings.file).value_or(settings.format);
+    if (const Format* byEnding = knownFormatOf(settings.file); byEnding != nullptr && node.reading())
+        settings.format = byEnding;
     members.always("format", settings.format);
     members.ifAny("range", settings.range);
     transferPositive(members, "fps", settings.fps, node.reading());

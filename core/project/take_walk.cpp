@@ -11,9 +11,10 @@ namespace fs = std::filesystem;
 /// In the order in which they claim a shared stem.
 const std::vector<std::string_view>& takeEndings() {
     static const std::vector<std::string_view> endings = [] {
-        std::vector<std::string_view> all = endingsOf(FileKind::Motion);
-        std::ranges::copy(endingsOf(FileKind::Character), std::back_inserter(all));
-        std::erase(all, ".mhskel"); // It never holds motion.
+        std::vector<std::string_view> all;
+        for (const Format& format : formats())
+            if (format.traits.foundInFolders)
+                all.insert(all.end(), format.endings.begin(), format.endings.end());
         return all;
     }();
     return endings;

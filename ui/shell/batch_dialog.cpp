@@ -70,9 +70,9 @@ BatchDialog::BatchDialog(Document& document, QWidget* parent)
 }
 
 QWidget* BatchDialog::makeSettings() {
-    for (const FormatInfo& format : exportFormats)
-        format_->addItem(QString("%1 (.%2)").arg(toQt(format.label), toQt(format.name)));
-    format_->setCurrentIndex(static_cast<int>(document_.project().output.format));
+    for (const Format* format : writtenFormats())
+        format_->addItem(QString("%1 (.%2)").arg(toQt(format->label), toQt(format->name)), toQt(format->name));
+    format_->setCurrentIndex(format_->findData(toQt(document_.project().output.format->name)));
     retarget_->setChecked(true);
     threads_->setValue(threads_->maximum());
     QPushButton* browse = makeButton("batchBrowse", tr("Choose…"), tr("Choose the folder"), [this] {
@@ -141,7 +141,7 @@ BatchPlan BatchDialog::plan() const {
                    .force = force_->isChecked()};
     for (int row = 0; row < inputs_->count(); ++row)
         plan.inputs.push_back(toPath(inputs_->item(row)->text()));
-    plan.recipe.output.format = static_cast<ExportFormat>(format_->currentIndex());
+    plan.recipe.output.format = writtenFormats()[format_->currentIndex()];
     if (!retarget_->isChecked())
         plan.recipe.activeCharacter = noItem;
     if (!lend_->isChecked())

@@ -37,7 +37,8 @@ Exit runBatchJob(BatchJob& job) {
     BatchPlan& plan = job.plan;
     if (job.target.item.asset.empty() && (job.target.item != SceneItem() || !job.target.mapFile.empty()))
         throw UsageError("the --target-... options need --target");
-    job.settings.output.format = job.format.value_or(job.settings.output.format);
+    if (job.format != nullptr)
+        job.settings.output.format = job.format;
     plan.recipe = job.project();
     plan.otherInputs = job.inputs();
     plan.jobs = job.threads;

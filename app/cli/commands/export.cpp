@@ -12,7 +12,9 @@
 namespace understudy::cli {
 namespace {
 
-constexpr std::string_view outputHelp = "The result. Its ending picks the format: .bvh, .glb, .usda, .npz or .csv.";
+std::string outputHelp() {
+    return fmt::format("The result. Its ending picks the format: .{}.", fmt::join(formatNames(), ", ."));
+}
 
 struct Export : Job {
     std::filesystem::path output;
@@ -42,8 +44,8 @@ void chooseOutput(Export& job) {
     ExportSettings& settings = job.settings.output;
     if (!job.output.empty()) {
         settings.file = job.output;
-        settings.format = job.format ? *job.format : formatOfFile(job.output);
-    } else if (job.format && *job.format != settings.format) {
+        settings.format = job.format != nullptr ? job.format : &formatOfFile(job.output);
+    } else if (job.format != nullptr && job.format != settings.format) {
         throw UsageError("--format needs -o, as the project names a file of another format");
     }
     if (settings.file.empty())
@@ -84,7 +86,8 @@ Exit runExport(Export& job) {
 
 Argument takeArgument(std::string name, Job& job) {
     return {std::move(name),
-            fmt::format("A take: a BVH, glTF, VRM, FBX or Collada file, or one of the built-in {}.",
+            fmt::format("A take: a file that ends in {}, {}, or one of the built-in {}.",
+                        fmt::join(endingsOf(FileKind::Motion), ", "), fmt::join(endingsOf(FileKind::Character), ", "),
                         fmt::join(builtinClipNames(), ", ")),
             setAsset(job.source.item.asset)};
 }
@@ -99,8 +102,8 @@ Command convertCommand() {
             "position in each frame.",
             {"convert take.bvh -o take.glb", "convert take.bvh -o clean.bvh --trim 10:200 --smooth 6 --fps 30"},
             {takeArgument("IN", *job)},
-            {job->ownOptions({outputOption("FILE", std::string(outputHelp), job->output)}), editOptions(*job),
-             exportOptions(*job), sourceOptions(*job), generalOptions(*job)},
+            {job->ownOptions({outputOption("FILE", outputHelp(), job->output)}), editOptions(*job), exportOptions(*job),
+             sourceOptions(*job), generalOptions(*job)},
             runner(job, [job] { return runExport(*job); })};
 }
 
@@ -117,9 +120,8 @@ Command retargetCommand() {
           fmt::format("A BVH skeleton; a glTF, VRM, FBX, Collada or MakeHuman character; or one of the built-in {}.",
                       fmt::join(builtinCharacterNames(), ", ")),
           setAsset(job->target.item.asset)}},
-        {job->ownOptions({outputOption("FILE", std::string(outputHelp), job->output), job->reportOption()}),
-         retargetOptions(*job), sourceOptions(*job), targetOptions(*job), exportOptions(*job), editOptions(*job),
-         generalOptions(*job)},
+        {job->ownOptions({outputOption("FILE", outputHelp(), job->output), job->reportOption()}), retargetOptions(*job),
+         sourceOptions(*job), targetOptions(*job), exportOptions(*job), editOptions(*job), generalOptions(*job)},
         runner(job, [job] { return runExport(*job); })};
 }
 

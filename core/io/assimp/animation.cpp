@@ -198,6 +198,7 @@ Clip sampleAnimation(const Scene& scene, const Rig& rig, std::string_view name, 
 
     const std::vector<NodeCurves> curves = curvesOf(scene, index);
     Clip clip = Clip::uninitialised(rig.skeleton.size(), static_cast<int>(frames), timing.frameTime);
+    clip.name = animationNames(scene)[index];
     std::vector<Affine> nodes(scene.nodes.size());
     for (int frame = 0; frame < clip.frameCount(); ++frame) {
         const double tick = (timing.start + frame * timing.frameTime) * ticksPerSecond(animation);

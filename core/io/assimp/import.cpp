@@ -24,16 +24,35 @@ std::string answer(const std::filesystem::path& file, const SceneReader& read) {
     return imported::packReply(reply);
 }
 
+imported::Rig describeCharacter(const imported::Scene& scene, Reply& found, Diagnostics& said) {
+    imported::Rig rig = imported::findRig(scene, said);
+    found.joints = rig.skeleton.joints();
+    found.clipNames = imported::animationNames(scene);
+    found.mesh = imported::boundMeshes(scene, rig, said);
+    for (const Role role : allOf<Role>())
+        if (const JointIndex joint = scene.gltf ? rig.skeleton.find(scene.gltf->roles[role]) : noJoint; joint >= 0)
+            found.roles.set(role, joint);
+    return rig;
+}
+
 std::string answerWithCharacter(const std::filesystem::path& file, std::string_view clipName) {
     return answer(file, [&](const imported::Scene& scene, Reply& found, Diagnostics& said) {
-        const imported::Rig rig = imported::findRig(scene, said);
-        found.joints = rig.skeleton.joints();
-        found.clipNames = imported::animationNames(scene);
-        found.clip = imported::sampleAnimation(scene, rig, clipName, said);
-        found.mesh = imported::boundMeshes(scene, rig, said);
-        for (const Role role : allOf<Role>())
-            if (const JointIndex joint = scene.gltf ? rig.skeleton.find(scene.gltf->roles[role]) : noJoint; joint >= 0)
-                found.roles.set(role, joint);
+        const imported::Rig rig = describeCharacter(scene, found, said);
+        found.clips.push_back(imported::sampleAnimation(scene, rig, clipName, said));
+    });
+}
+
+std::string answerWithAnimations(const std::filesystem::path& file, std::string_view /*clipName*/) {
+    return answer(file, [](const imported::Scene& scene, Reply& found, Diagnostics& said) {
+        const imported::Rig rig = describeCharacter(scene, found, said);
+        for (const std::string& name : found.clipNames) {
+            try {
+                found.clips.push_back(imported::sampleAnimation(scene, rig, name, said));
+            } catch (const Error& error) {
+                said.warn({scene.file}, "animation '" + name + "' cannot be read: " + error.cause());
+                found.clips.emplace_back().name = name;
+            }
+        }
     });
 }
 
@@ -44,6 +63,7 @@ std::string answerWithMesh(const std::filesystem::path& file, std::string_view /
 }
 
 const IsolatedReader characterReader("character", answerWithCharacter);
+const IsolatedReader animationsReader("animations", answerWithAnimations);
 const IsolatedReader meshReader("mesh", answerWithMesh);
 
 Reply readIsolated(const IsolatedReader& reader, const std::filesystem::path& file, std::string_view clipName,
@@ -56,18 +76,30 @@ Reply readIsolated(const IsolatedReader& reader, const std::filesystem::path& fi
     return reply;
 }
 
-} // namespace
-
-Asset importCharacter(const std::filesystem::path& file, std::string_view clipName, Diagnostics& diagnostics) {
-    Reply reply = readIsolated(characterReader, file, clipName, diagnostics);
-    Asset asset{file, Skeleton(std::move(reply.joints), {0.01, UpAxis::Y}), std::move(reply.clip),
-                std::move(reply.clipNames)};
+Asset assetOfReply(const std::filesystem::path& file, Reply reply) {
+    Asset asset{file, Skeleton(std::move(reply.joints), {0.01, UpAxis::Y}), {}, std::move(reply.clipNames)};
     if (!reply.mesh.parts.empty())
         asset.mesh = std::make_shared<SkinnedMesh>(std::move(reply.mesh));
     if (reply.roles.has(Role::Hips))
         asset.roles = reply.roles;
     asset.inCoreSpace = true;
     return asset;
+}
+
+} // namespace
+
+Asset importCharacter(const std::filesystem::path& file, std::string_view clipName, Diagnostics& diagnostics) {
+    Reply reply = readIsolated(characterReader, file, clipName, diagnostics);
+    Clip clip = std::move(reply.clips.at(0));
+    Asset asset = assetOfReply(file, std::move(reply));
+    asset.clip = std::move(clip);
+    return asset;
+}
+
+Asset importAnimations(const std::filesystem::path& file, std::vector<Clip>& clips, Diagnostics& diagnostics) {
+    Reply reply = readIsolated(animationsReader, file, {}, diagnostics);
+    clips = std::move(reply.clips);
+    return assetOfReply(file, std::move(reply));
 }
 
 SkinnedMesh importMesh(const std::filesystem::path& file, Diagnostics& diagnostics) {

@@ -10,6 +10,9 @@ namespace understudy {
 /// Throws Error, also when the file is so damaged that the importer crashes or hangs on it.
 Asset importCharacter(const std::filesystem::path& file, std::string_view clipName, Diagnostics& diagnostics);
 
+/// The same, with every animation in `clips` and none in the asset. One that is damaged is empty, with a warning.
+Asset importAnimations(const std::filesystem::path& file, std::vector<Clip>& clips, Diagnostics& diagnostics);
+
 /// The triangles of an OBJ, PLY or STL file (or any of the above), as the file places them and with no weights.
 SkinnedMesh importMesh(const std::filesystem::path& file, Diagnostics& diagnostics);
 

@@ -50,11 +50,13 @@ private:
 
     void pass(Diagnostic& entry) { fields(entry.severity, entry.message); }
     void pass(Joint& joint) { fields(joint.name, joint.parent, joint.rest, joint.endSite); }
+    void pass(MorphTarget& morph) { fields(morph.name, morph.offsets); }
+    void pass(ScalarCurve& curve) { fields(curve.name, curve.values); }
     void pass(Texture& texture) { fields(texture.mimeType, texture.bytes); }
 
     void pass(MeshPart& part) {
         fields(part.name, part.positions, part.normals, part.uvs, part.weights, part.triangles, part.rigidProp);
-        fields(part.material.name, part.material.baseColour, part.material.texture);
+        fields(part.material.name, part.material.baseColour, part.material.texture, part.morphs);
     }
 
     void pass(Clip& clip) {
@@ -66,6 +68,7 @@ private:
             clip = Clip::uninitialised(joints, frames, frameTime);
         for (int frame = 0; frame < frames; ++frame)
             passBytes(clip.frame(frame).data(), clip.frame(frame).size_bytes());
+        fields(clip.name, clip.curves);
     }
 
     std::string* output_ = nullptr;
@@ -73,7 +76,7 @@ private:
 };
 
 void passReply(Wire wire, Reply& reply) {
-    wire.fields(reply.failure, reply.diagnostics, reply.joints, reply.clip, reply.clipNames, reply.mesh.parts,
+    wire.fields(reply.failure, reply.diagnostics, reply.joints, reply.clips, reply.clipNames, reply.mesh.parts,
                 reply.mesh.textures, reply.roles);
 }
 

@@ -10,7 +10,7 @@ struct Reply {
     std::string failure; ///< The cause, when nothing could be read.
     std::vector<Diagnostic> diagnostics;
     std::vector<Joint> joints;
-    Clip clip;
+    std::vector<Clip> clips; ///< The one that was asked for, or all.
     std::vector<std::string> clipNames;
     SkinnedMesh mesh;
     RoleMap roles;

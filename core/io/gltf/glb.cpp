@@ -75,8 +75,8 @@ bool isWholeInItsFile(const Character& character, const Document& document) {
 
 } // namespace
 
-void writeGlb(const std::filesystem::path& file, const Character& character, const Clip& clip,
-              std::string_view clipName, Diagnostics& diagnostics) {
+void writeGlb(const std::filesystem::path& file, const Character& character, std::span<const Clip> clips,
+              Diagnostics& diagnostics) {
     checkNotAnInput(file, {&character.file, 1});
     const std::string bytes = gltf::reportingBadJson(character.file, [&] {
         const bool extend = isGltfFile(character.file) && !character.rigEdited;
@@ -91,10 +91,13 @@ void writeGlb(const std::filesystem::path& file, const Character& character, con
             document = gltf::parseDocument(gltf::modelGlb(character), file);
             std::iota(nodes.begin(), nodes.end(), 0);
         }
-        const std::string name =
-            clip.empty() ? "" : gltf::addAnimation(document, character.skeleton, nodes, clip, clipName);
-        if (member(document.json, "animations").size() > 1 && !clip.empty())
-            diagnostics.note({file}, fmt::format("the new animation is '{}'; the others are kept", name));
+        for (const Clip& clip : clips) {
+            if (clip.empty())
+                continue;
+            const std::string name = gltf::addAnimation(document, character.skeleton, nodes, clip, clip.name);
+            if (member(document.json, "animations").size() > 1)
+                diagnostics.note({file}, fmt::format("the new animation is '{}'; the others are kept", name));
+        }
         return gltf::toGlb(document);
     });
     writeFile(file, bytes);

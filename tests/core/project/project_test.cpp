@@ -46,7 +46,7 @@ class ProjectTest : public QObject {
         project.edits.push_back({edits::Layer{"", 0.1, 3, {{"head", 2, turn, {1, 2, 3}}}}, false});
         project.edits.push_back({edits::Join{folder / "next.bvh"}});
         project.output = {folder / "out.npz",
-                          ExportFormat::Npz,
+                          &formatNamed("npz"),
                           FrameRange{1, 9},
                           29.97,
                           0.001,
@@ -146,7 +146,7 @@ private slots:
     void skeletonEditsKeepTheSkinOfAGltfCharacter() {
         const test::Scratch scratch;
         exportTake(loadTake({.asset = {.builtin = "walk"}}, diagnostics_),
-                   {.file = scratch.path("in.glb"), .format = ExportFormat::Glb}, diagnostics_);
+                   {.file = scratch.path("in.glb"), .format = &formatNamed("glb")}, diagnostics_);
         const Take take = loadTake({.asset = {scratch.path("in.glb")}}, diagnostics_);
         const auto skinBounds = [](const Skeleton& skeleton, const SkinnedMesh& mesh, const Clip& clip) {
             const auto skinning = skinningTransforms(skeleton, toWorld(skeleton, clip.frame(10)));
@@ -159,7 +159,7 @@ private slots:
         const std::map<std::string, std::string> flags{
             {"roll", "1:0:0"}, {"up", "z"}, {"rest-t-pose", ""}, {"rename", "unreal"}, {"travel-to-root", ""}};
         for (const auto& [name, value] : flags) {
-            const ExportSettings output{.file = scratch.path("out.glb"), .format = ExportFormat::Glb};
+            const ExportSettings output{.file = scratch.path("out.glb"), .format = &formatNamed("glb")};
             exportTake(editTake(take, {{parseEdit(*findEditKind(name), value)}}, diagnostics_), output, diagnostics_);
             const Asset back = readAsset({output.file}, diagnostics_);
             const Eigen::AlignedBox3f found = skinBounds(back.skeleton, *back.mesh, back.clip);

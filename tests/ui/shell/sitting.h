@@ -25,7 +25,7 @@ inline std::filesystem::path writeTake(const Scratch& scratch, const std::string
     Project project = builtinProject(clip, character);
     project.activeCharacter = character.empty() ? noItem : 0;
     project.output.file = scratch.write(name, "");
-    project.output.format = formatOfFile(project.output.file);
+    project.output.format = &formatOfFile(project.output.file);
     Diagnostics diagnostics;
     runProject(project, diagnostics);
     return project.output.file;

@@ -224,7 +224,7 @@ private slots:
         QVERIFY(text.find("Yrotation Zrotation Xrotation") != std::string::npos);
         QCOMPARE(user.project().output.metresPerUnit, 0.0254);
 
-        for (int row = 0; row < static_cast<int>(ExportFormat::Npz); ++row)
+        for (std::size_t row = 0; formatNames().at(row) != "npz"; ++row)
             QTest::keyClick(user.find("exportFormat"), Qt::Key_Down);
         QVERIFY(user.window.findChild<QWidget*>("exportPrecision")->isHidden());
         user.click("exportButton");

@@ -12,15 +12,15 @@ namespace understudy::ui {
 namespace {
 
 bool exportsBvh(const ExportSettings& settings) {
-    return settings.format == ExportFormat::Bvh;
+    return settings.format->traits.eulerChannels;
 }
 
 bool exportsArrays(const ExportSettings& settings) {
-    return settings.format == ExportFormat::Npz;
+    return settings.format->traits.arrays;
 }
 
 bool exportsText(const ExportSettings& settings) {
-    return !exportsArrays(settings) && settings.format != ExportFormat::Glb;
+    return settings.format->traits.decimals;
 }
 
 bool exportsAngles(const ExportSettings& settings) {
@@ -39,15 +39,18 @@ ExportOptions::ExportOptions(Document& document, ViewState& view)
     : document_(document), view_(view), form_(makeForm()) {
     setLayout(form_);
     QStringList formats;
-    for (const FormatInfo& format : exportFormats)
-        formats << QString("%1 (.%2)").arg(toQt(format.label), toQt(format.name));
+    for (const Format* format : writtenFormats())
+        formats << QString("%1 (.%2)").arg(toQt(format->label), toQt(format->name));
     addChoiceRow(
         tr("Format"), makeExportChoice("exportFormat", tr("The kind of file to write"), formats), nullptr,
-        [](const ExportSettings& settings) { return static_cast<int>(settings.format); },
+        [](const ExportSettings& settings) {
+            const std::vector<const Format*> written = writtenFormats();
+            return static_cast<int>(std::ranges::find(written, settings.format) - written.begin());
+        },
         [](ExportSettings& settings, int index) {
-            settings.format = static_cast<ExportFormat>(index);
+            settings.format = writtenFormats()[index];
             if (!settings.file.empty())
-                settings.file.replace_extension(exportFormats[settings.format].name);
+                settings.file.replace_extension(settings.format->name);
         });
     addRangeRows();
     addRateRow();
@@ -109,7 +112,7 @@ void ExportOptions::addSpaceRows() {
     connect(units, &UnitCombo::chosen, this, [this](std::optional<double> metres) {
         change([&](ExportSettings& settings) { settings.metresPerUnit = metres; });
     });
-    addRow(tr("Units"), {units, [](const ExportSettings& settings) { return settings.format != ExportFormat::Glb; },
+    addRow(tr("Units"), {units, [](const ExportSettings& settings) { return settings.format->traits.units; },
                          [units](const ExportSettings& settings) { units->setMetresPerUnit(settings.metresPerUnit); }});
 
     QStringList orders{tr("As the skeleton has it")};

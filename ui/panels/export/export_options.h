@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/project/export_settings.h"
+#include "core/io/formats/formats.h"
 
 #include <QWidget>
 #include <functional>

@@ -76,11 +76,11 @@ QString ExportPanel::suggestedName(const QString& ending) const {
 
 bool ExportPanel::chooseFile(bool confirm) {
     QList<FileType> types;
-    for (const FormatInfo& format : exportFormats)
-        types.append({toQt(format.label), {'.' + toQt(format.name)}});
+    for (const Format* format : writtenFormats())
+        types.append({toQt(format->label), {'.' + toQt(format->name)}});
     const ExportSettings& settings = document().project().output;
-    const QString suggestion = settings.file.empty() ? suggestedName('.' + toQt(exportFormats[settings.format].name))
-                                                     : pathText(settings.file);
+    const QString suggestion =
+        settings.file.empty() ? suggestedName('.' + toQt(settings.format->name)) : pathText(settings.file);
     const QString chosen = chooseDestination(this, tr("Export"), types, suggestion, confirm);
     return !chosen.isEmpty() && setFile(chosen);
 }
@@ -94,9 +94,9 @@ bool ExportPanel::setFile(const QString& name) {
         name.isEmpty() ? std::filesystem::path() : toPath(QDir(pathText(beside.parent_path())).absoluteFilePath(name));
     try {
         if (settings.file.has_extension())
-            settings.format = formatOfFile(settings.file);
+            settings.format = &formatOfFile(settings.file);
         else if (!name.isEmpty())
-            settings.file.replace_extension(exportFormats[settings.format].name);
+            settings.file.replace_extension(settings.format->name);
     } catch (const Error& error) {
         document().showError(tr("Could not export"), toQt(error.what()));
         refresh();

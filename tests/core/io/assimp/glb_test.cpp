@@ -26,10 +26,11 @@ class GlbTest : public QObject {
         return clip;
     }
 
-    std::filesystem::path exported(const Asset& asset, const Clip& clip, std::string_view name = "take") {
+    std::filesystem::path exported(const Asset& asset, Clip clip, std::string_view name = "take") {
+        clip.name = name;
         Diagnostics diagnostics;
-        writeGlb(folder_.path("out.glb"), {.file = asset.file, .skeleton = asset.skeleton, .mesh = asset.mesh}, clip,
-                 name, diagnostics);
+        writeGlb(folder_.path("out.glb"), {.file = asset.file, .skeleton = asset.skeleton, .mesh = asset.mesh},
+                 {&clip, 1}, diagnostics);
         return folder_.path("out.glb");
     }
 

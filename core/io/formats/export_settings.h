@@ -9,32 +9,26 @@
 
 namespace understudy {
 
-enum class ExportFormat : std::uint8_t { Bvh, Glb, Usda, Npz, Csv, Count };
-
-struct FormatInfo {
-    std::string_view name; ///< Also the file's ending, without the dot.
-    std::string_view label;
-};
-
-inline constexpr EnumArray<ExportFormat, FormatInfo> exportFormats{{{
-    {"bvh", "BVH motion capture"},
-    {"glb", "Binary glTF"},
-    {"usda", "OpenUSD text"},
-    {"npz", "NumPy arrays"},
-    {"csv", "Joint positions as CSV"},
-}}};
-
-/// By the file's ending, in any case. Throws UsageError, naming the endings that are known.
-ExportFormat formatOfFile(const std::filesystem::path& file);
+struct Format;
+/// BVH. The other rows are in formats.h.
+const Format& defaultFormat();
 
 /// The joints of a BVH that get position channels.
 enum class PositionChannels : std::uint8_t { AsRead, Root, All, Count };
 
+/// What becomes of the animations that are in the character's own file, where the result is that file extended.
+enum class OwnAnimations : std::uint8_t {
+    Keep,
+    Replace, ///< Those that have the name of a new one go.
+    Drop,
+    Count
+};
+
 /// What is absent stays as the skeleton and the clip have it.
 struct ExportSettings {
-    std::filesystem::path file; ///< Where the project exports to; may be empty.
-    ExportFormat format = ExportFormat::Bvh;
-    std::optional<FrameRange> range; ///< Of the edited clip.
+    std::filesystem::path file;              ///< Where the project exports to; may be empty.
+    const Format* format = &defaultFormat(); ///< Never null, and it has a writer.
+    std::optional<FrameRange> range;         ///< Of the edited clip.
     std::optional<double> fps;
     std::optional<double> metresPerUnit;                   ///< Not for glTF, which is always in metres.
     std::optional<RotationOrder> order;                    ///< BVH, and NumPy's Euler angles.
@@ -42,6 +36,9 @@ struct ExportSettings {
     PositionChannels positions = PositionChannels::AsRead; ///< BVH.
     bool tPoseFrame = false;                               ///< A leading frame in the T-pose.
     NpzOptions npz;
+    OwnAnimations ownAnimations = OwnAnimations::Keep;
+    std::vector<std::string> droppedAnimations; ///< Those of them that go in any case.
+    std::optional<double> reduce;               ///< Metres that the skin may stray where keys are left out.
 
     static constexpr int maxPrecision = 9;
 

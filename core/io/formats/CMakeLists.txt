@@ -1,0 +1,1 @@
+understudy_library(core_io PUBLIC core_humanoid)

@@ -1,0 +1,75 @@
+#include "core/io/formats/formats.h"
+
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+
+namespace understudy {
+namespace {
+
+template <class Wanted>
+const Format* rowForEnding(const std::filesystem::path& file, Wanted wanted) {
+    const std::string ending = lowerCase(toUtf8(file.extension()));
+    for (const Format& format : formats())
+        if (format.*wanted != nullptr && std::ranges::count(format.endings, ending) > 0)
+            return &format;
+    return nullptr;
+}
+
+} // namespace
+
+const Format& defaultFormat() {
+    return formats().front();
+}
+
+const Format* readerOf(const std::filesystem::path& file) {
+    return rowForEnding(file, &Format::read);
+}
+
+FileKind kindOfFile(const std::filesystem::path& file) {
+    const Format* format = readerOf(file);
+    return format == nullptr ? FileKind::Unknown : format->holds;
+}
+
+std::vector<std::string_view> endingsOf(FileKind kind) {
+    std::vector<std::string_view> endings;
+    for (const Format& format : formats())
+        if (format.read != nullptr && format.holds == kind)
+            endings.insert(endings.end(), format.endings.begin(), format.endings.end());
+    return endings;
+}
+
+std::vector<const Format*> writtenFormats() {
+    std::vector<const Format*> written;
+    for (const Format& format : formats())
+        if (format.write != nullptr)
+            written.push_back(&format);
+    return written;
+}
+
+std::vector<std::string_view> formatNames() {
+    std::vector<std::string_view> names;
+    for (const Format* format : writtenFormats())
+        names.push_back(format->name);
+    return names;
+}
+
+const Format& formatNamed(std::string_view name) {
+    for (const Format* format : writtenFormats())
+        if (equalsIgnoringCase(format->name, name))
+            return *format;
+    throw UsageError(fmt::format("expected one of {}, not {}", fmt::join(formatNames(), ", "), excerpt(name)));
+}
+
+const Format* knownFormatOf(const std::filesystem::path& file) {
+    return rowForEnding(file, &Format::write);
+}
+
+const Format& formatOfFile(const std::filesystem::path& file) {
+    if (const Format* format = knownFormatOf(file))
+        return *format;
+    throw UsageError(
+        {file}, fmt::format("the ending picks the format, and must be one of .{}", fmt::join(formatNames(), ", .")));
+}
+
+} // namespace understudy

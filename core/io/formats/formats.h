@@ -1,0 +1,88 @@
+#pragma once
+
+#include "core/base/diagnostics.h"
+#include "core/base/progress.h"
+#include "core/humanoid/asset.h"
+#include "core/humanoid/character.h"
+#include "core/io/formats/asset_ref.h"
+#include "core/io/formats/export_settings.h"
+
+// The one table of formats, which loading, exporting, dialogs, help and batches all read.
+namespace understudy {
+
+enum class FileKind : std::uint8_t {
+    Unknown,
+    Motion,    ///< A take, such as a BVH.
+    Character, ///< A rigged character, which may hold motion too.
+    Mesh,      ///< Unrigged.
+};
+
+struct ReadRequest {
+    const AssetRef& ref;
+    bool allClips = false; ///< Every animation, in place of the one that `ref.clip` chooses.
+    Diagnostics& diagnostics;
+    Progress progress;
+};
+
+/// What one parse of a file gives.
+struct FileContents {
+    Asset asset;
+    /// For `allClips`, one for each of `asset.clipNames`, and `asset.clip` is then empty. A reader of a format
+    /// that holds one animation leaves this empty and fills `asset.clip`.
+    std::vector<Clip> clips;
+};
+
+struct WriteRequest {
+    const std::filesystem::path& file;
+    const Character& character; ///< Its skeleton's space has the units that were asked for.
+    /// Each has a name of its own, and is cut and resampled. There is exactly one unless the format has
+    /// `severalClips`. An empty clip stands for the character alone. The writer may move them away.
+    std::span<Clip> clips;
+    const ExportSettings& settings;
+    Diagnostics& diagnostics;
+    Progress progress;
+};
+
+/// What a format can hold, and so which of the export settings mean something to it.
+struct FormatTraits {
+    bool severalClips = false;   ///< One file holds any number of named animations.
+    bool playedByTime = false;   ///< Players blend between timed keys, so a loop needs its closing key.
+    bool keyed = false;          ///< Each channel has its own key times, so keys can be left out.
+    bool curves = false;         ///< It holds a clip's scalar curves.
+    bool extendsOwnFile = false; ///< A character from this format is written as its own file, with more animations.
+    bool units = false;          ///< Its unit of length can be chosen.
+    bool decimals = false;       ///< Its numbers are text, of a chosen precision.
+    bool eulerChannels = false;  ///< It has a rotation order, and position channels for chosen joints.
+    bool arrays = false;         ///< It takes NpzOptions.
+    bool foundInFolders = false; ///< A batch takes every file with such an ending for a take.
+};
+
+struct Format {
+    std::string_view name; ///< In --format and in project files. Also the usual ending, without its dot.
+    std::string_view label;
+    std::vector<std::string_view> endings; ///< With the dot, in lower case.
+    FileKind holds = FileKind::Unknown;    ///< Unknown for one that is only written.
+    FileContents (*read)(const ReadRequest&) = nullptr;
+    void (*write)(const WriteRequest&) = nullptr; ///< Atomically.
+    FormatTraits traits;
+};
+
+std::span<const Format> formats();
+
+/// The row that reads such a file, by its ending in any case; null when there is none.
+const Format* readerOf(const std::filesystem::path& file);
+FileKind kindOfFile(const std::filesystem::path& file);
+/// ".bvh": in lower case, for file dialogs.
+std::vector<std::string_view> endingsOf(FileKind kind);
+
+/// The rows that have a writer, and their names.
+std::vector<const Format*> writtenFormats();
+std::vector<std::string_view> formatNames();
+/// Throws UsageError unless it is one of formatNames().
+const Format& formatNamed(std::string_view name);
+/// The row that writes such a file, by its ending in any case; null when there is none.
+const Format* knownFormatOf(const std::filesystem::path& file);
+/// The same, but throws UsageError, naming the endings that are known.
+const Format& formatOfFile(const std::filesystem::path& file);
+
+} // namespace understudy

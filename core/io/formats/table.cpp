@@ -1,0 +1,138 @@
+#include "core/io/assimp/import.h"
+#include "core/io/bvh/bvh_reader.h"
+#include "core/io/bvh/bvh_writer.h"
+#include "core/io/csv/positions_csv.h"
+#include "core/io/formats/formats.h"
+#include "core/io/gltf/glb.h"
+#include "core/io/makehuman/makehuman.h"
+#include "core/io/npz/npz_writer.h"
+#include "core/io/usd/usda_writer.h"
+
+namespace understudy {
+namespace {
+
+FileContents readBvhRow(const ReadRequest& request) {
+    return {readBvh(request.ref.file, request.diagnostics, {}, request.progress)};
+}
+
+FileContents readImportedRow(const ReadRequest& request) {
+    if (!request.allClips)
+        return {importCharacter(request.ref.file, request.ref.clip, request.diagnostics)};
+    FileContents contents;
+    contents.asset = importAnimations(request.ref.file, contents.clips, request.diagnostics);
+    return contents;
+}
+
+FileContents readMakeHumanRow(const ReadRequest& request) {
+    const AssetRef& ref = request.ref;
+    return {importMakeHuman(ref.file, {ref.mesh, ref.weights, ref.baseSkeleton, ref.clothes}, request.diagnostics)};
+}
+
+FileContents refuseBareMesh(const ReadRequest& request) {
+    throw Error({request.ref.file},
+                "a mesh has no skeleton; give a BVH skeleton, and this as its mesh (--target-mesh)");
+}
+
+void writeBvhRow(const WriteRequest& request) {
+    constexpr EnumArray<PositionChannels, BvhTranslation> translations{
+        {BvhTranslation::Automatic, BvhTranslation::Root, BvhTranslation::EveryJoint}};
+    BvhWriteOptions options;
+    options.precision = request.settings.precision;
+    options.translation = translations[request.settings.positions];
+    options.rotationOrder = request.settings.order;
+    writeBvh(request.file, request.character.skeleton, request.clips.front(), request.diagnostics, options,
+             request.progress);
+}
+
+void writeGlbRow(const WriteRequest& request) {
+    writeGlb(request.file, request.character, request.clips, request.diagnostics);
+}
+
+void writeUsdaRow(const WriteRequest& request) {
+    writeUsda(request.file, request.character, request.clips.front(), request.progress);
+}
+
+void writeNpzRow(const WriteRequest& request) {
+    Take take{request.character, std::move(request.clips.front())};
+    if (take.clip.empty())
+        take.clip = Clip(restPose(take.character.skeleton), 1, take.clip.frameTime());
+    writeNpz(request.file, std::move(take), request.settings.npz, request.settings.order, request.progress);
+}
+
+void writeCsvRow(const WriteRequest& request) {
+    writePositionsCsv(request.file, request.character.skeleton, request.clips.front(),
+                      {.precision = request.settings.precision}, request.progress);
+}
+
+} // namespace
+
+std::span<const Format> formats() {
+    // The first row is the default. Where takes side by side share a stem, the earlier row's has the plain name.
+    static const std::vector<Format> table{
+        {.name = "bvh",
+         .label = "BVH motion capture",
+         .endings = {".bvh"},
+         .holds = FileKind::Motion,
+         .read = readBvhRow,
+         .write = writeBvhRow,
+         .traits = {.units = true, .decimals = true, .eulerChannels = true, .foundInFolders = true}},
+        {.name = "glb",
+         .label = "Binary glTF",
+         .endings = {".glb", ".vrm"},
+         .holds = FileKind::Character,
+         .read = readImportedRow,
+         .write = writeGlbRow,
+         .traits = {.severalClips = true,
+                    .playedByTime = true,
+                    .keyed = true,
+                    .curves = true,
+                    .extendsOwnFile = true,
+                    .foundInFolders = true}},
+        {.name = "gltf",
+         .label = "glTF",
+         .endings = {".gltf"},
+         .holds = FileKind::Character,
+         .read = readImportedRow,
+         .traits = {.severalClips = true, .foundInFolders = true}},
+        {.name = "usda",
+         .label = "OpenUSD text",
+         .endings = {".usda"},
+         .write = writeUsdaRow,
+         .traits = {.playedByTime = true, .units = true}},
+        {.name = "npz",
+         .label = "NumPy arrays",
+         .endings = {".npz"},
+         .write = writeNpzRow,
+         .traits = {.units = true, .arrays = true}},
+        {.name = "csv",
+         .label = "Joint positions as CSV",
+         .endings = {".csv"},
+         .write = writeCsvRow,
+         .traits = {.units = true, .decimals = true}},
+        {.name = "fbx",
+         .label = "FBX",
+         .endings = {".fbx"},
+         .holds = FileKind::Character,
+         .read = readImportedRow,
+         .traits = {.severalClips = true, .foundInFolders = true}},
+        {.name = "dae",
+         .label = "Collada",
+         .endings = {".dae"},
+         .holds = FileKind::Character,
+         .read = readImportedRow,
+         .traits = {.severalClips = true, .foundInFolders = true}},
+        {.name = "mhskel",
+         .label = "MakeHuman skeleton",
+         .endings = {".mhskel"},
+         .holds = FileKind::Character,
+         .read = readMakeHumanRow},
+        {.name = "obj",
+         .label = "Unrigged mesh",
+         .endings = {".obj", ".ply", ".stl"},
+         .holds = FileKind::Mesh,
+         .read = refuseBareMesh},
+    };
+    return table;
+}
+
+} // namespace understudy
