@@ -1,1 +1,1 @@
-understudy_library(core_retarget PUBLIC core_surface core_ik)
+understudy_library(core_retarget PUBLIC core_contact)

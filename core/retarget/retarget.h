@@ -25,6 +25,7 @@ struct RetargetResult {
     Clip clip;                                    ///< On the target's skeleton, with the source's frames.
     ContactTrack contacts;                        ///< The performer's. Empty when only rotations were copied.
     std::vector<EnumArray<Limb, LimbGoal>> goals; ///< For each frame. Empty likewise.
+    std::vector<Contact> contactList;             ///< As detected and then corrected: what the solve kept.
 };
 
 /// Runs the stages in order, on all cores. Throws Error when roles are missing and no joint pairs stand in.

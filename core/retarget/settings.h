@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/humanoid/role.h"
+#include "core/contact/contact.h"
 
 #include <string>
 #include <vector>
@@ -46,6 +46,7 @@ struct RetargetSettings {
     std::vector<JointPair> pairs;
     EnumArray<Stage, StageSetting> stages;
     EnumArray<Limb, bool> limbs{{true, true, true, true}}; ///< The limbs that contacts may move.
+    std::vector<ContactCorrection> corrections;            ///< Later ones overrule earlier ones.
 
     bool operator==(const RetargetSettings&) const = default;
 };
