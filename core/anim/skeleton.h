@@ -25,14 +25,20 @@ struct Joint {
     std::optional<std::vector<Channel>> channels;
 };
 
-enum class UpAxis : std::uint8_t { Y, Z };
+enum class UpAxis : std::uint8_t { Y, Z, X, NegativeY, NegativeZ, NegativeX, Count };
+
+/// "y", "-z": as flags and files spell it.
+std::string_view upAxisName(UpAxis up);
+/// "Y", "-Z": for people.
+std::string upAxisLabel(UpAxis up);
 
 /// The units and axes of the file that a skeleton is written back to.
 struct FileSpace {
     double metresPerUnit = 1;
     UpAxis up = UpAxis::Y;
 
-    /// Turns the file's world axes into core's, where Y is up. A Z-up file's -Y becomes +Z.
+    /// The shortest turn of the file's world axes into core's, where Y is up; from -Y, it is about X. So a Z-up
+    /// file's -Y becomes +Z.
     Quat toCore() const;
     bool operator==(const FileSpace&) const = default;
 };
@@ -53,6 +59,10 @@ public:
 
     /// The first joint of this exact name, or noJoint.
     JointIndex find(std::string_view name) const;
+    /// The joint's name, with "#2" after it for the second joint of that name, and so on.
+    std::string label(JointIndex joint) const;
+    /// The joint of this exact name or label, or noJoint.
+    JointIndex findLabel(std::string_view label) const;
     /// True also when the two are the same joint.
     bool isAncestor(JointIndex ancestor, JointIndex joint) const;
     /// The joints from `ancestor` down to `joint`, both included; empty when it is no ancestor.

@@ -1,2 +1,3 @@
 find_package(TBB REQUIRED)
-understudy_library(core_base PRIVATE TBB::tbb)
+find_package(ICU REQUIRED COMPONENTS uc i18n)
+understudy_library(core_base PRIVATE TBB::tbb ICU::uc ICU::i18n)

@@ -6,7 +6,9 @@
 #include <fmt/format.h>
 #include <random>
 #include <utility>
-#ifdef __linux__
+#ifdef _WIN32
+#include <io.h>
+#else
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -57,6 +59,17 @@ bool giveName([[maybe_unused]] std::FILE* stream, [[maybe_unused]] const fs::pat
            ::linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
 #else
     return true;
+#endif
+}
+
+/// Without this, a power cut just after the rename can leave the new name on a file with nothing in it.
+bool syncToDisk(std::FILE* stream) {
+    if (std::fflush(stream) != 0)
+        return false;
+#ifdef _WIN32
+    return ::_commit(::_fileno(stream)) == 0;
+#else
+    return ::fsync(::fileno(stream)) == 0 || errno == EINVAL; // Some file systems cannot sync.
 #endif
 }
 
@@ -128,7 +141,7 @@ void AtomicFile::write(std::string_view bytes) {
 }
 
 void AtomicFile::commit() {
-    if (!temporary_.empty() && !giveName(stream_, temporary_))
+    if (!temporary_.empty() && !(syncToDisk(stream_) && giveName(stream_, temporary_)))
         fail(lastSystemError());
     if (std::fclose(std::exchange(stream_, nullptr)) != 0)
         fail(lastSystemError());

@@ -29,8 +29,8 @@ std::string readBytes(const std::filesystem::path& file, std::uint64_t maxBytes)
     return bytes;
 }
 
-std::string readText(const std::filesystem::path& file, std::uint64_t maxBytes) {
-    return decodeText(readBytes(file, maxBytes), file);
+std::string readText(const std::filesystem::path& file, std::uint64_t maxBytes, const Decoding& decoding) {
+    return decodeText(readBytes(file, maxBytes), file, decoding);
 }
 
 std::size_t lineEndLength(std::string_view text) {

@@ -11,18 +11,30 @@ namespace understudy {
 /// A whole file, as it is. Throws Error for one that is missing, unreadable, empty, a folder or above `maxBytes`.
 std::string readBytes(const std::filesystem::path& file, std::uint64_t maxBytes = limits::wholeFileBytes);
 
-/// UTF-8 without a byte order mark, from UTF-8, UTF-16, UTF-32 or Windows-1252 (Latin-1). Line ends stay as they are.
-/// Throws Error, naming `file`, for bytes that are no text or are only white space.
-std::string decodeText(std::string bytes, const std::filesystem::path& file);
+class Diagnostics;
+
+/// How to read text that is not Unicode.
+struct Decoding {
+    std::string encoding;               ///< By any name that ICU knows; empty to have ICU detect it.
+    Diagnostics* diagnostics = nullptr; ///< Is warned of an encoding that was detected.
+};
+
+/// UTF-8 without a byte order mark, from any encoding. Line ends stay as they are. Throws Error, naming `file`, for
+/// bytes that are no text or are only white space.
+std::string decodeText(std::string bytes, const std::filesystem::path& file, const Decoding& decoding = {});
 
 /// decodeText of readBytes.
-std::string readText(const std::filesystem::path& file, std::uint64_t maxBytes = limits::smallFileBytes);
+std::string readText(const std::filesystem::path& file, std::uint64_t maxBytes = limits::smallFileBytes,
+                     const Decoding& decoding = {});
 
-/// True when a file that starts so is UTF-16 or UTF-32, with or without a byte order mark.
-bool isWideText(std::string_view start);
+/// True for text that decodeText has no need to convert.
+bool isUtf8Text(std::string_view bytes);
 
-/// `text` itself when it is UTF-8, or else its reading as Windows-1252.
-std::string validUtf8(std::string text);
+/// Throws UsageError unless there is such an encoding.
+void checkEncodingName(const std::string& encoding);
+
+/// For a lone name, which is too short to show its encoding: itself when it is UTF-8, or else read in `encoding`.
+std::string validUtf8(std::string text, const std::string& encoding = "windows-1252");
 
 struct Line {
     std::string_view text;  ///< Without its line end.

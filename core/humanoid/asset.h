@@ -9,6 +9,8 @@
 
 namespace understudy {
 
+struct PointTake;
+
 /// What a reader found in one file, before anything is guessed.
 struct Asset {
     std::filesystem::path file;
@@ -19,6 +21,12 @@ struct Asset {
     std::optional<RoleMap> roles; ///< Where the file states them, as a VRM does.
     /// True when all of it is in metres with Y up. False for a BVH, whose numbers are still the file's own.
     bool inCoreSpace = false;
+    /// Where a file that is not in core's space states them.
+    std::optional<double> statedMetresPerUnit;
+    std::optional<UpAxis> statedUp;
+    /// Joint positions alone, to which a skeleton has yet to be fitted.
+    std::shared_ptr<const PointTake> points;
+    bool mirrored = false; ///< Its joints hang under a mirroring scale, so those named left are on the right.
 };
 
 } // namespace understudy

@@ -15,6 +15,7 @@ struct ReferencePose {
     LocalPose local;
     WorldPose world;
     bool adjusted = false; ///< The user named its frame, or turned some of its joints.
+    bool fromRest = false; ///< It was made from the skeleton's rest pose, which is thus a natural one.
 };
 
 /// A skeleton that is understood, in metres with Y up. A file's axes are turned at the roots alone, so every joint
@@ -41,6 +42,7 @@ struct Character {
 struct Take {
     Character character;
     Clip clip;
+    std::vector<FrameRange> repaired; ///< The frames of the file in which dropouts or spikes were bridged, in order.
 };
 
 } // namespace understudy

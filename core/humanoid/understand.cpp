@@ -68,16 +68,18 @@ FileSpace findSpace(const Asset& asset, const RoleMap& roles, const Overrides& o
     if (asset.inCoreSpace)
         return {units ? extraScale(asset, roles, *units, diagnostics) : 1, overrides.up.value_or(UpAxis::Y)};
 
+    if (!units)
+        units = asset.statedMetresPerUnit;
+    const std::optional<UpAxis> up = overrides.up ? overrides.up : asset.statedUp;
     std::vector<PoseSample> poses = samplePoses(asset.skeleton, asset.clip);
     if (poses.empty())
         poses.push_back({0, toWorld(asset.skeleton, restPose(asset.skeleton))});
     const UnitGuess guess = guessUnits(asset.skeleton, roles, poses);
-    const FileSpace space{units.value_or(guess.metresPerUnit),
-                          overrides.up.value_or(guessUpAxis(asset.skeleton, roles, poses))};
+    const FileSpace space{units.value_or(guess.metresPerUnit), up.value_or(guessUpAxis(asset.skeleton, roles, poses))};
     if (!units)
         diagnostics.note({asset.file}, fmt::format("units: {}, {:.4g} m each, from the skeleton's size", guess.name,
                                                    guess.metresPerUnit));
-    if (!overrides.up)
+    if (!up)
         diagnostics.note({asset.file}, fmt::format("up axis: {}, from the {}", space.up == UpAxis::Y ? "Y" : "Z",
                                                    asset.clip.empty() ? "zero pose" : "motion"));
     return space;
@@ -161,7 +163,7 @@ void checkReferenceFrame(const Asset& asset, int frame) {
 
 } // namespace
 
-Take understand(Asset asset, const Overrides& overrides, Diagnostics& diagnostics) {
+Take understand(Asset asset, const Overrides& overrides, Diagnostics& diagnostics, Purpose /*purpose*/) {
     if (overrides.referenceFrame)
         checkReferenceFrame(asset, *overrides.referenceFrame);
     Character character;

@@ -6,7 +6,7 @@
 namespace understudy {
 
 inline constexpr std::array<std::string_view, 2> methodNames{"contacts", "rotations"};
-inline constexpr std::array<std::string_view, 2> upAxisNames{"y", "z"};
+inline constexpr std::array<std::string_view, 6> upAxisNames{"y", "z", "x", "-y", "-z", "-x"};
 inline constexpr std::array<std::string_view, 3> positionChannelsNames{"as-read", "root", "all"};
 inline constexpr std::array<std::string_view, 3> ownAnimationsNames{"keep", "replace", "drop"};
 

@@ -1,6 +1,7 @@
 #include "core/io/bvh/bvh_reader.h"
 
 #include "core/base/input_file.h"
+#include "core/base/text.h"
 #include "core/io/bvh/channel_names.h"
 #include "core/io/bvh/motion_reader.h"
 
@@ -14,6 +15,14 @@ namespace {
 std::string readStart(const TextSource& source, std::uint64_t bytes) {
     std::string text(std::min(bytes, source.size), '\0');
     source.read(0, text);
+    return text;
+}
+
+/// Enough to hold the names of all but the very largest hierarchies, and ending between two characters.
+std::string firstLines(const TextSource& source) {
+    std::string text = readStart(source, limits::mebibyte / 4);
+    if (const std::size_t last = text.find_last_of(" \t\r\n"); text.size() < source.size && last != std::string::npos)
+        text.resize(last + 1);
     return text;
 }
 
@@ -115,15 +124,16 @@ Clip readMotion(const TextSource& source, const Header& header, Diagnostics& dia
 Asset readSource(TextSource source, Diagnostics& diagnostics, const BvhReadOptions& options,
                  const Progress& progress) try {
     std::string converted;
-    if (std::string start = readStart(source, 4096); !isWideText(start)) {
-        decodeText(std::move(start), source.file); // For its refusal of empty and binary files.
+    if (std::string start = firstLines(source); isUtf8Text(start)) {
+        start.resize(std::min<std::size_t>(start.size(), 4096));
+        decodeText(validUtf8(std::move(start)), source.file); // For its refusal of empty and binary files.
     } else if (source.size <= limits::wholeFileBytes) {
-        converted = decodeText(readStart(source, source.size), source.file);
+        converted = decodeText(readStart(source, source.size), source.file, {options.encoding, &diagnostics});
         source = sourceOver(converted, source.file);
     } else {
-        throw Error({source.file},
-                    fmt::format("the file is too large for UTF-16: the limit is {} MiB; save it as UTF-8",
-                                limits::wholeFileBytes / limits::mebibyte));
+        throw Error({source.file}, fmt::format("the file is too large for its encoding: the limit is {} MiB; save it "
+                                               "as UTF-8",
+                                               limits::wholeFileBytes / limits::mebibyte));
     }
     Header header = readHeader(source, options, diagnostics);
     Clip clip = options.skeletonOnly ? Clip() : readMotion(source, header, diagnostics, progress);

@@ -8,6 +8,7 @@ namespace understudy {
 
 struct BvhReadOptions {
     bool skeletonOnly = false; ///< Stops at MOTION, however long the file is.
+    std::string encoding;      ///< Of a file that is not Unicode; empty to have it detected.
 };
 
 /// The file's own numbers: its units and axes, every rest rotation the identity. Warns of what it repaired, and throws

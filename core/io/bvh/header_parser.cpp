@@ -146,7 +146,8 @@ private:
         }
         if (!names_.insert(name).second)
             warnOnce("duplicate",
-                     fmt::format("more than one joint is called {}; a map by name finds the first", excerpt(name)));
+                     fmt::format("more than one joint is called {}; maps, pairs and edits call the second {}",
+                                 excerpt(name), excerpt(name + "#2")));
         return name;
     }
 
@@ -172,6 +173,11 @@ private:
             if (std::abs(value) > limits::magnitude)
                 fail(fmt::format("the OFFSET {:g} is too large: the limit is {:g}", value, limits::magnitude));
             result[axis] = static_cast<float>(value);
+        }
+        // Some tools follow the three lengths with three angles.
+        for (int extra = 0; extra < 3 && parseValue(scanner_.peek()); ++extra) {
+            warnOnce("long offset", "an OFFSET has more than three numbers; the first three are used");
+            scanner_.takeNumber();
         }
         return result;
     }

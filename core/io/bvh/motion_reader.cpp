@@ -6,15 +6,27 @@
 
 #include <atomic>
 #include <fmt/format.h>
+#include <mutex>
 
 namespace understudy::bvh {
 namespace {
+
+/// As C libraries print it: "nan", "-nan(ind)", "1.#QNAN", "-1.#IND00".
+bool spellsNan(std::string_view word) {
+    word.remove_prefix(word.starts_with('-') || word.starts_with('+') ? 1 : 0);
+    return equalsIgnoringCase(word, "nan") || startsWithIgnoringCase(word, "nan(") || word.starts_with("1.#QNAN") ||
+           word.starts_with("1.#IND");
+}
 
 class MotionReader {
 public:
     MotionReader(const TextSource& source, const Header& header, Diagnostics& diagnostics)
         : source_(source), header_(header), diagnostics_(diagnostics), decoder_(header),
-          index_(indexRows(source, header)), width_(header.columns.size()) {}
+          index_(indexRows(source, header)), width_(header.columns.size()), isEndJoint_(header.joints.size(), true) {
+        for (const Joint& joint : header.joints)
+            if (joint.parent != noJoint)
+                isEndJoint_[joint.parent] = false;
+    }
 
     Clip read(const Progress& progress) {
         if (index_.rows == 0)
@@ -22,17 +34,27 @@ public:
         std::vector<char> buffer;
         const Line first = ChunkRows(source_, index_.chunks[0], buffer).next().value_or(Line());
         std::vector<float> values;
-        if (const std::optional<std::string> fault = parseRow(first.text, values)) {
+        if (const std::optional<std::string> fault = parseRow(first, values)) {
             if (!readWrappedRows())
                 throw Error({source_.file, first.number}, *fault);
         } else {
             readChunks(progress);
         }
+        if (firstNan_)
+            diagnostics_.warn({source_.file, firstNan_->line},
+                              fmt::format("there is NaN {}; as end joints move no other joint, their NaN angles are "
+                                          "read as zero",
+                                          describeColumn(firstNan_->column)));
         return std::move(clip_);
     }
 
 private:
     using Columns = std::vector<EulerLanes<float>>;
+
+    struct Cell {
+        std::size_t line = 0;
+        std::size_t column = 0;
+    };
 
     void allocate(std::size_t frames) {
         // A file of real rows has several bytes for each joint of each frame.
@@ -52,10 +74,29 @@ private:
                            excerpt(header_.joints[joint].name));
     }
 
+    bool turnsEndJoint(std::size_t column) const {
+        if (column >= width_)
+            return false;
+        const auto& [joint, channel] = header_.columns[column];
+        return channel && isRotation(*channel) && isEndJoint_[joint];
+    }
+
+    /// parseAnyRow, but for the NaNs that exporters compute as the turn of a bone with no child to point at.
+    std::optional<std::string_view> parseValues(const Line& row, std::vector<float>& values) {
+        std::optional<std::string_view> word = parseAnyRow(row.text, values);
+        while (word && spellsNan(*word) && turnsEndJoint(values.size())) {
+            if (const std::scoped_lock lock(nanMutex_); !firstNan_ || row.number < firstNan_->line)
+                firstNan_ = {row.number, values.size()};
+            values.push_back(0);
+            word = parseAnyRow({word->end(), row.text.end()}, values);
+        }
+        return word;
+    }
+
     /// Returns what is wrong with the row, if anything.
-    std::optional<std::string> parseRow(std::string_view row, std::vector<float>& values) const {
+    std::optional<std::string> parseRow(const Line& row, std::vector<float>& values) {
         values.clear();
-        if (const std::optional<std::string_view> word = parseAnyRow(row, values)) {
+        if (const std::optional<std::string_view> word = parseValues(row, values)) {
             if (parseValue(*word))
                 return fmt::format("the value {} {} is too large: the limit is {:g}", excerpt(*word),
                                    describeColumn(values.size()), limits::magnitude);
@@ -101,7 +142,7 @@ private:
                 const bool isLast = chunk.firstRow + done + lane + 1 == index_.rows;
                 if ((isLast && dropIfCutShort(row, rows.lacksLineEnd())) || parsePlainRow(row.text, columns, lane))
                     continue;
-                if (const std::optional<std::string> fault = parseRow(row.text, values))
+                if (const std::optional<std::string> fault = parseRow(row, values))
                     throw Error({source_.file, row.number}, *fault);
                 fillLane(columns, lane, values.data());
             }
@@ -119,7 +160,7 @@ private:
         if (index_.rows == 1)
             return false;
         std::vector<float> values;
-        const std::optional<std::string_view> word = parseAnyRow(row.text, values);
+        const std::optional<std::string_view> word = parseValues(row, values);
         const std::int64_t missingRows = header_.claimedFrames.value_or(0) - static_cast<std::int64_t>(index_.rows);
         const Location where{source_.file, row.number};
         if (word && values.empty() && missingRows == -1) {
@@ -172,6 +213,9 @@ private:
     FrameDecoder decoder_;
     RowIndex index_;
     std::size_t width_;
+    std::vector<bool> isEndJoint_;
+    std::optional<Cell> firstNan_;
+    std::mutex nanMutex_;
     Clip clip_;
     bool dropsLastRow_ = false;
 };

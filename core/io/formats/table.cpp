@@ -12,7 +12,7 @@ namespace understudy {
 namespace {
 
 FileContents readBvhRow(const ReadRequest& request) {
-    return {readBvh(request.ref.file, request.diagnostics, {}, request.progress)};
+    return {readBvh(request.ref.file, request.diagnostics, {.encoding = request.ref.read.encoding}, request.progress)};
 }
 
 FileContents readImportedRow(const ReadRequest& request) {

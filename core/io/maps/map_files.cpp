@@ -35,12 +35,14 @@ std::string tableRow(std::string_view joint, std::string_view internalName, cons
 
 } // namespace
 
-MappingTable readMappingTable(const std::filesystem::path& file, Diagnostics& diagnostics) {
-    return parseMappingTable(readBytes(file, limits::smallFileBytes), file, diagnostics);
+MappingTable readMappingTable(const std::filesystem::path& file, Diagnostics& diagnostics,
+                              const std::string& encoding) {
+    return parseMappingTable(readBytes(file, limits::smallFileBytes), file, diagnostics, encoding);
 }
 
-MappingTable parseMappingTable(std::string_view bytes, const std::filesystem::path& file, Diagnostics& diagnostics) {
-    return parseAnyMap(decodeText(std::string(bytes), file), {file, diagnostics});
+MappingTable parseMappingTable(std::string_view bytes, const std::filesystem::path& file, Diagnostics& diagnostics,
+                               const std::string& encoding) {
+    return parseAnyMap(decodeText(std::string(bytes), file, {encoding, &diagnostics}), {file, diagnostics});
 }
 
 std::string formatMappingTable(const MappingTable& table) {

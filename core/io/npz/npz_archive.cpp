@@ -4,27 +4,10 @@
 
 #include <bit>
 #include <fmt/format.h>
-#include <zlib.h>
+#include <zip.h>
 
 namespace understudy {
 namespace {
-
-constexpr std::uint64_t zip64Version = 45;
-constexpr std::uint64_t seeZip64 = 0xFFFFFFFF; ///< In place of a size or an offset that the zip64 field holds.
-constexpr std::uint64_t firstDosDate = 0x21;   ///< 1 January 1980.
-
-struct ZipField {
-    std::uint64_t value = 0;
-    int bytes = 0;
-};
-
-std::string littleEndian(std::initializer_list<ZipField> fields) {
-    std::string bytes;
-    for (const ZipField& field : fields)
-        for (int i = 0; i < field.bytes; ++i)
-            bytes += static_cast<char>(field.value >> (8 * i));
-    return bytes;
-}
 
 std::string npyHeader(std::string_view type, const NpzArchive::Shape& shape) {
     constexpr std::size_t prefixBytes = 10;
@@ -33,14 +16,28 @@ std::string npyHeader(std::string_view type, const NpzArchive::Shape& shape) {
                                    std::endian::native == std::endian::little ? '<' : '>', type, fmt::join(shape, ", "),
                                    shape.size() == 1 ? "," : "");
     text.append(alignment - 1 - (prefixBytes + text.size()) % alignment, ' ').push_back('\n');
-    return "\x93NUMPY" + littleEndian({{1, 1}, {0, 1}, {text.size(), 2}}) + text;
+    // The magic, version 1.0, and the text's length in two bytes, the low one first.
+    return std::string("\x93NUMPY\1") + '\0' + static_cast<char>(text.size()) + static_cast<char>(text.size() >> 8U) +
+           text;
 }
 
-uLong checksum(uLong before, std::span<const std::byte> data) {
-    return data.empty() ? before : crc32_z(before, reinterpret_cast<const Bytef*>(data.data()), data.size());
+/// Writing a zip in memory can fail in no other way.
+void requireMemory(bool succeeded) {
+    if (!succeeded)
+        throw std::bad_alloc();
+}
+
+zip_buffer_fragment_t fragmentOf(std::span<const std::byte> bytes) {
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): libzip only reads the fragments of a member.
+    return {const_cast<zip_uint8_t*>(reinterpret_cast<const zip_uint8_t*>(bytes.data())), bytes.size()};
 }
 
 } // namespace
+
+NpzArchive::NpzArchive(const std::filesystem::path& file)
+    : file_(file), zip_(zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free) {
+    requireMemory(zip_ != nullptr);
+}
 
 void NpzArchive::add(std::string_view name, std::span<const float> values, const Shape& shape) {
     addArray(name, "f4", shape, std::as_bytes(values));
@@ -78,47 +75,27 @@ void NpzArchive::addText(std::string_view name, const std::vector<std::string>& 
 
 void NpzArchive::addArray(std::string_view name, std::string_view type, const Shape& shape,
                           std::span<const std::byte> data) {
-    const std::string member = fmt::format("{}.npy", name);
+    constexpr zip_uint16_t firstDosDate = 0x21; // 1 January 1980, so that the bytes do not depend on the day.
     const std::string header = npyHeader(type, shape);
-    const std::uint64_t size = header.size() + data.size();
-    const uLong crc = checksum(checksum(0, std::as_bytes(std::span(header))), data);
-    // The version, flags, method, time, date, checksum, two sizes and the name's length.
-    const std::string entry = littleEndian({{zip64Version, 2},
-                                            {0, 2},
-                                            {0, 2},
-                                            {0, 2},
-                                            {firstDosDate, 2},
-                                            {crc, 4},
-                                            {seeZip64, 4},
-                                            {seeZip64, 4},
-                                            {member.size(), 2}});
-    const std::string local =
-        "PK\3\4" + entry + littleEndian({{20, 2}}) + member + littleEndian({{1, 2}, {16, 2}, {size, 8}, {size, 8}});
-    // After the entry: the lengths of the zip64 field and the comment, the disk, two kinds of attributes, the offset.
-    directory_ += "PK\1\2" + littleEndian({{zip64Version, 2}}) + entry +
-                  littleEndian({{28, 2}, {0, 2}, {0, 2}, {0, 2}, {0, 4}, {seeZip64, 4}}) + member +
-                  littleEndian({{1, 2}, {24, 2}, {size, 8}, {size, 8}, {written_, 8}});
-    file_.write(local + header);
-    file_.write({reinterpret_cast<const char*>(data.data()), data.size()});
-    written_ += local.size() + size;
-    ++entries_;
+    const std::array fragments{fragmentOf(std::as_bytes(std::span(header))), fragmentOf(data)};
+    // libzip reads a member when the archive is closed, so it is closed while the caller still holds `data`.
+    std::unique_ptr<zip_t, decltype(&zip_discard)> archive(zip_open_from_source(zip_.get(), 0, nullptr), zip_discard);
+    requireMemory(archive != nullptr);
+    zip_source_keep(zip_.get());
+    zip_source_t* member = zip_source_buffer_fragment(archive.get(), fragments.data(), fragments.size(), 0);
+    const zip_int64_t index = zip_file_add(archive.get(), fmt::format("{}.npy", name).c_str(), member, 0);
+    requireMemory(index >= 0 && zip_set_file_compression(archive.get(), index, ZIP_CM_STORE, 0) == 0 &&
+                  zip_file_set_dostime(archive.get(), index, 0, firstDosDate, 0) == 0 && zip_close(archive.get()) == 0);
+    std::ignore = archive.release(); // Closing freed it.
 }
 
 void NpzArchive::commit() {
-    const std::uint64_t size = directory_.size();
-    const std::string zip64End = "PK\6\6" + littleEndian({{44, 8},
-                                                          {zip64Version, 2},
-                                                          {zip64Version, 2},
-                                                          {0, 8},
-                                                          {entries_, 8},
-                                                          {entries_, 8},
-                                                          {size, 8},
-                                                          {written_, 8}});
-    const std::string locator = "PK\6\7" + littleEndian({{0, 4}, {written_ + size, 8}, {1, 4}});
-    const std::string end =
-        "PK\5\6" +
-        littleEndian({{0, 4}, {entries_, 2}, {entries_, 2}, {size, 4}, {std::min(written_, seeZip64), 4}, {0, 2}});
-    file_.write(directory_ + zip64End + locator + end);
+    requireMemory(zip_source_open(zip_.get()) == 0);
+    std::string block(limits::mebibyte, '\0');
+    while (const zip_int64_t count = zip_source_read(zip_.get(), block.data(), block.size())) {
+        requireMemory(count > 0);
+        file_.write(std::string_view(block).substr(0, count));
+    }
     file_.commit();
 }
 

@@ -3,8 +3,11 @@
 #include "core/base/atomic_file.h"
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
+
+struct zip_source;
 
 namespace understudy {
 
@@ -13,7 +16,7 @@ class NpzArchive {
 public:
     using Shape = std::vector<std::size_t>;
 
-    explicit NpzArchive(const std::filesystem::path& file) : file_(file) {}
+    explicit NpzArchive(const std::filesystem::path& file);
 
     void add(std::string_view name, std::span<const float> values, const Shape& shape);
     void add(std::string_view name, std::span<const std::int32_t> values);
@@ -29,9 +32,7 @@ private:
     void addArray(std::string_view name, std::string_view type, const Shape& shape, std::span<const std::byte> data);
 
     AtomicFile file_;
-    std::string directory_;
-    std::uint64_t written_ = 0;
-    std::uint64_t entries_ = 0;
+    std::shared_ptr<zip_source> zip_; ///< In memory, since a zip is written with seeks and `file_` may be a pipe.
 };
 
 } // namespace understudy

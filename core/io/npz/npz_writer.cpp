@@ -171,7 +171,7 @@ void addSkeleton(NpzArchive& archive, const Character& character, const KeptJoin
     archive.add("offsets", offsets, {kept.size(), 3});
     archive.add("rest_rotations", turns, {kept.size(), 4});
     archive.add("metres_per_unit", skeleton.space().metresPerUnit);
-    archive.addText("up", {skeleton.space().up == UpAxis::Y ? "y" : "z"}, {});
+    archive.addText("up", {std::string(upAxisName(skeleton.space().up))}, {});
 }
 
 void addFootContacts(NpzArchive& archive, const Take& take) {

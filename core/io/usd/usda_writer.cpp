@@ -140,11 +140,17 @@ private:
     LocalPose rest_;
 };
 
+/// USD has only Y or Z up, so a file with any other axis up is written with Y.
+Skeleton inUsdSpace(const Skeleton& skeleton) {
+    const FileSpace& space = skeleton.space();
+    return Skeleton(skeleton.joints(), {space.metresPerUnit, space.up == UpAxis::Z ? UpAxis::Z : UpAxis::Y});
+}
+
 } // namespace
 
 void writeUsda(const std::filesystem::path& file, const Character& character, const Clip& clip,
                const Progress& progress) {
-    const Skeleton& skeleton = character.skeleton;
+    const Skeleton skeleton = inUsdSpace(character.skeleton);
     AtomicFile out(file);
     std::string meshPrims;
     float margin = 0;
@@ -158,7 +164,7 @@ void writeUsda(const std::filesystem::path& file, const Character& character, co
 
 std::string formatUsda(const Skeleton& skeleton, const Clip& clip) {
     std::string layer;
-    UsdaLayer(skeleton, clip, [&](std::string_view text) { layer += text; }).write({}, 0, {});
+    UsdaLayer(inUsdSpace(skeleton), clip, [&](std::string_view text) { layer += text; }).write({}, 0, {});
     return layer;
 }
 
@@ -174,7 +180,7 @@ std::string formatUsdaMetadata(const Skeleton& skeleton, const Clip& clip) {
     framesPerSecond = {3}
 )
 )",
-                       skeleton.space().metresPerUnit, skeleton.space().up == UpAxis::Y ? "Y" : "Z",
+                       skeleton.space().metresPerUnit, skeleton.space().up == UpAxis::Z ? "Z" : "Y",
                        std::max(clip.frameCount(), 1), framesPerSecond(clip));
 }
 

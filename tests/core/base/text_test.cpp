@@ -19,11 +19,34 @@ class TextTest : public QObject {
 private slots:
     void decodesEachEncoding() {
         for (const std::string& bytes :
-             {"hip é"s, "\xEF\xBB\xBFhip é"s, "hip \xE9"s, "\xFF\xFEh\0i\0p\0 \0\xE9\0"s, "\xFE\xFF\0h\0i\0p\0 \0\xE9"s,
+             {"hip é"s, "\xEF\xBB\xBFhip é"s, "\xFF\xFEh\0i\0p\0 \0\xE9\0"s, "\xFE\xFF\0h\0i\0p\0 \0\xE9"s,
               "h\0i\0p\0 \0\xE9\0"s, "\xFF\xFE\0\0h\0\0\0i\0\0\0p\0\0\0 \0\0\0\xE9\0\0\0"s, "hip é\x1A"s})
             QCOMPARE(decodeText(bytes, "f"), "hip é"s);
         QCOMPARE(decodeText("\xFF\xFE\x3D\xD8\x83\xDC"s, "f"), "💃"s);
         QCOMPARE(validUtf8("\x80 \x96"), "€ –"s);
+    }
+
+    void detectsOrIsToldAnEncodingThatIsNotUnicode() {
+        struct Case {
+            std::string encoding, bytes, text;
+        };
+        const std::vector<Case> cases{
+            {"Shift_JIS", "\x83\x5A\x83\x93\x83\x5E\x81\x5B \x83\x7B\x81\x5B\x83\x93", "センター ボーン"},
+            {"GB18030", "\xD7\xF3\xCA\xD6 \xC9\xCF\xB0\xEB\xC9\xED \xD6\xD0\xD0\xC4", "左手 上半身 中心"},
+            {"EUC-KR", "\xB8\xD3\xB8\xAE \xB0\xA1\xBD\xBF \xB4\xD9\xB8\xAE", "머리 가슴 다리"},
+            {"ISO-8859-1", "H\xFC\x66te T\xEAte", "Hüfte Tête"}};
+        const std::string start = "HIERARCHY\nROOT ";
+        for (const Case& one : cases) {
+            Diagnostics said;
+            QCOMPARE(decodeText(start + one.bytes, "f", {one.encoding, &said}), start + one.text);
+            QCOMPARE(decodeText(start + one.text, "f", {one.encoding, &said}), start + one.text);
+            QVERIFY(said.all().empty());
+            QCOMPARE(decodeText(start + one.bytes, "f", {{}, &said}), start + one.text);
+            VERIFY_CONTAINS(said.warnings().at(0), "read as " + one.encoding);
+            VERIFY_CONTAINS(said.warnings().at(0), "--encoding");
+        }
+        VERIFY_CONTAINS(test::errorOf([] { checkEncodingName("klingon"); }), "no encoding called 'klingon'");
+        VERIFY_CONTAINS(test::errorOf([] { decodeText("hip \xE9", "f", {"utf-8"}); }), "f: the text is not in utf-8");
     }
 
     void refusesWhatIsNoText() {

@@ -148,6 +148,30 @@ private slots:
         QVERIFY(parse(plain_.substr(0, plain_.find("MOTION"))).clip.empty());
     }
 
+    void readsNanAnglesOfEndJointsAsZero() {
+        const Clip zeroed = parse(replaced(replaced(plain_, "45.0 5.0 -5.0", "0 0 0"), "-12.25", "0")).clip;
+        for (const std::string nan : {"nan", "NaN", "-nan(ind)", "-1.#IND00", "1.#QNAN"}) {
+            const std::string text = replaced(plain_, "45.0 5.0 -5.0", fmt::format("{0} {0} {0}", nan));
+            QVERIFY(sameMotion(parse(replaced(text, "-12.25", nan)).clip, zeroed));
+            VERIFY_CONTAINS(said_.warnings().at(0), ":29: there is NaN for Xrotation of joint 'Leg'");
+        }
+        VERIFY_CONTAINS(refusal(replaced(plain_, "100.0", "nan")), ":30: expected a finite number for Zrotation");
+    }
+
+    void readsTheFirstThreeNumbersOfALongOffset() {
+        const Asset asset = parse(replaced(plain_, "20.500000 -1.250000", "20.5 -1.25 0.0 90 -3"));
+        QVERIFY(asset.skeleton[1].rest.translation == Vec3(0, 20.5F, -1.25F));
+        VERIFY_CONTAINS(said_.warnings().at(0), ":8: an OFFSET has more than three numbers");
+    }
+
+    void keepsNamesInShiftJis() {
+        // The second byte of the first character is also an opening brace.
+        const std::string text = replaced(plain_, "Chest", "\x83\x7B\x81\x5B\x83\x93");
+        QCOMPARE(parse(text).skeleton[1].name, std::string("ボーン"));
+        VERIFY_CONTAINS(said_.warnings().at(0), "Shift_JIS");
+        QCOMPARE(parseBvh(text, "take.bvh", said_, {.encoding = "cp932"}).skeleton[1].name, std::string("ボーン"));
+    }
+
     void namesTheLineAndTheCause() {
         VERIFY_CONTAINS(refusal(replaced(plain_, "91.0", "nan")),
                         ":29: expected a finite number for Yposition of joint 'Hips'");
