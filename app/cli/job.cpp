@@ -11,16 +11,57 @@
 namespace understudy::cli {
 namespace {
 
-Project assembled(const Job& job) {
-    Project project = job.settings;
-    project.takes = {job.source.item};
-    project.activeTake = 0;
-    project.characters.clear();
-    project.activeCharacter = noItem;
-    if (!job.target.item.asset.empty()) {
-        project.characters.push_back(job.target.item);
-        project.activeCharacter = 0;
+/// `value` after the setters, which work on `theirs`.
+template <class Value>
+Value afterSetters(Value value, Value& theirs, const std::vector<std::function<void()>>& setters) {
+    std::swap(value, theirs);
+    for (const std::function<void()>& set : setters)
+        set();
+    std::swap(value, theirs);
+    return value;
+}
+
+Project fromSources(Job& job) {
+    Project project = projectOf({}, job.target.item);
+    ClipRecipe clip = job.settings;
+    clip.lead().character = project.clip().lead().character;
+    project.clips.clear();
+    for (const AssetRef& asset : job.sources)
+        project.takes.push_back(afterSetters<SceneItem>({asset}, job.source.item, job.sourceSetters));
+    if (job.sources.empty())
+        project.takes.push_back(job.source.item);
+    for (clip.lead().take = 0; clip.lead().take < std::ssize(project.takes); ++clip.lead().take)
+        project.clips.push_back(clip);
+    return project;
+}
+
+Project fromAdopted(Job& job, Project project) {
+    if (project.take() == nullptr) { // A batch's options need a take to be about.
+        project.clip().lead().take = static_cast<int>(project.takes.size());
+        project.clip().exported = false;
+        project.takes.emplace_back();
     }
+    const std::vector<SceneItem> saved = project.takes;
+    for (SceneItem& take : project.takes)
+        take = afterSetters(take, job.source.item, job.sourceSetters);
+    const int character = project.clip().lead().character;
+    if (character != noItem)
+        project.characters[character] = job.target.item;
+    else if (!job.target.item.asset.empty())
+        project.characters.push_back(job.target.item);
+    for (ClipRecipe& clip : project.clips) {
+        clip = afterSetters<ClipRecipe>(clip, job.settings, job.clipSetters);
+        if (clip.lead().character == noItem && character == noItem && !job.target.item.asset.empty())
+            clip.lead().character = static_cast<int>(project.characters.size()) - 1;
+        if (const SceneItem* take = project.take(clip); take && take->asset.clip != saved[clip.lead().take].asset.clip)
+            clip.lead().animation.clear();
+    }
+    return project;
+}
+
+Project assembled(Job& job) {
+    Project project = job.adopted ? fromAdopted(job, *job.adopted) : fromSources(job);
+    project.output = job.settings.output;
     return project;
 }
 
@@ -39,6 +80,8 @@ void warnOfIdleOptions(Job& job) {
            "--translation changes only a BVH");
     warnIf(!output.format->traits.units && output.metresPerUnit,
            fmt::format("{} is always in metres, so --units is ignored", output.format->label));
+    warnIf(!output.format->traits.keyed && output.reduce,
+           fmt::format("{} has every frame, so --reduce is ignored", output.format->label));
     warnIf(!surface.file.empty() && !surface.performer.empty(),
            "--source-surface gives the surface, so --source-character is ignored");
 }
@@ -47,34 +90,43 @@ void warnOfIdleOptions(Job& job) {
 
 void Job::adoptProject(std::string_view file) {
     projectFile = pathFromUtf8(file);
-    settings = loadProject(projectFile, diagnostics);
-    if (const SceneItem* take = settings.take())
-        source.item = *take;
-    if (const SceneItem* character = settings.character())
+    adopted = loadProject(projectFile, diagnostics);
+    settings.output = adopted->output;
+    if (const SceneItem* character = adopted->character())
         target.item = *character;
 }
 
 Project Job::project() {
-    for (Participant* participant : {&source, &target})
-        if (!participant->mapFile.empty())
-            participant->item.overrides.map = readMappingTable(participant->mapFile, diagnostics);
-    if (projectFile.empty()) // A project keeps the settings of formats that it is not using.
+    if (!target.mapFile.empty())
+        target.item.overrides.map = readMappingTable(target.mapFile, diagnostics);
+    if (!adopted) // A project keeps the settings of formats that it is not using.
         warnOfIdleOptions(*this);
-    return assembled(*this);
+    Project project = assembled(*this);
+    if (!source.mapFile.empty()) {
+        const MappingTable table = readMappingTable(source.mapFile, diagnostics);
+        for (SceneItem& take : project.takes)
+            take.overrides.map = table;
+    }
+    return project;
 }
 
-std::vector<std::filesystem::path> Job::inputs() const {
-    std::vector<std::filesystem::path> files = inputFiles(settings);
+std::vector<std::filesystem::path> Job::inputs() {
+    std::vector<std::filesystem::path> files = inputFiles(adopted.value_or(Project()));
     std::ranges::copy(inputFiles(assembled(*this)), std::back_inserter(files));
     files.insert(files.end(), {source.mapFile, target.mapFile, projectFile});
     return files;
 }
 
-void Job::checkOutput(const std::filesystem::path& output) const {
+void Job::checkOutput(const std::filesystem::path& output) {
     if (output.empty())
         return;
     checkNotAnInput(output, inputs());
     checkWritable(output);
+}
+
+void checkChoiceOfClips(const Job& job) {
+    if (job.allClips && !job.source.item.asset.clip.empty())
+        throw UsageError("--clip chooses one animation and --all-clips takes them all; give one of the two");
 }
 
 std::function<Exit()> runner(std::shared_ptr<Job> job, std::function<Exit()> work) {

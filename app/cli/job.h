@@ -15,35 +15,50 @@ struct Participant {
     std::filesystem::path mapFile;
 };
 
+/// What the options set for a clip, and for the export.
+struct JobSettings : ClipRecipe {
+    ExportSettings output;
+};
+
 /// What a command's options add up to. Their setters refer to it, so it stays where it is.
 struct Job {
     Participant source;
     Participant target;
-    Project settings; ///< Its takes and characters are not used.
+    JobSettings settings;
+    std::vector<AssetRef> sources; ///< Where a command takes several, in place of the file in `source`.
+    std::optional<Project> adopted;
     std::filesystem::path projectFile;
+    /// The options that were given for `source` and for the clip in `settings`, so that each of several gets them.
+    std::vector<std::function<void()>> sourceSetters;
+    std::vector<std::function<void()>> clipSetters;
     const Format* format = nullptr; ///< Where --format names one.
+    bool allClips = false;
     int threads = 0;
     bool quiet = false;
     Diagnostics diagnostics;
 
-    /// Starts from a saved project's active take, active character and settings.
+    /// Starts from a saved project.
     void adoptProject(std::string_view file);
-    /// The source as the one take and any target as the one character, with their maps read.
+    /// A clip for each source, or the adopted project's clips, with the options applied and the maps read.
     Project project();
     /// Every file that the job reads.
-    std::vector<std::filesystem::path> inputs() const;
+    std::vector<std::filesystem::path> inputs();
     /// Throws Error, before any long work, unless `output` is empty, or writable and none of inputs().
-    void checkOutput(const std::filesystem::path& output) const;
+    void checkOutput(const std::filesystem::path& output);
 };
 
 /// A command's `run`: does `work` on the job's threads, and prints its diagnostics however it ends.
 std::function<Exit()> runner(std::shared_ptr<Job> job, std::function<Exit()> work);
+
+/// Throws UsageError when --clip and --all-clips are both given.
+void checkChoiceOfClips(const Job& job);
 
 Setter setAsset(AssetRef& into);
 Option outputOption(std::string valueName, std::string help, std::filesystem::path& into,
                     Option::Use use = Option::Use::Required);
 
 // The groups that commands share.
+OptionGroup setOptions(Job& job);
 OptionGroup sourceOptions(Job& job);
 OptionGroup targetOptions(Job& job);
 OptionGroup retargetOptions(Job& job);

@@ -65,16 +65,20 @@ void refuseUnknownOptions(const CLI::App& parser, const Declared& declared) {
     }
 }
 
+/// An argument for several takes the words that those after it leave.
 void setArguments(const std::vector<Argument>& arguments, const std::vector<std::string>& words) {
     std::size_t next = 0;
+    std::size_t later = arguments.size();
     for (const Argument& argument : arguments) {
+        --later;
         if (next == words.size() && argument.name.starts_with('['))
             return;
-        if (next == words.size() || words[next].empty())
-            throw UsageError(fmt::format("{} is missing", argument.name));
-        const std::size_t end = argument.name.find("...") != std::string::npos ? words.size() : next + 1;
-        while (next < end)
+        const bool several = argument.name.find("...") != std::string::npos;
+        do {
+            if (next == words.size() || words[next].empty())
+                throw UsageError(fmt::format("{} is missing", argument.name));
             argument.set(words[next++]);
+        } while (several && next + later < words.size());
     }
     if (next < words.size())
         throw UsageError(fmt::format("'{}' is one argument too many", words[next]));

@@ -64,6 +64,25 @@ EnumArray<Limb, bool> limbMaskOf(std::string_view text) {
     return mask;
 }
 
+/// Makes each option of the group also add itself to `given`.
+OptionGroup recordedIn(std::vector<std::function<void()>>& given, OptionGroup group) {
+    for (Option& option : group.options)
+        option.set = [&given, set = option.set](std::string_view text) {
+            set(text);
+            given.emplace_back([set, kept = std::string(text)] { set(kept); });
+        };
+    return group;
+}
+
+EditEntry sourceEditOf(std::string_view text) {
+    const std::size_t equals = std::min(text.find('='), text.size());
+    std::vector<std::string_view> names;
+    for (const EditKind& kind : editKinds())
+        names.push_back(kind.name);
+    return {parseEdit(editKinds()[choiceOf(text.substr(0, equals), names)],
+                      text.substr(std::min(equals + 1, text.size())))};
+}
+
 } // namespace
 
 Setter setAsset(AssetRef& into) {
@@ -78,6 +97,29 @@ Option outputOption(std::string valueName, std::string help, std::filesystem::pa
     return {"output", std::move(valueName), std::move(help), setPath(into), use, 'o'};
 }
 
+OptionGroup setOptions(Job& job) {
+    ExportSettings& settings = job.settings.output;
+    const auto choose = [&settings, given = std::make_shared<std::optional<OwnAnimations>>()](OwnAnimations own) {
+        return [&settings, given, own](std::string_view /*text*/) {
+            if (given->value_or(own) != own)
+                throw UsageError("give either --replace or --drop-animations");
+            *given = settings.ownAnimations = own;
+        };
+    };
+    const auto setReduce = [&](std::string_view text) {
+        const double metres = numberIn(text, 0, 1000) / 1000;
+        settings.reduce = metres > 0 ? std::optional(metres) : std::nullopt;
+    };
+    return {"Sets of animations",
+            {switchOption("all-clips", "Take every animation of each source.", job.allClips),
+             {"replace", "", "Replace the character's own animations that have the names of new ones.",
+              choose(OwnAnimations::Replace)},
+             {"drop-animations", "", "Keep none of the character's own animations.", choose(OwnAnimations::Drop)},
+             {"reduce", "MM",
+              "Leave out keys while the skin stays within this many millimetres; by default every frame is kept.",
+              setReduce}}};
+}
+
 OptionGroup sourceOptions(Job& job) {
     SceneItem& item = job.source.item;
     OptionGroup group{"Reading the input", participantOptions("source", job.source)};
@@ -85,7 +127,7 @@ OptionGroup sourceOptions(Job& job) {
                              setAsset(item.surface.performer)});
     group.options.push_back({"clip", "NAME", "One of the file's animations, which 'info' lists.",
                              [&](std::string_view text) { item.asset.clip = text; }});
-    return group;
+    return recordedIn(job.sourceSetters, std::move(group));
 }
 
 OptionGroup targetOptions(Job& job) {
@@ -112,7 +154,7 @@ OptionGroup retargetOptions(Job& job) {
                                setting = {true, static_cast<float>(numberIn(text, 0, 1))};
                            }});
     }
-    return {"Retargeting", std::move(options)};
+    return recordedIn(job.clipSetters, {"Retargeting", std::move(options)});
 }
 
 OptionGroup editOptions(Job& job) {
@@ -124,7 +166,11 @@ OptionGroup editOptions(Job& job) {
                                  [&](std::string_view text) { job.settings.edits.push_back({parseEdit(kind, text)}); },
                                  isSwitchWithOptions ? Option::Use::Settings : Option::Use::Optional});
     }
-    return group;
+    group.options.push_back({"source-edit", "EDIT[=VALUE]",
+                             "Any of these edits, applied to the take before it is retargeted, as in --source-edit "
+                             "trim=10:200; may be repeated.",
+                             [&](std::string_view text) { job.settings.sourceEdits.push_back(sourceEditOf(text)); }});
+    return recordedIn(job.clipSetters, std::move(group));
 }
 
 OptionGroup exportOptions(Job& job) {

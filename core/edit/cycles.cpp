@@ -157,6 +157,14 @@ void closeSeam(Take& take, const Figure& figure, Cycle cycle) {
             gaps[joint].addTo(clip.frame(frame)[joint], float(frame - cycle.first) / length - 0.5F);
         }
     }
+    for (ScalarCurve& curve : clip.curves) {
+        // Within the values that it had: a blink may not open the eye wider than open.
+        const auto [least, most] = std::ranges::minmax(curve.values);
+        const float gap = curve.values[cycle.first] - curve.values[cycle.last];
+        for (int frame = cycle.first; frame <= cycle.last; ++frame)
+            curve.values[frame] =
+                std::clamp(curve.values[frame] + gap * float(frame - cycle.first) / length, least, most);
+    }
 }
 
 } // namespace
@@ -172,11 +180,12 @@ void perform(const Loop& edit, Editing& editing) {
             throw Error(fmt::format("the clip lasts {:.3g} s, too short for a cycle of {:g} s; lower 'shortest'",
                                     take.clip.duration(), edit.shortest));
         cycle = CycleSearch(take, figure).best(static_cast<int>(shortest));
-        editing.diagnostics.note({take.character.file},
+        editing.diagnostics.note({editing.motionFile()},
                                  fmt::format("the loop is frames {}:{}", cycle.first, cycle.last));
     }
     closeSeam(take, figure, cycle);
     keepFrames(editing, {cycle.first, cycle.last});
+    take.clip.loops = true;
 }
 
 void perform(const CompleteCycle& /*edit*/, Editing& editing) {
@@ -203,6 +212,11 @@ void perform(const CompleteCycle& /*edit*/, Editing& editing) {
         mirror.reflect(whole.frame(last + frame));
         figure.move(whole.frame(last + frame), onward);
     });
+    for (const ScalarCurve& curve : half.curves) {
+        whole.curves.push_back({curve.name, {curve.values.begin(), curve.values.end() - 1}});
+        std::copy_n(curve.values.begin(), last, std::back_inserter(whole.curves.back().values));
+    }
+    whole.loops = true;
     half = std::move(whole);
 }
 

@@ -8,19 +8,38 @@
 namespace understudy {
 namespace {
 
-bool sameRig(const Skeleton& a, const Skeleton& b) {
-    return std::ranges::equal(a.joints(), b.joints(), [](const Joint& x, const Joint& y) {
-        return x.name == y.name && x.parent == y.parent && x.rest.translation == y.rest.translation &&
-               x.rest.rotation.coeffs() == y.rest.rotation.coeffs();
-    });
+bool isSameBone(const Joint& a, const Joint& b) {
+    return a.name == b.name && (a.rest.translation - b.rest.translation).norm() < 1e-6F &&
+           (a.rest.rotation.coeffs() - b.rest.rotation.coeffs()).norm() < 1e-6F;
 }
 
 } // namespace
+
+bool sameRig(const Skeleton& a, const Skeleton& b) {
+    return std::ranges::equal(a.joints(), b.joints(),
+                              [](const Joint& x, const Joint& y) { return x.parent == y.parent && isSameBone(x, y); });
+}
+
+bool gainedRootJoint(const Skeleton& before, const Skeleton& after) {
+    if (after.size() != before.size() + 1)
+        return false;
+    for (JointIndex joint = 0; joint < before.size(); ++joint) {
+        Joint moved = after[joint + 1];
+        if (moved.parent == 0)
+            moved.rest = after[0].rest * moved.rest;
+        if (moved.parent != before.parent(joint) + 1 || !isSameBone(before[joint], moved))
+            return false;
+    }
+    return true;
+}
 
 Take applyEdits(Take take, const EditList& list, Diagnostics& diagnostics, const EditContext& context) {
     const Skeleton original = take.character.skeleton;
     const bool editedBefore = take.character.rigEdited;
     edits::Editing editing{std::move(take), diagnostics, context};
+    const std::string name = editing.take.clip.name;
+    if (context.marks)
+        editing.marks = *context.marks;
     for (; editing.entry < list.size(); ++editing.entry) {
         const auto& [edit, enabled] = list[editing.entry];
         if (!enabled)
@@ -30,11 +49,13 @@ Take applyEdits(Take take, const EditList& list, Diagnostics& diagnostics, const
             checkEdit(edit);
             std::visit([&](const auto& operation) { edits::perform(operation, editing); }, edit);
         } catch (const Error& error) {
-            throw EditError(editing.entry,
-                            error.where().file.empty() ? Location{editing.take.character.file} : error.where(),
+            const bool aboutFrames = kindOf(edit).group == EditGroup::Time;
+            const Location ours{aboutFrames ? editing.motionFile() : editing.take.character.file};
+            throw EditError(editing.entry, error.where().file.empty() ? ours : error.where(),
                             fmt::format("{}: {}", kindOf(edit).name, error.cause()));
         }
     }
+    editing.take.clip.name = name;
     editing.take.character.rigEdited = editedBefore || !sameRig(original, editing.take.character.skeleton);
     if (context.marks)
         *context.marks = std::move(editing.marks);

@@ -38,13 +38,17 @@ struct FrameMark {
     std::size_t entry = 0; ///< The edit that made it, in the list.
     std::size_t key = 0;   ///< Among that edit's keys.
 
+    /// As `entry`, for a marker that another list made.
+    static constexpr std::size_t noEntry = SIZE_MAX;
+
     bool operator==(const FrameMark&) const = default;
 };
 
 struct EditContext {
     std::function<Take(const std::filesystem::path&)> loadTake; ///< For Join.
     Progress progress;
-    std::vector<FrameMark>* marks = nullptr; ///< Receives the keys and markers, when given.
+    std::vector<FrameMark>* marks = nullptr; ///< When given, its marks are carried along, and the new ones added.
+    std::filesystem::path motionFile;        ///< Where the frames came from, if not from the character's file.
 };
 
 /// An edit that does not fit its clip. The message says what is allowed.
@@ -62,5 +66,12 @@ private:
 
 /// Applies the enabled edits in order. Move the take in, and nothing is copied. Throws EditError.
 Take applyEdits(Take take, const EditList& list, Diagnostics& diagnostics, const EditContext& context = {});
+
+/// The same joints in the same rest pose, within rounding.
+bool sameRig(const Skeleton& a, const Skeleton& b);
+/// True when `after` is `before` below one more root joint.
+bool gainedRootJoint(const Skeleton& before, const Skeleton& after);
+/// Adds a joint at the origin, above all the roots. The rest move as before.
+void addRootJoint(Take& take, const std::string& name);
 
 } // namespace understudy

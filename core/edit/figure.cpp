@@ -38,6 +38,13 @@ void setWorldRotation(const Skeleton& skeleton, LocalPoseRef pose, JointIndex jo
     pose[joint].rotation = (parent.conjugate() * rotation).normalized();
 }
 
+void slideUnderChildren(const Skeleton& skeleton, LocalPoseRef pose, JointIndex joint, const Transform& world) {
+    const Transform change = world.inverse() * worldTransform(skeleton, pose, joint);
+    for (const JointIndex child : skeleton.children(joint))
+        pose[child] = change * pose[child];
+    setWorld(skeleton, pose, joint, world);
+}
+
 Figure::Figure(const Take& take) : character_(take.character), activity_(activityOf(take.clip)) {
     const Skeleton& skeleton = character_.skeleton;
     if (character_.roles.has(Role::Hips))

@@ -40,6 +40,9 @@ void regraft(Take& take, Regrafting graft) {
     for (JointIndex joint = 0; joint < count; ++joint)
         graft.joints[joint].rest = rest[joint];
 
+    clip.name = std::move(take.clip.name);
+    clip.loops = take.clip.loops;
+    clip.curves = std::move(take.clip.curves);
     take.clip = std::move(clip);
     character.skeleton = Skeleton(std::move(graft.joints), character.skeleton.space());
     character.reference = {reference, toWorld(character.skeleton, reference)};
@@ -98,26 +101,6 @@ void removeJoints(Take& take, const std::vector<bool>& removed) {
 
 } // namespace
 
-void addRootJoint(Take& take, const std::string& name) {
-    const Skeleton skeleton = take.character.skeleton;
-    Regrafting graft;
-    graft.joints.push_back({.name = name});
-    if (const auto& channels = skeleton[0].channels; channels && channels->size() == 6)
-        graft.joints[0].channels = channels;
-    for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
-        graft.joints.push_back(skeleton[joint]);
-        graft.joints.back().parent += 1;
-        graft.places.push_back(joint + 1);
-    }
-    graft.heirs = graft.places;
-    graft.carry = [&](LocalPoseView from, LocalPoseRef to) {
-        to[0] = {skeleton.space().toCore()};
-        for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
-            to[joint + 1] = skeleton.parent(joint) == noJoint ? to[0].inverse() * from[joint] : from[joint];
-    };
-    regraft(take, std::move(graft));
-}
-
 void perform(const RemoveDummyRoot& /*edit*/, Editing& editing) {
     const Skeleton& skeleton = editing.take.character.skeleton;
     const JointIndex body = Figure(editing.take).body();
@@ -145,3 +128,27 @@ void perform(const RemoveJoints& edit, Editing& editing) {
 }
 
 } // namespace understudy::edits
+
+namespace understudy {
+
+void addRootJoint(Take& take, const std::string& name) {
+    const Skeleton skeleton = take.character.skeleton;
+    edits::Regrafting graft;
+    graft.joints.push_back({.name = name});
+    if (const auto& channels = skeleton[0].channels; channels && channels->size() == 6)
+        graft.joints[0].channels = channels;
+    for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
+        graft.joints.push_back(skeleton[joint]);
+        graft.joints.back().parent += 1;
+        graft.places.push_back(joint + 1);
+    }
+    graft.heirs = graft.places;
+    graft.carry = [&](LocalPoseView from, LocalPoseRef to) {
+        to[0] = {skeleton.space().toCore()};
+        for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
+            to[joint + 1] = skeleton.parent(joint) == noJoint ? to[0].inverse() * from[joint] : from[joint];
+    };
+    regraft(take, std::move(graft));
+}
+
+} // namespace understudy

@@ -47,7 +47,27 @@ Clip borrowedMotion(const Take& ours, const Figure& figure, const Take& other) {
         const Vec3 place = (world.position(theirs[body]) - Vec3(0, other.character.floor, 0)) * scale;
         figure.move(pose, {Quat::Identity(), place + Vec3(0, character.floor, 0) - figure.position(pose)});
     });
+    clip.curves = other.clip.curves;
     return clip;
+}
+
+/// The curves of both clips, the second's from frame `start` on. A curve that one of them lacks is zero there.
+std::vector<ScalarCurve> joinedCurves(const Clip& first, const Clip& second, int start) {
+    std::vector<ScalarCurve> joined;
+    const auto add = [&](const Clip& clip, int offset, bool fadesIn) {
+        for (const ScalarCurve& curve : clip.curves) {
+            auto into = std::ranges::find(joined, curve.name, &ScalarCurve::name);
+            if (into == joined.end())
+                into = joined.insert(into, {curve.name, std::vector<float>(start + second.frameCount())});
+            for (int frame = 0; frame < clip.frameCount(); ++frame) {
+                const float share = smoothStep(float(start - 1), float(first.frameCount()), float(offset + frame));
+                into->values[offset + frame] += curve.values[frame] * (fadesIn ? share : 1 - share);
+            }
+        }
+    };
+    add(first, 0, false);
+    add(second, start, true);
+    return joined;
 }
 
 } // namespace
@@ -91,6 +111,7 @@ void perform(const Join& edit, Editing& editing) {
         for (std::size_t joint = 0; joint < pose.size(); ++joint)
             pose[joint] = interpolate(take.clip.frame(frame)[joint], pose[joint], share);
     });
+    joined.curves = joinedCurves(take.clip, second, start);
     take.clip = std::move(joined);
 }
 

@@ -13,6 +13,11 @@ struct Editing {
     std::vector<FrameMark> marks;
     std::size_t entry = 0;
 
+    /// Whose frames these are, for messages.
+    const std::filesystem::path& motionFile() const {
+        return context.motionFile.empty() ? take.character.file : context.motionFile;
+    }
+
     void mark(FrameMark::Kind kind, int frame, const std::string& text, std::size_t key = 0) {
         marks.push_back({kind, frame, text, entry, key});
     }
@@ -64,8 +69,5 @@ void perform(const DragJoint& edit, Editing& editing);
 
 /// Keeps the frames of a range that is inside the clip, and the marks on them.
 void keepFrames(Editing& editing, FrameRange frames);
-
-/// Adds a joint at the origin, above all the roots.
-void addRootJoint(Take& take, const std::string& name);
 
 } // namespace understudy::edits

@@ -1,5 +1,6 @@
 #include "core/edit/figure.h"
 #include "core/edit/lookup.h"
+#include "core/edit/loops.h"
 #include "core/edit/operations.h"
 
 namespace understudy::edits {
@@ -7,14 +8,6 @@ namespace {
 
 Transform shiftBy(const Vec3& offset) {
     return {Quat::Identity(), offset};
-}
-
-/// Gives `joint` a new world transform, and keeps its children where they are.
-void slideUnderChildren(const Skeleton& skeleton, LocalPoseRef pose, JointIndex joint, const Transform& world) {
-    const Transform change = world.inverse() * worldTransform(skeleton, pose, joint);
-    for (const JointIndex child : skeleton.children(joint))
-        pose[child] = change * pose[child];
-    setWorld(skeleton, pose, joint, world);
 }
 
 } // namespace
@@ -25,7 +18,9 @@ void perform(const InPlace& edit, Editing& editing) {
     const Figure figure(editing.take);
     const int last = clip.frameCount() - 1;
     const Vec3 start = figure.position(clip.frame(0));
-    const Vec3 step = (figure.position(clip.frame(last)) - start) / float(std::max(last, 1));
+    const Vec3 step = clip.loops
+                          ? Vec3((figure.position(closingPose(editing.take.character, clip)) - start) / float(last + 1))
+                          : (figure.position(clip.frame(last)) - start) / float(std::max(last, 1));
     forFrames({0, clip.frameCount()}, [&](int frame) {
         const Vec3 travel = edit.keepSway ? Vec3(step * float(frame)) : figure.position(clip.frame(frame)) - start;
         figure.move(clip.frame(frame), shiftBy(-onGround(travel)));

@@ -1,5 +1,6 @@
 #include "core/edit/figure.h"
 #include "core/edit/lookup.h"
+#include "core/edit/loops.h"
 #include "core/edit/operations.h"
 #include "core/math/rotation.h"
 
@@ -19,6 +20,16 @@ void resequence(Clip& clip, double length, const std::function<double(int)>& sou
             for (std::size_t joint = 0; joint < pose.size(); ++joint)
                 pose[joint] = interpolate(pose[joint], clip.frame(before + 1)[joint], share);
     });
+    for (const ScalarCurve& curve : clip.curves) {
+        std::vector<float> values(result.frameCount());
+        for (int frame = 0; frame < result.frameCount(); ++frame) {
+            const double place = std::clamp(source(frame), 0.0, clip.frameCount() - 1.0);
+            values[frame] = std::lerp(curve.values[std::size_t(place)], curve.values[std::size_t(std::ceil(place))],
+                                      static_cast<float>(place - std::floor(place)));
+        }
+        result.curves.push_back({curve.name, std::move(values)});
+    }
+    result.loops = clip.loops;
     clip = std::move(result);
 }
 
@@ -38,7 +49,10 @@ void cutFrames(Editing& editing, FrameRange range) {
         return;
     for (int frame = range.end; frame < clip.frameCount(); ++frame)
         std::ranges::copy(clip.frame(frame), clip.frame(frame - range.size()).begin());
+    for (ScalarCurve& curve : clip.curves)
+        curve.values.erase(curve.values.begin() + range.begin, curve.values.begin() + range.end);
     clip.truncate(clip.frameCount() - range.size());
+    clip.loops = false;
     std::erase_if(editing.marks, [&](const FrameMark& mark) { return covers(range, mark.frame); });
     shiftMarks(editing, range.end, -range.size());
 }
@@ -85,6 +99,9 @@ void perform(const Reverse& edit, Editing& editing) {
     const FrameRange range = rangeIn(clip, edit.frames);
     for (int early = range.begin, late = range.end - 1; early < late; ++early, --late)
         std::ranges::swap_ranges(clip.frame(early), clip.frame(late));
+    for (ScalarCurve& curve : clip.curves)
+        std::reverse(curve.values.begin() + range.begin, curve.values.begin() + range.end);
+    clip.loops = clip.loops && range.size() == clip.frameCount();
     for (FrameMark& mark : editing.marks)
         if (covers(range, mark.frame))
             mark.frame = range.begin + range.end - 1 - mark.frame;
@@ -93,8 +110,15 @@ void perform(const Reverse& edit, Editing& editing) {
 void perform(const Resample& edit, Editing& editing) {
     Clip& clip = editing.take.clip;
     if (!clip.empty()) {
-        const double step = 1 / (edit.fps * clip.frameTime());
-        resequence(clip, std::round(clip.duration() * edit.fps) + 1, [&](int frame) { return frame * step; });
+        // A loop of either form is stretched by up to half a frame, so that its cycle is a whole number of them.
+        const bool open = clip.loops;
+        if (open)
+            clip = closedWith(clip, closingPose(editing.take.character, clip));
+        const double steps = std::max(std::round(clip.duration() * edit.fps), open ? 1.0 : 0.0);
+        const bool cycle = steps > 0 && (open || endsAsItStarts(editing.take.character, clip));
+        const double step = cycle ? (clip.frameCount() - 1) / steps : 1 / (edit.fps * clip.frameTime());
+        resequence(clip, open ? steps : steps + 1, [&](int frame) { return frame * step; });
+        clip.loops = open;
         for (FrameMark& mark : editing.marks)
             mark.frame = std::min(static_cast<int>(std::lround(mark.frame / step)), clip.frameCount() - 1);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -7,9 +8,10 @@ namespace understudy {
 
 /// What the user says about a file that does not say it itself. A reader takes what concerns its format.
 struct ReadOptions {
-    std::optional<double> fps; ///< Frames a second.
-    std::string layout;        ///< The name of the order of an array's joints.
-    std::string encoding;      ///< Of text; empty for Unicode.
+    std::optional<double> fps;      ///< Frames a second.
+    std::string layout;             ///< The name of the order of an array's joints.
+    std::string encoding;           ///< Of text; empty for Unicode.
+    std::filesystem::path skeleton; ///< For motion whose skeleton is in another file.
 
     bool operator==(const ReadOptions&) const = default;
 };

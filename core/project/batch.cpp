@@ -4,8 +4,8 @@
 #include "core/base/parallel.h"
 #include "core/project/batch_record.h"
 #include "core/project/export.h"
+#include "core/project/folder_lock.h"
 #include "core/project/run.h"
-#include "core/project/sorted_spool.h"
 #include "core/project/take_walk.h"
 
 #include <atomic>
@@ -22,14 +22,6 @@ using Clock = std::chrono::steady_clock;
 
 /// Below the results' folder: a record for each result, and files that are still being written.
 constexpr std::string_view stateFolder = ".understudy";
-constexpr std::size_t sortKeyBytes = 16;
-
-void makeFolder(const fs::path& folder) {
-    std::error_code code;
-    fs::create_directories(folder, code);
-    if (code)
-        throw Error({folder}, "cannot make the folder: " + code.message());
-}
 
 void moveFile(const fs::path& from, const fs::path& to) {
     makeFolder(to.parent_path());
@@ -52,13 +44,18 @@ public:
 
     fs::path placeFor(const fs::path& file) const { return folder_ / file.filename(); }
 
-    /// Moves `file` into place, after any folders of files that were written beside it.
-    void publish(const fs::path& file) const {
-        for (const fs::directory_entry& entry : fs::directory_iterator(folder_))
-            if (entry.is_directory())
-                for (const fs::directory_entry& companion : fs::directory_iterator(entry))
-                    moveFile(companion, file.parent_path() / companion.path().lexically_relative(folder_));
-        moveFile(placeFor(file), file);
+    /// Moves all that was written into the folder of `file`, and that file last. `check` sees each place first.
+    void publish(const fs::path& file, const std::function<void(const fs::path&)>& check = {}) const {
+        std::vector<fs::path> written;
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_))
+            if (!entry.is_directory())
+                written.push_back(entry.path().lexically_relative(folder_));
+        std::partition(written.begin(), written.end(), [&](const fs::path& one) { return one != file.filename(); });
+        for (const fs::path& one : written)
+            if (check)
+                check(file.parent_path() / one);
+        for (const fs::path& one : written)
+            moveFile(folder_ / one, file.parent_path() / one);
     }
 
 private:
@@ -71,12 +68,14 @@ private:
 };
 
 /// Failures first, then the results with most faults, then those with most warnings.
-std::string sortKey(const BatchRow& row, const BatchRecord& record) {
-    constexpr long most = 9'999'999;
-    return fmt::format("{}{:07}{:07} ", row.status == BatchStatus::Failed ? 0 : 1,
-                       most - std::clamp(std::lround(record.faultShare * 1e4), 0L, most),
-                       most - std::min(static_cast<long>(row.warnings.size()), most));
-}
+struct ReportLine {
+    bool succeeded = false;
+    double minusFaults = 0;
+    std::ptrdiff_t minusWarnings = 0;
+    std::string text;
+
+    auto operator<=>(const ReportLine&) const = default;
+};
 
 /// How long a take needs, in bytes of input.
 double weightOf(const FoundTake& take) {
@@ -90,8 +89,8 @@ class BatchRun {
 public:
     BatchRun(const BatchPlan& plan, const BatchListener& listener, const Progress& progress)
         : plan_(plan), listener_(listener), progress_(progress), walk_(plan.inputs, plan.folder),
-          source_(takeTemplate(plan.recipe)), recipeFiles_(inputFiles(plan.recipe)), stamp_(recipeStamp(plan)) {
-        extras_.quality = plan.measure && plan.recipe.retarget.method == Method::Contacts;
+          recipeFiles_(inputFiles(plan.recipe)), stamp_(recipeStamp(plan)) {
+        extras_.quality = plan.measure && plan.recipe.clip().retarget.method == Method::Contacts;
         recipeFiles_.insert(recipeFiles_.end(), plan.otherInputs.begin(), plan.otherInputs.end());
         const Shard& shard = plan.shard;
         const std::string name =
@@ -129,7 +128,7 @@ private:
         }
         if (!any)
             throw Error({plan_.inputs.size() == 1 ? plan_.inputs.front() : fs::path()},
-                        "found no takes: no BVH, glTF, VRM, FBX or Collada file");
+                        fmt::format("found no takes: no file that ends in {}", fmt::join(takeEndings(), ", ")));
     }
 
     void prepare(Diagnostics& diagnostics) {
@@ -137,17 +136,17 @@ private:
             throw Error({plan_.folder}, "the results would land among the inputs; choose another folder for them");
         checkNotAnInput(tally_.report, recipeFiles_);
         refuseInput(tally_.report);
-        if (const SceneItem* character = plan_.recipe.character()) {
-            target_ = prepareTarget(*character, plan_.recipe.retarget, extras_, diagnostics);
-            if (target_->surface && !source_.surface.performer.empty())
-                target_->performer = loadPerformer(source_.surface.performer, diagnostics);
-        }
+        target_ = loadTarget(pipeline_, plan_.recipe, plan_.recipe.clip(), extras_, diagnostics);
+        if (const AssetRef performer = takeTemplate(plan_.recipe).surface.performer;
+            target_ && target_->surface && !performer.empty())
+            loadPerformer(performer, diagnostics); // A bad one would fail every take.
         makeFolder(plan_.folder / stateFolder);
+        lock_.emplace(plan_.folder / stateFolder, plan_.shard);
         if (!plan_.report.empty())
             checkWritable(plan_.report);
     }
 
-    std::string_view ending() const { return plan_.recipe.output.format->name; }
+    std::string_view ending() const { return plan_.recipe.output.format->endings.front().substr(1); }
 
     void refuseInput(const fs::path& output) const {
         if (walk_.covers(output))
@@ -197,20 +196,25 @@ private:
         if (!take.problem.empty())
             throw Error(take.problem);
         const fs::path relative = resultPath(take, ending());
-        row.output = plan_.folder / relative;
+        const fs::path file = plan_.folder / relative;
         const fs::path recordFile = plan_.folder / stateFolder / relative += ".record";
         // Stamped before it is read, so that a take which changes meanwhile is out of date.
         const std::string sources = fmt::format("{} {} ", stamp_, fileStamp(take.file));
 
         std::optional<BatchRecord> record = readRecord(recordFile);
+        row.output = record && record->isFolder ? fs::path(file).replace_extension() : file;
         if (!plan_.force && record && record->stamp == sources + fileStamp(row.output)) {
             row.status = BatchStatus::UpToDate;
         } else {
-            refuseInput(row.output);
-            checkNotAnInput(row.output, recipeFiles_);
+            refuseInput(file);
+            checkNotAnInput(file, recipeFiles_);
             const Staging staging(fs::path(recordFile).replace_extension(".partial"));
-            record = make(take.file, staging.placeFor(row.output), diagnostics);
-            staging.publish(row.output);
+            record = make(take.file, staging.placeFor(file), diagnostics);
+            row.output = record->isFolder ? fs::path(file).replace_extension() : file;
+            staging.publish(file, [&](const fs::path& place) {
+                refuseInput(place);
+                checkNotAnInput(place, recipeFiles_);
+            });
             record->stamp = sources + fileStamp(row.output);
             writeFile(staging.placeFor(recordFile), recordText(*record));
             staging.publish(recordFile);
@@ -224,17 +228,22 @@ private:
             progress_.report(fraction_);
             return !stopped_;
         });
-        SceneItem source = source_;
-        source.asset.file = input;
-        Outcome outcome = produce(source, target_ ? &*target_ : nullptr, plan_.recipe, extras_, diagnostics, watch);
-        if (outcome.take.clip.empty())
-            throw Error("it holds no motion");
-        BatchRecord record{.frames = outcome.take.clip.frameCount()};
-        if (outcome.quality)
-            recordQuality(record, *outcome.quality);
-        ExportSettings settings = plan_.recipe.output;
-        settings.file = output;
-        exportTake(std::move(outcome.take), settings, diagnostics, watch);
+        const Pipeline pipeline = pipeline_.forOtherFiles();
+        Project project = projectForInput(plan_.recipe, input);
+        project.output.file = output;
+        if (plan_.allClips)
+            expandToAllAnimations(pipeline, project);
+        BatchRecord record;
+        std::vector<Take> takes;
+        for (Outcome& outcome : produce(pipeline, project, extras_, diagnostics, watch, target_)) {
+            if (outcome.take.clip.empty())
+                throw Error("it holds no motion");
+            record.frames += outcome.take.clip.frameCount();
+            if (outcome.quality)
+                recordQuality(record, *outcome.quality);
+            takes.push_back(std::move(outcome.take));
+        }
+        record.isFolder = exportTakes(std::move(takes), project.output, {}, diagnostics, watch) != output;
         record.warnings = diagnostics.warnings();
         for (std::string& warning : record.warnings) // A writer knows the result only by its hidden name.
             if (warning.starts_with(toUtf8(output)))
@@ -245,7 +254,8 @@ private:
     void finish(const FoundTake& take, const BatchRow& row, const BatchRecord& record) {
         const double weight = weightOf(take);
         const std::scoped_lock lock(mutex_);
-        rows_.add(sortKey(row, record) + reportRow(row, record));
+        rows_.push_back(
+            {row.status != BatchStatus::Failed, -record.faultShare, -std::ssize(row.warnings), reportRow(row, record)});
         ++(row.status == BatchStatus::Done     ? tally_.done
            : row.status == BatchStatus::Failed ? tally_.failed
                                                : tally_.upToDate);
@@ -267,7 +277,9 @@ private:
             staging.emplace(plan_.folder / stateFolder / tally_.report.filename() += ".unfinished");
         AtomicFile file(staging ? staging->placeFor(tally_.report) : tally_.report);
         file.write(reportHeader());
-        rows_.drain([&](std::string_view row) { file.write(row.substr(sortKeyBytes)); });
+        std::sort(rows_.begin(), rows_.end());
+        for (const ReportLine& line : rows_)
+            file.write(line.text);
         file.commit();
         if (staging)
             staging->publish(tally_.report);
@@ -277,18 +289,19 @@ private:
     const BatchListener& listener_;
     const Progress& progress_;
     TakeWalk walk_;
-    SceneItem source_;
     std::vector<fs::path> recipeFiles_;
     std::string stamp_;
     Extras extras_;
-    std::optional<Target> target_;
+    Pipeline pipeline_;
+    LoadedPtr target_;
+    std::optional<FolderLock> lock_;
     Clock::time_point start_;
     std::atomic<bool> stopped_ = false;
     std::atomic<float> fraction_ = 0;
 
     std::mutex mutex_; ///< Guards the walk's position and what follows.
     BatchTally tally_;
-    SortedSpool rows_;
+    std::vector<ReportLine> rows_;
     double weightLeft_ = 0;
     double weightDone_ = 0;
 };
@@ -299,10 +312,29 @@ SceneItem takeTemplate(const Project& recipe) {
     const SceneItem* take = recipe.take();
     if (take == nullptr)
         return {};
-    SceneItem item{take->asset, take->overrides, take->surface};
+    SceneItem item = *take;
+    item.colour.reset();
+    item.visible = true;
     item.asset.file.clear();
     item.asset.builtin.clear();
     return item;
+}
+
+Project projectForInput(const Project& recipe, const fs::path& input) {
+    Project project{.takes = {takeTemplate(recipe)}, .clips = {recipe.clip()}, .output = recipe.output};
+    project.takes.front().asset.file = input;
+    if (const SceneItem* target = recipe.character())
+        project.characters.push_back(*target);
+    for (SceneItem& character : project.characters) {
+        character.colour.reset();
+        character.visible = true;
+    }
+    ClipRecipe& clip = project.clip();
+    clip.name.clear();
+    clip.exported = true;
+    clip.lead() = {0, project.characters.empty() ? noItem : 0, {}, clip.lead().drive};
+    clip.retarget.corrections.clear(); // They are about one take's frames.
+    return project;
 }
 
 BatchTally runBatch(const BatchPlan& plan, Diagnostics& diagnostics, const BatchListener& listener,

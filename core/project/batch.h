@@ -13,12 +13,13 @@ struct Shard {
 struct BatchPlan {
     std::vector<std::filesystem::path> inputs; ///< Files and folders.
     std::filesystem::path folder;              ///< Receives the results, in the inputs' tree.
-    /// Its active character is the target, and with none the takes are converted. Its active take, if any, lends its
-    /// overrides and surface to every input. `output.file` is not used.
+    /// Its active clip gives the character, the settings and the edits; with no character the takes are converted. That
+    /// clip's take, if any, lends its overrides and surface to every input. `output.file` is not used.
     Project recipe;
     std::vector<std::filesystem::path> otherInputs; ///< Such as the recipe's own file, which no output may replace.
     int jobs = 0;                                   ///< 0 for all cores.
     Shard shard;
+    bool allClips = false;        ///< Every animation of each input, as one file or one folder.
     bool force = false;           ///< Redo also what is up to date.
     bool measure = true;          ///< Quality figures in the report, for the contacts method.
     std::filesystem::path report; ///< Empty for report.csv in `folder`, or report-I-of-N.csv.
@@ -26,6 +27,8 @@ struct BatchPlan {
 
 /// What the recipe's active take lends to every input: all but its file and its looks.
 SceneItem takeTemplate(const Project& recipe);
+/// The project that a batch runs for one input.
+Project projectForInput(const Project& recipe, const std::filesystem::path& input);
 
 enum class BatchStatus : std::uint8_t { Done, UpToDate, Failed };
 

@@ -5,12 +5,12 @@
 #include "core/project/project_file.h"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 namespace understudy {
 namespace {
 
-constexpr std::string_view recordTag = "understudy batch record 1";
-constexpr std::size_t linesBeforeWarnings = 5;
+constexpr int recordVersion = 2;
 
 std::string oneLine(std::string text) {
     std::ranges::replace_if(text, isSpace, ' ');
@@ -28,59 +28,60 @@ std::uint64_t stableHash(std::string_view text) {
 
 std::string fileStamp(const std::filesystem::path& file) {
     std::error_code ignored;
+    if (std::filesystem::is_directory(file, ignored)) {
+        std::uint64_t sum = 0; // In any order.
+        for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(file, ignored))
+            if (!entry.is_directory(ignored))
+                sum += stableHash(toUtf8(entry.path().filename()) + fileStamp(entry));
+        return std::to_string(sum);
+    }
     return fmt::format("{}@{}", std::filesystem::file_size(file, ignored),
                        std::filesystem::last_write_time(file, ignored).time_since_epoch().count());
 }
 
 std::string recipeStamp(const BatchPlan& plan) {
-    Project recipe = plan.recipe;
+    Project recipe = projectForInput(plan.recipe, {});
     recipe.output.file.clear();
-    recipe.takes = {takeTemplate(plan.recipe)};
-    recipe.characters.clear();
-    if (const SceneItem* target = plan.recipe.character())
-        recipe.characters.push_back({target->asset, target->overrides, target->surface});
-    recipe.activeTake = recipe.activeCharacter = 0;
-
-    std::string text =
-        fmt::format("{} {} {}", UNDERSTUDY_VERSION, plan.measure, projectText(recipe, plan.folder / "_"));
+    std::string text = fmt::format("{} {} {} {}", UNDERSTUDY_VERSION, plan.measure, plan.allClips,
+                                   projectText(recipe, plan.folder / "_"));
     for (const std::filesystem::path& file : inputFiles(recipe))
         text += fileStamp(file);
     return fmt::format("{:016x}", stableHash(text));
 }
 
 void recordQuality(BatchRecord& record, const QualityReport& report) {
+    double faultShare = 0;
+    std::string figures;
     for (const Figure& figure : report.after) {
-        record.faultShare += figure.faultyFrames / static_cast<double>(std::max(report.frames, 1));
-        record.figures += fmt::format(",{:.4f},{:.4f},{}", figure.mean, figure.worst, figure.faultyFrames);
+        faultShare += figure.faultyFrames / static_cast<double>(std::max(report.frames, 1));
+        figures += fmt::format(",{:.4f},{:.4f},{}", figure.mean, figure.worst, figure.faultyFrames);
+    }
+    if (record.figures.empty() || faultShare > record.faultShare) {
+        record.faultShare = faultShare;
+        record.figures = figures;
     }
 }
 
 std::string recordText(const BatchRecord& record) {
-    std::string text =
-        fmt::format("{}\n{}\n{}\n{}\n{}\n", recordTag, record.stamp, record.frames, record.faultShare, record.figures);
-    for (const std::string& warning : record.warnings)
-        text += oneLine(warning) + "\n";
-    return text;
+    const nlohmann::ordered_json json{{"version", recordVersion},   {"stamp", record.stamp},
+                                      {"frames", record.frames},    {"fault_share", record.faultShare},
+                                      {"figures", record.figures},  {"folder", record.isFolder},
+                                      {"warnings", record.warnings}};
+    return json.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
 }
 
 std::optional<BatchRecord> readRecord(const std::filesystem::path& file) {
-    std::string text;
     try {
-        text = readBytes(file, limits::smallFileBytes);
+        const auto json = nlohmann::ordered_json::parse(readBytes(file, limits::smallFileBytes));
+        if (json.at("version") != recordVersion)
+            return std::nullopt;
+        return BatchRecord{json.at("stamp"),   json.at("frames"),   json.at("fault_share"),
+                           json.at("figures"), json.at("warnings"), json.at("folder")};
     } catch (const Error&) {
         return std::nullopt;
+    } catch (const nlohmann::ordered_json::exception&) {
+        return std::nullopt;
     }
-    std::vector<std::string> lines;
-    for (LineReader reader(text); const std::optional<Line> line = reader.next();)
-        lines.emplace_back(line->text);
-    if (lines.size() < linesBeforeWarnings || lines[0] != recordTag)
-        return std::nullopt;
-    const std::optional<std::int64_t> frames = parseInteger(lines[2]);
-    const std::optional<double> share = parseNumber(lines[3]);
-    if (!frames || !share)
-        return std::nullopt;
-    return BatchRecord{
-        lines[1], static_cast<int>(*frames), *share, lines[4], {lines.begin() + linesBeforeWarnings, lines.end()}};
 }
 
 std::string reportHeader() {

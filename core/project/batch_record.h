@@ -12,16 +12,18 @@ struct BatchRecord {
     double faultShare = 0; ///< The sum, over the measures, of the share of frames with a visible fault.
     std::string figures;   ///< The report's cells for them, each after a comma; empty when nothing was measured.
     std::vector<std::string> warnings;
+    bool isFolder = false; ///< The result is a file for each of several clips.
 };
 
 /// The same on every machine and in every version, as shards depend on it.
 std::uint64_t stableHash(std::string_view text);
 
-/// A file's size and time of last change.
+/// A file's size and time of last change, or those of a folder's files.
 std::string fileStamp(const std::filesystem::path& file);
 /// Changes with whatever but its own take can change a result: the settings, their files, the program's version.
 std::string recipeStamp(const BatchPlan& plan);
 
+/// Of several clips, the record keeps the figures of the worst.
 void recordQuality(BatchRecord& record, const QualityReport& report);
 
 std::string recordText(const BatchRecord& record);

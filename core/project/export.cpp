@@ -1,12 +1,18 @@
 #include "core/project/export.h"
 
+#include "core/anim/unique_names.h"
+#include "core/base/atomic_file.h"
 #include "core/base/text.h"
 #include "core/edit/edit_list.h"
+#include "core/edit/loops.h"
+
+#include <fmt/format.h>
 
 namespace understudy {
 namespace {
 
 Take cutAndResample(Take take, const ExportSettings& settings, Diagnostics& diagnostics) {
+    const std::string name = take.clip.name;
     EditList list;
     if (settings.range)
         list.push_back({edits::Trim{*settings.range}});
@@ -15,7 +21,8 @@ Take cutAndResample(Take take, const ExportSettings& settings, Diagnostics& diag
     try {
         return applyEdits(std::move(take), list, diagnostics);
     } catch (const EditError& error) { // These two are in no list that the user has.
-        throw Error(error.where(), error.cause());
+        throw Error({settings.file},
+                    fmt::format("the export's frames do not fit {}: {}", excerpt(name), error.cause()));
     }
 }
 
@@ -23,21 +30,129 @@ Clip withLeadingPose(const Clip& clip, LocalPoseView pose) {
     Clip longer(pose, clip.frameCount() + 1, clip.frameTime());
     for (int frame = 0; frame < clip.frameCount(); ++frame)
         std::ranges::copy(clip.frame(frame), longer.frame(frame + 1).begin());
+    longer.name = clip.name;
+    longer.curves = clip.curves;
+    for (ScalarCurve& curve : longer.curves)
+        curve.values.insert(curve.values.begin(), 0);
     return longer;
+}
+
+Take readyToWrite(Take take, const ExportSettings& settings, Diagnostics& diagnostics) {
+    take = cutAndResample(std::move(take), settings, diagnostics);
+    Character& character = take.character;
+    if (settings.metresPerUnit && settings.format->traits.units) {
+        FileSpace space = character.skeleton.space();
+        space.metresPerUnit = *settings.metresPerUnit;
+        character.skeleton = Skeleton(character.skeleton.joints(), space);
+    }
+    if (take.clip.loops && settings.format->traits.playedByTime)
+        take.clip = closedWith(take.clip, closingPose(character, take.clip));
+    if (settings.tPoseFrame)
+        take.clip = withLeadingPose(take.clip, character.reference.local);
+    return take;
+}
+
+/// One file has one skeleton. A root joint that some clips added is given to the others, in which it stands still.
+void shareOneRig(std::vector<Take>& takes, const std::filesystem::path& file) {
+    const Take& largest =
+        *std::ranges::max_element(takes, {}, [](const Take& take) { return take.character.skeleton.size(); });
+    const Skeleton& rig = largest.character.skeleton;
+    for (Take& take : takes) {
+        if (gainedRootJoint(take.character.skeleton, rig))
+            addRootJoint(take, rig[0].name);
+        if (!sameRig(take.character.skeleton, rig))
+            throw Error({file}, fmt::format("clips {} and {} have different skeletons, and this file can hold one; "
+                                            "give them one character and the same edits of its skeleton, or export "
+                                            "them apart",
+                                            excerpt(largest.clip.name), excerpt(take.clip.name)));
+    }
+}
+
+/// Without what Windows, the strictest, forbids, and short enough for any file system.
+std::string asFileName(std::string name) {
+    constexpr std::size_t mostBytes = 200;
+    const auto forbidden = [](char c) {
+        return static_cast<unsigned char>(c) < ' ' || std::string_view(R"(/\:*?"<>|)").find(c) != std::string::npos;
+    };
+    std::ranges::replace_if(name, forbidden, '_');
+    std::size_t length = std::min(name.size(), mostBytes);
+    while (length < name.size() && length > 0 && (name[length] & 0xC0) == 0x80) // Not within a character.
+        --length;
+    name.resize(length);
+    return name.empty() || name.starts_with('.') ? "_" + name : name;
 }
 
 } // namespace
 
+std::vector<std::filesystem::path> filesInFolder(const std::filesystem::path& file, std::string_view ending,
+                                                 const std::vector<std::string>& names) {
+    const std::filesystem::path folder = folderFor(file, ending);
+    // Some file systems know no case, so names that differ in it alone are repeats.
+    std::vector<std::string> folded;
+    folded.reserve(names.size());
+    for (const std::string& name : names)
+        folded.push_back(lowerCase(asFileName(name)));
+    folded = uniqueNames(std::move(folded), "clip");
+    std::vector<std::filesystem::path> files;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        const std::string stem = asFileName(names[i]);
+        files.push_back(folder / pathFromUtf8(stem + folded[i].substr(stem.size()) + std::string(ending)));
+    }
+    return files;
+}
+
+std::filesystem::path folderFor(const std::filesystem::path& file, std::string_view ending) {
+    return equalsIgnoringCase(toUtf8(file.extension()), ending) ? std::filesystem::path(file).replace_extension()
+                                                                : file;
+}
+
+void makeFolder(const std::filesystem::path& folder) {
+    std::error_code code;
+    std::filesystem::create_directories(folder, code);
+    if (code)
+        throw Error({folder}, "cannot make the folder: " + code.message());
+}
+
+std::filesystem::path exportTakes(std::vector<Take> takes, const ExportSettings& settings,
+                                  std::span<const std::filesystem::path> inputs, Diagnostics& diagnostics,
+                                  const Progress& progress) {
+    assert(!takes.empty());
+    const Format& format = *settings.format;
+    std::vector<std::string> names;
+    for (Take& take : takes) {
+        take = readyToWrite(std::move(take), settings, diagnostics);
+        names.push_back(take.clip.name);
+    }
+    if (takes.size() == 1 || format.traits.severalClips) {
+        checkNotAnInput(settings.file, inputs);
+        shareOneRig(takes, settings.file);
+        std::vector<Clip> clips;
+        clips.reserve(takes.size());
+        for (Take& take : takes)
+            clips.push_back(std::move(take.clip));
+        format.write({settings.file, takes.front().character, clips, settings, diagnostics, progress});
+        return settings.file;
+    }
+    const std::vector<std::filesystem::path> files = filesInFolder(settings.file, format.endings.front(), names);
+    for (const std::filesystem::path& file : files)
+        checkNotAnInput(file, inputs);
+    makeFolder(files.front().parent_path());
+    const float share = 1 / static_cast<float>(takes.size());
+    for (std::size_t i = 0; i < takes.size(); ++i)
+        format.write({files[i],
+                      takes[i].character,
+                      {&takes[i].clip, 1},
+                      settings,
+                      diagnostics,
+                      progress.part(share * float(i), share * float(i + 1))});
+    return files.front().parent_path();
+}
+
 void exportTake(Take take, const ExportSettings& settings, Diagnostics& diagnostics, const Progress& progress) {
-    take = cutAndResample(std::move(take), settings, diagnostics);
-    Character& character = take.character;
-    if (settings.metresPerUnit && settings.format->traits.units)
-        character.skeleton =
-            Skeleton(character.skeleton.joints(), {*settings.metresPerUnit, character.skeleton.space().up});
-    if (settings.tPoseFrame)
-        take.clip = withLeadingPose(take.clip, character.reference.local);
     take.clip.name = toUtf8(settings.file.stem());
-    settings.format->write({settings.file, character, {&take.clip, 1}, settings, diagnostics, progress});
+    std::vector<Take> takes;
+    takes.push_back(std::move(take));
+    exportTakes(std::move(takes), settings, {}, diagnostics, progress);
 }
 
 } // namespace understudy

@@ -1,14 +1,24 @@
 #pragma once
 
-#include "core/base/diagnostics.h"
-#include "core/base/progress.h"
-#include "core/humanoid/character.h"
 #include "core/io/formats/formats.h"
 
 namespace understudy {
 
-/// Writes `take` atomically to `settings.file` in `settings.format`. Move the take in, and nothing is copied.
-/// The caller has used checkNotAnInput.
+/// Where each of several things goes when `file` can hold one: into a folder named as the file is without `ending`,
+/// each under its own name, as far as a file's name can have it.
+std::vector<std::filesystem::path> filesInFolder(const std::filesystem::path& file, std::string_view ending,
+                                                 const std::vector<std::string>& names);
+std::filesystem::path folderFor(const std::filesystem::path& file, std::string_view ending);
+void makeFolder(const std::filesystem::path& folder);
+
+/// Writes the takes, whose clips have names of their own, to `settings.file`, or to filesInFolder() when its format
+/// cannot hold them all. Each file is written atomically, and none if one would replace any of `inputs`. Move the
+/// takes in, and nothing is copied. Returns the file or the folder.
+std::filesystem::path exportTakes(std::vector<Take> takes, const ExportSettings& settings,
+                                  std::span<const std::filesystem::path> inputs, Diagnostics& diagnostics,
+                                  const Progress& progress = {});
+
+/// One take, whose animation is named after the file.
 void exportTake(Take take, const ExportSettings& settings, Diagnostics& diagnostics, const Progress& progress = {});
 
 } // namespace understudy

@@ -164,6 +164,10 @@ inline void transferFloats(const Node& node, std::span<float> values) {
         transfer(node.at(i), within(values[i], -1e9, 1e9));
 }
 
+inline void transfer(const Node& node, Vec2& value) {
+    transferFloats(node, {value.data(), 2});
+}
+
 inline void transfer(const Node& node, Vec3& value) {
     transferFloats(node, {value.data(), 3});
 }

@@ -70,15 +70,12 @@ FileContents readAllClips(const AssetRef& ref, Diagnostics& diagnostics, const P
     return readContents({ref, true, diagnostics, progress});
 }
 
-Take understandAsset(Asset asset, const AssetRef& ref, const Overrides& overrides, Diagnostics& diagnostics) {
-    Take take = understand(std::move(asset), overrides, diagnostics);
+Take understandAsset(Asset asset, const AssetRef& ref, const Overrides& overrides, Diagnostics& diagnostics,
+                     Purpose purpose) {
+    Take take = understand(std::move(asset), overrides, diagnostics, purpose);
     if (!ref.mesh.empty() && !isMakeHuman(ref))
         take.character = withSkin(std::move(take.character), importMesh(ref.mesh, diagnostics), ref.mesh, diagnostics);
     return take;
-}
-
-Take loadTake(const SceneItem& item, Diagnostics& diagnostics, const Progress& progress) {
-    return understandAsset(readAsset(item.asset, diagnostics, progress), item.asset, item.overrides, diagnostics);
 }
 
 Performer loadPerformer(const AssetRef& ref, Diagnostics& diagnostics) {

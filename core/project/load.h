@@ -14,9 +14,16 @@ Asset readAsset(const AssetRef& ref, Diagnostics& diagnostics, const Progress& p
 FileContents readAllClips(const AssetRef& ref, Diagnostics& diagnostics, const Progress& progress = {});
 
 /// understand(), and then the skin of `ref.mesh`, which needs the skeleton understood.
-Take understandAsset(Asset asset, const AssetRef& ref, const Overrides& overrides, Diagnostics& diagnostics);
+Take understandAsset(Asset asset, const AssetRef& ref, const Overrides& overrides, Diagnostics& diagnostics,
+                     Purpose purpose = Purpose::Keep);
 
-/// Both of the above.
+/// The asset with the animation of that name, or with the longest for no name. Throws Error.
+Asset withAnimation(const FileContents& contents, std::string_view name, Diagnostics& diagnostics);
+
+/// The floor that a file's animations have in common, in the file's units. A swim or a climb shows none of its own.
+std::optional<double> sharedFloor(const FileContents& contents, const Overrides& overrides);
+
+/// Pipeline::load, for one take with no surface. Throws Error.
 Take loadTake(const SceneItem& item, Diagnostics& diagnostics, const Progress& progress = {});
 
 /// A skinned mesh of the person who performed a take.

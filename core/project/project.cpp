@@ -1,6 +1,8 @@
 #include "core/project/project.h"
 
+#include "core/base/text.h"
 #include "core/builtin/builtin.h"
+#include "core/io/formats/formats.h"
 
 namespace understudy {
 namespace {
@@ -17,7 +19,7 @@ const SceneItem* itemAt(const std::vector<SceneItem>& items, int index) {
 }
 
 void collectPaths(AssetRef& ref, std::vector<fs::path*>& paths) {
-    paths.insert(paths.end(), {&ref.file, &ref.mesh, &ref.weights, &ref.baseSkeleton});
+    paths.insert(paths.end(), {&ref.file, &ref.mesh, &ref.weights, &ref.baseSkeleton, &ref.read.skeleton});
     for (fs::path& asset : ref.clothes)
         paths.push_back(&asset);
 }
@@ -34,6 +36,14 @@ std::optional<fs::path> movedAlong(const fs::path& file, fs::path from, fs::path
     return std::nullopt;
 }
 
+/// True for what exporters call an animation that nobody named: "mixamo.com", "Take 001", "Armature|Action".
+bool saysNothing(std::string_view animation) {
+    constexpr std::array<std::string_view, 10> stock{"",          "mixamo.com", "take",      "layer", "action",
+                                                     "animation", "anim",       "animstack", "scene", "armatureaction"};
+    const std::string name = lowerCase(animation.substr(animation.rfind('|') + 1));
+    return std::ranges::count(stock, name.substr(0, name.find_last_not_of("0123456789 ._") + 1)) > 0;
+}
+
 } // namespace
 
 AssetRef assetNamed(std::string_view text) {
@@ -45,21 +55,64 @@ AssetRef assetNamed(std::string_view text) {
     return {.file = file};
 }
 
-const SceneItem* Project::take() const {
-    return itemAt(takes, activeTake);
+const SceneItem* Project::take(const ClipRecipe& of) const {
+    return itemAt(takes, of.lead().take);
 }
 
-const SceneItem* Project::character() const {
-    return itemAt(characters, activeCharacter);
+const SceneItem* Project::character(const ClipRecipe& of) const {
+    return itemAt(characters, of.lead().character);
+}
+
+Project projectOf(SceneItem take, SceneItem character) {
+    Project project;
+    if (!take.asset.empty()) {
+        project.takes.push_back(std::move(take));
+        project.clip().lead().take = 0;
+    }
+    if (!character.asset.empty()) {
+        project.characters.push_back(std::move(character));
+        project.clip().lead().character = 0;
+    }
+    return project;
+}
+
+SceneItem sourceOf(const Project& project, const ClipRecipe& clip) {
+    SceneItem item = project.takes.at(clip.lead().take);
+    if (!clip.lead().animation.empty())
+        item.asset.clip = clip.lead().animation;
+    return item;
+}
+
+std::string clipName(const Project& project, const ClipRecipe& clip, std::string_view readName) {
+    if (!clip.name.empty())
+        return clip.name;
+    const AssetRef& asset = project.takes.at(clip.lead().take).asset;
+    for (const std::string& chosen : {clip.lead().animation, asset.clip})
+        if (!chosen.empty())
+            return chosen;
+    if (!saysNothing(readName))
+        return std::string(readName);
+    return asset.builtin.empty() ? toUtf8(asset.file.stem()) : asset.builtin;
+}
+
+std::vector<int> exportedClips(const Project& project) {
+    std::vector<int> places;
+    for (int i = 0; i < std::ssize(project.clips); ++i)
+        if (project.clips[i].exported && project.take(project.clips[i]) != nullptr)
+            places.push_back(i);
+    return places;
+}
+
+const Format& ownFormatOf(const AssetRef& character) {
+    const Format* own = knownFormatOf(character.file);
+    return own != nullptr ? *own : formatNamed("glb");
 }
 
 Project sampleProject() {
     const fs::path realTake = "/usr/share/assimp/models/BVH/01_01.bvh";
-    Project project;
-    project.takes.push_back({isOnDisk(realTake) ? AssetRef{.file = realTake} : AssetRef{.builtin = "walk"}});
-    project.characters.push_back({AssetRef{.builtin = "average"}});
-    project.activeTake = 0;
-    project.activeCharacter = 0;
+    Project project = projectOf({isOnDisk(realTake) ? AssetRef{.file = realTake} : AssetRef{.builtin = "walk"}},
+                                {AssetRef{.builtin = "average"}});
+    project.output.format = &ownFormatOf(project.characters.front().asset);
     return project;
 }
 
@@ -71,9 +124,11 @@ void changeInputFiles(Project& project, const std::function<void(fs::path&)>& ch
             collectPaths(item.surface.performer, paths);
             paths.push_back(&item.surface.file);
         }
-    for (EditEntry& entry : project.edits)
-        if (auto* join = std::get_if<edits::Join>(&entry.edit))
-            paths.push_back(&join->file);
+    for (ClipRecipe& clip : project.clips)
+        for (EditList* list : {&clip.sourceEdits, &clip.edits})
+            for (EditEntry& entry : *list)
+                if (auto* join = std::get_if<edits::Join>(&entry.edit))
+                    paths.push_back(&join->file);
     for (fs::path* path : paths)
         if (!path->empty())
             change(*path);

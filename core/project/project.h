@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/edit/edit_list.h"
+#include "core/humanoid/body_regions.h"
 #include "core/humanoid/understand.h"
 #include "core/io/formats/asset_ref.h"
 #include "core/io/formats/export_settings.h"
@@ -34,23 +35,72 @@ struct SceneItem {
 
 inline constexpr int noItem = -1;
 
-/// The recipe of an export: the active take, retargeted onto the active character if there is one, then edited.
+/// A further take that drives some parts of a performer, such as gloves over a body.
+struct PartTake {
+    int take = noItem;
+    BodyRegions drive;
+
+    bool operator==(const PartTake&) const = default;
+};
+
+/// A take on a character, as places in the project's lists. With no character the take keeps its own skeleton.
+struct Casting {
+    int take = noItem;
+    int character = noItem;
+    std::string animation; ///< One of the take's file's, in place of the take's own choice.
+    BodyRegions drive;     ///< The parts that the take moves.
+    std::vector<PartTake> parts;
+
+    bool operator==(const Casting&) const = default;
+};
+
+/// How one animation is made: its take is edited, retargeted, and edited again.
+struct ClipRecipe {
+    std::string name;                           ///< Empty for the name that clipName() finds.
+    std::vector<Casting> performers{Casting()}; ///< Exactly one.
+    EditList sourceEdits;
+    RetargetSettings retarget;
+    EditList edits;
+    bool exported = true;
+
+    Casting& lead() { return performers.front(); }
+    const Casting& lead() const { return performers.front(); }
+    bool operator==(const ClipRecipe&) const = default;
+};
+
+/// The recipe of an export: clips, and the takes and characters that they share.
 /// Paths in it are absolute or relative to the working folder; only its file holds them relative to itself.
 struct Project {
     std::vector<SceneItem> takes;
     std::vector<SceneItem> characters;
-    int activeTake = noItem;
-    int activeCharacter = noItem;
-    RetargetSettings retarget;
-    EditList edits;
+    std::vector<ClipRecipe> clips{ClipRecipe()}; ///< Never empty: a new project has one clip with no take.
+    int activeClip = 0;                          ///< The one that the window shows, and a batch's recipe.
     ExportSettings output;
 
-    /// The active items; null when there is none.
-    const SceneItem* take() const;
-    const SceneItem* character() const;
+    ClipRecipe& clip() { return clips.at(activeClip); }
+    const ClipRecipe& clip() const { return clips.at(activeClip); }
+    /// A clip's items, by default the active clip's; null when there is none.
+    const SceneItem* take(const ClipRecipe& of) const;
+    const SceneItem* character(const ClipRecipe& of) const;
+    const SceneItem* take() const { return take(clip()); }
+    const SceneItem* character() const { return character(clip()); }
 
     bool operator==(const Project&) const = default;
 };
+
+/// One clip of a take on a character. Either may be empty.
+Project projectOf(SceneItem take, SceneItem character = {});
+
+/// The clip's take with the clip's choice of animation. The clip has a take.
+SceneItem sourceOf(const Project& project, const ClipRecipe& clip);
+/// The clip's own name, or else its animation's where that says something, or else its file's. `readName` is the name
+/// of the animation that was read, when that is known. The clip has a take.
+std::string clipName(const Project& project, const ClipRecipe& clip, std::string_view readName = {});
+/// The places of those that are ticked and have a take.
+std::vector<int> exportedClips(const Project& project);
+
+/// The format in which a character is most at home: its file's own where that can be written, or else glb.
+const Format& ownFormatOf(const AssetRef& character);
 
 /// A real take from Debian's assimp-testmodels, or else the built-in walk, on a built-in character.
 Project sampleProject();

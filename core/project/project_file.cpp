@@ -11,7 +11,7 @@
 namespace understudy::stored {
 
 constexpr std::string_view formatTag = "understudy-project";
-constexpr int formatVersion = 1;
+constexpr int formatVersion = 2;
 
 static void transfer(const Node& node, std::filesystem::path& file) {
     std::string text;
@@ -53,6 +53,10 @@ static void transfer(const Node& node, PositionChannels& positions) {
     transferEnum(node, positions, positionChannelsNames);
 }
 
+static void transfer(const Node& node, OwnAnimations& own) {
+    transferEnum(node, own, ownAnimationsNames);
+}
+
 static void transfer(const Node& node, RotationForm& form) {
     transferEnum(node, form, rotationFormNames);
 }
@@ -82,6 +86,7 @@ static void transfer(const Node& node, AssetRef& ref) {
     transferPositive(members, "fps", ref.read.fps, node.reading());
     members.ifAny("layout", ref.read.layout);
     members.ifAny("encoding", ref.read.encoding);
+    members.ifAny("skeleton", ref.read.skeleton);
     members.finish();
 }
 
@@ -125,6 +130,9 @@ static void transfer(const Node& node, Overrides& overrides) {
     members.ifAny("reference_frame", overrides.referenceFrame);
     members.ifAny("map", overrides.map);
     members.ifAny("reference_tweaks", overrides.referenceTweaks);
+    members.ifAny("lean", overrides.lean);
+    members.ifAny("repair", overrides.repair);
+    members.ifAny("ground", overrides.ground);
     members.finish();
 }
 
@@ -171,11 +179,29 @@ static void transfer(const Node& node, StageSetting& stage) {
     members.finish();
 }
 
+static void transfer(const Node& node, ContactKind& kind) {
+    transferEnum(node, kind, namesOf<ContactKind>(contactKindName));
+}
+
+static void transfer(const Node& node, Limb& limb) {
+    transferEnum(node, limb, namesOf<Limb>([](Limb one) { return limbRoles[one].name; }));
+}
+
+static void transfer(const Node& node, ContactCorrection& correction) {
+    Members members(node);
+    members.required("kind", correction.kind);
+    members.required("limb", correction.limb);
+    members.required("frames", correction.frames);
+    members.always("weight", within(correction.weight, 0, 1));
+    members.finish();
+}
+
 static void transfer(const Node& node, RetargetSettings& settings) {
     Members members(node);
     members.always("method", settings.method);
     members.always("start_facing_forward", settings.startFacingForward);
     members.ifAny("pairs", settings.pairs);
+    members.ifAny("corrections", settings.corrections);
     for (const Stage stage : allOf<Stage>())
         members.ifAny(stageName(stage), settings.stages[stage]);
     for (const Limb limb : allOf<Limb>())
@@ -246,14 +272,87 @@ static void transfer(const Node& node, ExportSettings& settings) {
     members.always("translation", settings.positions);
     members.always("t_pose_frame", settings.tPoseFrame);
     members.ifAny("npz", settings.npz);
+    members.ifAny("own_animations", settings.ownAnimations);
+    members.ifAny("dropped_animations", settings.droppedAnimations);
+    transferPositive(members, "reduce", settings.reduce, node.reading());
     members.finish();
 }
 
-static void transferItems(Members& members, std::string_view name, std::vector<SceneItem>& items, int& active) {
-    members.always(fmt::format("{}s", name), items);
-    if (items.empty() || active >= std::ssize(items))
-        active = noItem;
-    members.always(fmt::format("active_{}", name), within(active, noItem, static_cast<double>(items.size()) - 1));
+static void transfer(const Node& node, BodyRegions& regions) {
+    std::string text = regionsText(regions);
+    transfer(node, text);
+    try {
+        regions = parseRegions(text);
+    } catch (const UsageError& error) {
+        throw Error({node.archive.file}, fmt::format("{}: {}", node.place, error.cause()));
+    }
+}
+
+static void transfer(const Node& node, PartTake& part) {
+    Members members(node);
+    members.required("take", part.take);
+    members.required("drive", part.drive);
+    members.finish();
+}
+
+static void transfer(const Node& node, Casting& casting) {
+    Members members(node);
+    members.required("take", casting.take);
+    members.ifAny("animation", casting.animation);
+    members.always("character", casting.character);
+    members.ifAny("drive", casting.drive);
+    members.ifAny("parts", casting.parts);
+    members.finish();
+}
+
+static void transfer(const Node& node, ClipRecipe& clip) {
+    Members members(node);
+    members.ifAny("name", clip.name);
+    members.always("exported", clip.exported);
+    members.required("performers", clip.performers);
+    node.expect(clip.performers.size() == 1, "a clip with one performer");
+    members.ifAny("source_edits", clip.sourceEdits);
+    members.ifAny("retarget", clip.retarget);
+    members.ifAny("edits", clip.edits);
+    members.finish();
+}
+
+static void transferClips(const Node& node, Members& members, Project& project) {
+    members.always("clips", project.clips);
+    if (project.clips.empty())
+        project.clips.emplace_back();
+    members.always("active_clip", within(project.activeClip, 0, static_cast<double>(project.clips.size()) - 1));
+    for (std::size_t i = 0; i < project.clips.size(); ++i) {
+        const auto check = [&](std::string_view kind, int index, const std::vector<SceneItem>& items) {
+            const Node place{node.json, node.archive, fmt::format("clips[{}].performers[0].{}", i, kind)};
+            place.expect(index >= noItem && index < std::ssize(items),
+                         fmt::format("from -1 to {}, a place in \"{}s\"", std::ssize(items) - 1, kind));
+        };
+        check("take", project.clips[i].lead().take, project.takes);
+        for (const PartTake& part : project.clips[i].lead().parts)
+            check("take", part.take, project.takes);
+        check("character", project.clips[i].lead().character, project.characters);
+    }
+}
+
+/// Version 1 had one recipe for all takes, and exported the active one. Each take becomes a clip with that recipe.
+static void migrateRecipe(Members& members, Project& project) {
+    const auto active = [&](std::string_view name, const std::vector<SceneItem>& items) {
+        int index = items.empty() ? noItem : 0;
+        members.always(name, within(index, noItem, static_cast<double>(items.size()) - 1));
+        return index;
+    };
+    ClipRecipe recipe;
+    recipe.lead() = {active("active_take", project.takes), active("active_character", project.characters)};
+    members.always("retarget", recipe.retarget);
+    members.always("edits", recipe.edits);
+    project.clips.assign(recipe.lead().take == noItem ? 1 : 0, recipe);
+    project.activeClip = std::max(recipe.lead().take, 0);
+    for (int take = 0; take < std::ssize(project.takes); ++take) {
+        project.clips.push_back(recipe);
+        project.clips.back().lead().take = take;
+        project.clips.back().exported = take == recipe.lead().take;
+    }
 }
 
 static void transfer(const Node& node, Project& project) {
@@ -267,12 +366,12 @@ static void transfer(const Node& node, Project& project) {
         throw Error({node.archive.file}, fmt::format("this project has version {}, and this program reads up to "
                                                      "version {}; use a newer Understudy",
                                                      version, formatVersion));
-    if (node.reading()) // Where a file written by hand does not say.
-        project.activeTake = project.activeCharacter = 0;
-    transferItems(members, "take", project.takes, project.activeTake);
-    transferItems(members, "character", project.characters, project.activeCharacter);
-    members.always("retarget", project.retarget);
-    members.always("edits", project.edits);
+    members.always("takes", project.takes);
+    members.always("characters", project.characters);
+    if (version == 1)
+        migrateRecipe(members, project);
+    else
+        transferClips(node, members, project);
     members.always("export", project.output);
     members.finish();
 }

@@ -1,124 +1,240 @@
 #include "core/project/run.h"
 
+#include "core/anim/unique_names.h"
 #include "core/base/atomic_file.h"
+#include "core/base/parallel.h"
+#include "core/base/text.h"
 #include "core/io/sheet/exposure_sheet.h"
 #include "core/project/export.h"
+#include "core/project/steps.h"
 
 #include <fmt/format.h>
+#include <map>
+#include <set>
 
 namespace understudy {
 namespace {
 
-bool needsSurfaces(const RetargetSettings& settings, const Extras& extras) {
-    return settings.method == Method::Contacts || extras.quality;
+bool needsSurfaces(const Project& project, const ClipRecipe& clip, const Extras& extras) {
+    const bool retargets = project.character(clip) != nullptr;
+    return extras.contacts || (retargets && (extras.quality || clip.retarget.method == Method::Contacts));
 }
 
-const BodySurface* pointerTo(const std::optional<BodySurface>& surface) {
-    return surface ? &*surface : nullptr;
+void passOn(const Loaded& loaded, Diagnostics& diagnostics) {
+    diagnostics.append(loaded.diagnostics);
+    if (const std::optional<Error>& error = loaded.error ? loaded.error : loaded.surfaceError)
+        throw Error(*error);
 }
 
-/// Uses up the source, so that its memory is free again before the result is edited and written.
-Outcome retargetTake(Take&& given, const SurfaceRecipe& surfaceRecipe, const Target& target,
-                     const RetargetSettings& settings, const Extras& extras, Diagnostics& diagnostics,
-                     const Progress& progress) {
-    const Take source = std::move(given);
-    if (source.clip.empty())
-        throw Error({source.character.file}, "it holds no motion to retarget; the take comes first, and then the "
-                                             "character that is to perform it");
-    std::optional<BodySurface> surface;
-    if (needsSurfaces(settings, extras))
-        surface = loadSurface(source, surfaceRecipe, diagnostics, target.performer ? &*target.performer : nullptr);
-    const Body from{source.character, pointerTo(surface)};
-    const Body onto{target.character, pointerTo(target.surface)};
-    const bool measure = extras.quality && surface && target.surface;
-    const float solving = measure ? 0.5F : 1;
-
-    RetargetResult result = retarget(from, source.clip, onto, settings, diagnostics, progress.part(0, solving));
-    Outcome outcome;
-    if (measure)
-        outcome.quality = measureQuality(from, source.clip, onto, settings, result, progress.part(solving, 1));
-    outcome.take = {target.character, std::move(result.clip)};
+Outcome produceClip(const Pipeline& shared, const Project& project, const ClipRecipe& clip, const LoadedPtr& target,
+                    const Extras& extras, Diagnostics& diagnostics, const Progress& progress) {
+    const bool analysed = extras != Extras();
+    const Pipeline pipeline = analysed ? shared.remembering() : shared;
+    LoadedPtr source =
+        shared.load(sourceOf(project, clip), {purposeOf(project, clip), needsSurfaces(project, clip, extras)},
+                    progress.part(0, 0.2F));
+    passOn(*source, diagnostics);
+    const float made = analysed ? 0.6F : 1;
+    ResultPtr result = pipeline.result(std::move(source), target, clip, progress.part(0.2F, made));
+    diagnostics.append(result->diagnostics);
+    if (result->error)
+        throw Error(*result->error);
+    Outcome outcome{.marks = result->marks};
+    if (analysed) {
+        const auto analysis = pipeline.analyse(result, target, clip, extras, progress.part(made, 1));
+        outcome.contacts = analysis->contacts;
+        outcome.quality = analysis->quality;
+    }
+    TakePtr take = usedUp(std::move(result)).take;
+    outcome.take = usedUp(std::move(take));
+    outcome.take.clip.name = clipName(project, clip, outcome.take.clip.name);
     return outcome;
 }
 
-/// Of the finished take, since edits may have moved any frame.
-ContactTrack contactsOf(const Take& take, const SurfaceRecipe& recipe) {
-    Diagnostics saidBefore;
-    const std::optional<BodySurface> surface = loadSurface(take, recipe, saidBefore);
-    if (!surface || take.clip.empty())
-        return detectFootPlants(take.character, take.clip);
-    const Body body{take.character, &*surface};
-    return retarget(body, take.clip, body, {}, saidBefore).contacts;
+/// One clip of a set, made or failed.
+struct ClipRun {
+    const ClipRecipe* clip = nullptr;
+    LoadedPtr target;
+    Attempt<Outcome> outcome;
+};
+
+/// A set says each thing once. Its notes are those of each take's first clip, and a warning names its clip unless all
+/// the clips of that take have it.
+void reportSet(const Project& project, const std::vector<ClipRun>& runs, Diagnostics& diagnostics) {
+    std::map<std::pair<int, std::string>, std::set<const ClipRecipe*>> sayers;
+    std::map<int, std::size_t> clipsOfTake;
+    for (const ClipRun& run : runs) {
+        ++clipsOfTake[run.clip->lead().take];
+        for (const Diagnostic& entry : run.outcome.diagnostics.all())
+            sayers[{run.clip->lead().take, entry.text()}].insert(run.clip);
+    }
+    std::set<int> begun;
+    std::set<std::string> said;
+    for (const ClipRun& run : runs) {
+        const int take = run.clip->lead().take;
+        const bool first = begun.insert(take).second;
+        const std::string named = fmt::format("clip {}: ", excerpt(clipName(project, *run.clip)));
+        for (Diagnostic entry : run.outcome.diagnostics.all()) {
+            if (sayers[{take, entry.text()}].size() < clipsOfTake[take])
+                entry.message.insert(0, named);
+            if ((first || entry.severity == Severity::Warning) && said.insert(entry.text()).second)
+                diagnostics.add(std::move(entry));
+        }
+        if (const std::optional<Error>& error = run.outcome.error)
+            throw Error(error->where(), named + error->cause());
+    }
 }
 
-std::string figureText(const Figure& figure) {
-    std::vector<std::string> frames;
-    for (const WorstFrame& worst : figure.worstFrames)
-        frames.push_back(fmt::format(R"({{"frame": {}, "limb": "{}", "value": {:.6f}}})", worst.frame,
-                                     limbRoles[worst.limb].name, worst.value));
-    return fmt::format(R"({{"mean": {:.6f}, "worst": {:.6f}, "faulty_frames": {}, "worst_frames": [{}]}})", figure.mean,
-                       figure.worst, figure.faultyFrames, fmt::join(frames, ", "));
+/// The clips to make, with each character loaded once.
+std::vector<ClipRun> planRuns(const Pipeline& pipeline, const Project& project, const Extras& extras,
+                              const LoadedPtr& given, Diagnostics& diagnostics) {
+    std::vector<ClipRun> runs;
+    std::map<std::pair<int, bool>, LoadedPtr> targets;
+    for (const int place : exportedClips(project)) {
+        const ClipRecipe& clip = project.clips[place];
+        LoadedPtr& target = targets[{clip.lead().character, needsSurfaces(project, clip, extras)}];
+        if (!target)
+            target = given ? given : loadTarget(pipeline, project, clip, extras, diagnostics);
+        runs.push_back({&clip, target});
+    }
+    if (runs.empty())
+        throw Error(project.takes.empty() ? "the project has no take"
+                                          : "none of the project's clips is to be exported");
+    return runs;
 }
+
+/// One text for each clip, in `file` or in the folder that stands for it.
+struct SideFiles {
+    std::vector<std::filesystem::path> files;
+    std::vector<std::string> texts;
+
+    void plan(const std::filesystem::path& file, std::string_view ending, const std::vector<Outcome>& outcomes,
+              const std::function<std::string(const Outcome&)>& textOf) {
+        if (file.empty())
+            return;
+        std::vector<std::string> names;
+        for (const Outcome& outcome : outcomes) {
+            names.push_back(outcome.take.clip.name);
+            texts.push_back(textOf(outcome));
+        }
+        std::ranges::copy(names.size() == 1 ? std::vector{file} : filesInFolder(file, ending, names),
+                          std::back_inserter(files));
+    }
+};
 
 } // namespace
 
-Target prepareTarget(const SceneItem& item, const RetargetSettings& settings, const Extras& extras,
+LoadedPtr loadTarget(const Pipeline& pipeline, const Project& project, const ClipRecipe& clip, const Extras& extras,
                      Diagnostics& diagnostics) {
-    Take take = loadTake(item, diagnostics);
-    Target target;
-    if (needsSurfaces(settings, extras))
-        target.surface = loadSurface(take, item.surface, diagnostics);
-    target.character = std::move(take.character);
+    const SceneItem* character = project.character(clip);
+    if (character == nullptr)
+        return nullptr;
+    LoadedPtr target = pipeline.load(*character, {.withSurface = needsSurfaces(project, clip, extras)});
+    passOn(*target, diagnostics);
     return target;
 }
 
-Take editTake(Take take, const EditList& edits, Diagnostics& diagnostics, std::vector<FrameMark>* marks,
-              const Progress& progress) {
-    const auto load = [&](const std::filesystem::path& file) {
-        return loadTake({assetNamed(toUtf8(file))}, diagnostics);
-    };
-    return applyEdits(std::move(take), edits, diagnostics, {load, progress, marks});
+std::vector<Outcome> produce(const Pipeline& pipeline, const Project& project, const Extras& extras,
+                             Diagnostics& diagnostics, const Progress& progress, const LoadedPtr& target) {
+    std::vector<ClipRun> runs = planRuns(pipeline, project, extras, target, diagnostics);
+    std::vector<Outcome> outcomes;
+    if (runs.size() == 1) {
+        const ClipRecipe& clip = *runs.front().clip;
+        outcomes.push_back(produceClip(pipeline, project, clip, runs.front().target, extras, diagnostics, progress));
+        if (clip.name.empty())
+            outcomes.front().take.clip.name = toUtf8(project.output.file.stem());
+        return outcomes;
+    }
+    std::atomic<float> done = 0;
+    const Progress watch([&](float /*ofOneClip*/) {
+        progress.report(done / static_cast<float>(runs.size()));
+        return true;
+    });
+    parallelFor(runs.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
+        runs[i].outcome = attempt<Outcome>([&](Diagnostics& said) {
+            return produceClip(pipeline, project, *runs[i].clip, runs[i].target, extras, said, watch);
+        });
+        done += 1;
+    });
+    reportSet(project, runs, diagnostics);
+    std::vector<std::string> names;
+    for (ClipRun& run : runs) {
+        outcomes.push_back(usedUp(std::move(run.outcome.value)));
+        names.push_back(outcomes.back().take.clip.name);
+    }
+    names = uniqueNames(std::move(names), "clip");
+    for (std::size_t i = 0; i < names.size(); ++i)
+        outcomes[i].take.clip.name = names[i];
+    return outcomes;
 }
 
-Outcome produce(const SceneItem& source, const Target* target, const Project& recipe, const Extras& extras,
-                Diagnostics& diagnostics, const Progress& progress) {
-    Outcome outcome{loadTake(source, diagnostics, progress.part(0, 0.2F))};
-    if (target != nullptr)
-        outcome = retargetTake(std::move(outcome.take), source.surface, *target, recipe.retarget, extras, diagnostics,
-                               progress.part(0.2F, 0.9F));
-    outcome.take = editTake(std::move(outcome.take), recipe.edits, diagnostics, &outcome.marks, progress.part(0.9F, 1));
-    if (extras.contacts)
-        outcome.contacts = contactsOf(outcome.take, (target != nullptr ? *recipe.character() : source).surface);
-    return outcome;
+void expandToAllAnimations(const Pipeline& pipeline, Project& project) {
+    std::vector<ClipRecipe> clips;
+    for (ClipRecipe clip : project.clips) {
+        const SceneItem* take = project.take(clip);
+        const auto names = take != nullptr ? pipeline.animationsOf(take->asset) : std::vector<std::string>();
+        if (names.size() < 2) {
+            if (!names.empty())
+                clip.name = clipName(project, clip, names.front());
+            clips.push_back(std::move(clip));
+            continue;
+        }
+        for (const std::string& name : names) {
+            clip.name = clip.lead().animation = name;
+            clips.push_back(clip);
+        }
+    }
+    project.clips = std::move(clips);
+    project.activeClip = 0;
 }
 
-Outcome produce(const Project& project, const Extras& extras, Diagnostics& diagnostics, const Progress& progress) {
-    if (project.take() == nullptr)
-        throw Error("the project has no active take");
-    std::optional<Target> target;
-    if (const SceneItem* character = project.character())
-        target = prepareTarget(*character, project.retarget, extras, diagnostics);
-    return produce(*project.take(), target ? &*target : nullptr, project, extras, diagnostics, progress);
+std::filesystem::path runProject(const Project& project, Diagnostics& diagnostics, const Progress& progress,
+                                 const Outputs& outputs, const Pipeline& pipeline) {
+    std::vector<std::filesystem::path> inputs = inputFiles(project);
+    inputs.insert(inputs.end(), outputs.otherInputs.begin(), outputs.otherInputs.end());
+    const bool several = exportedClips(project).size() > 1;
+    if (outputs.motion && !writesFolder(project)) { // Before the long work.
+        checkNotAnInput(project.output.file, inputs);
+        checkWritable(project.output.file);
+    }
+    const Extras extras{.quality = !outputs.report.empty(), .contacts = !outputs.sheet.empty()};
+    std::vector<Outcome> outcomes = produce(pipeline, project, extras, diagnostics, progress.part(0, 0.7F));
+
+    SideFiles side;
+    side.plan(outputs.sheet, ".csv", outcomes,
+              [](const Outcome& outcome) { return exposureSheet(outcome.take.clip, outcome.contacts, outcome.marks); });
+    side.plan(outputs.report, ".json", outcomes, [&](const Outcome& outcome) {
+        if (!outcome.quality)
+            throw Error({outputs.report}, "only a retarget between two humanoids can be measured; ask for no report");
+        return qualityText(*outcome.quality);
+    });
+    for (const std::filesystem::path& file : side.files)
+        checkNotAnInput(file, inputs);
+    inputs.insert(inputs.end(), side.files.begin(), side.files.end());
+
+    std::vector<Take> takes;
+    takes.reserve(outcomes.size());
+    for (Outcome& outcome : outcomes)
+        takes.push_back(std::move(outcome.take));
+    std::filesystem::path written;
+    if (outputs.motion)
+        written = exportTakes(std::move(takes), project.output, inputs, diagnostics, progress.part(0.7F, 1));
+    for (std::size_t i = 0; i < side.files.size(); ++i) {
+        if (several)
+            makeFolder(side.files[i].parent_path());
+        writeFile(side.files[i], side.texts[i]);
+    }
+    return written;
 }
 
-void runProject(const Project& project, Diagnostics& diagnostics, const Progress& progress) {
-    checkNotAnInput(project.output.file, inputFiles(project));
-    checkWritable(project.output.file);
-    exportTake(produce(project, {}, diagnostics, progress.part(0, 0.7F)).take, project.output, diagnostics,
-               progress.part(0.7F, 1));
+bool writesFolder(const Project& project) {
+    return exportedClips(project).size() > 1 && !project.output.format->traits.severalClips;
 }
 
-void saveExposureSheet(const Outcome& outcome, const std::filesystem::path& file) {
-    writeFile(file, exposureSheet(outcome.take.clip, outcome.contacts, outcome.marks));
-}
-
-std::string qualityText(const QualityReport& report) {
-    std::string text = fmt::format("{{\n  \"version\": 1,\n  \"frames\": {}", report.frames);
-    for (const Measure measure : allOf<Measure>())
-        text += fmt::format(",\n  \"{}\": {{\n    \"unit\": \"{}\",\n    \"before\": {},\n    \"after\": {}\n  }}",
-                            measureName(measure), measure == Measure::FootSkate ? "m/s" : "m",
-                            figureText(report.before[measure]), figureText(report.after[measure]));
-    return text + "\n}\n";
+Project withActiveClipAlone(Project project) {
+    for (ClipRecipe& clip : project.clips)
+        clip.exported = &clip == &project.clip();
+    return project;
 }
 
 } // namespace understudy

@@ -1,52 +1,49 @@
 #pragma once
 
 #include "core/project/load.h"
-#include "core/retarget/quality.h"
+#include "core/project/pipeline.h"
 
+// Whole jobs, made of the pipeline's steps. Unlike those, these throw Error.
 namespace understudy {
 
-/// A character made ready once, for any number of takes.
-struct Target {
-    Character character;
-    std::optional<BodySurface> surface;
-    std::optional<Performer> performer; ///< When all the takes share one, and it is loaded.
-};
-
-/// What to work out beside the motion. Each costs time.
-struct Extras {
-    bool quality = false;
-    bool contacts = false;
-};
-
-/// A finished take, ready for exportTake.
+/// A finished clip, ready for exportTakes. Its clip has its name.
 struct Outcome {
     Take take;
     std::vector<FrameMark> marks;
     ContactTrack contacts;                ///< For each frame of `take`, when asked for.
-    std::optional<QualityReport> quality; ///< Before the edits; when asked for and both bodies have a surface.
+    std::optional<QualityReport> quality; ///< When asked for and both bodies have a surface.
 };
 
-/// Fits a surface only when the method or the extras need one.
-Target prepareTarget(const SceneItem& item, const RetargetSettings& settings, const Extras& extras,
+/// The clip's character, or null. Fits a surface only when the clip's method or the extras need one.
+LoadedPtr loadTarget(const Pipeline& pipeline, const Project& project, const ClipRecipe& clip, const Extras& extras,
                      Diagnostics& diagnostics);
 
-/// applyEdits, with joined takes loaded as any other is. A project's result is, in these words,
-/// editTake({target, retarget(source, ...).clip}, edits), or editTake(source, edits) when it has no character.
-Take editTake(Take take, const EditList& edits, Diagnostics& diagnostics, std::vector<FrameMark>* marks = nullptr,
-              const Progress& progress = {});
+/// The clips that are ticked, on all cores, each under a name of its own. A lone one that the user has not named is
+/// named after the project's output. `target` is their character, when that is loaded already.
+std::vector<Outcome> produce(const Pipeline& pipeline, const Project& project, const Extras& extras,
+                             Diagnostics& diagnostics, const Progress& progress = {}, const LoadedPtr& target = {});
 
-/// Loads `source`, retargets it unless `target` is null, and edits it, by the settings and edits of `recipe`.
-Outcome produce(const SceneItem& source, const Target* target, const Project& recipe, const Extras& extras,
-                Diagnostics& diagnostics, const Progress& progress = {});
+/// Puts a clip for each animation of its file in the place of each clip.
+void expandToAllAnimations(const Pipeline& pipeline, Project& project);
 
-/// The same for the project's active take and character.
-Outcome produce(const Project& project, const Extras& extras, Diagnostics& diagnostics, const Progress& progress = {});
+/// The files that a job writes. An empty path is one that it does not. With several clips, each that holds one clip
+/// becomes a folder.
+struct Outputs {
+    bool motion = true;                             ///< The project's own output.
+    std::filesystem::path report;                   ///< The quality report.
+    std::filesystem::path sheet;                    ///< The exposure sheet.
+    std::vector<std::filesystem::path> otherInputs; ///< Which no output may replace, as it may not the project's.
+};
 
-/// The whole job, from the project's files to `project.output.file`, which may not be one of them.
-void runProject(const Project& project, Diagnostics& diagnostics, const Progress& progress = {});
+/// The whole job, from the project's files to its outputs. Returns the file or the folder of the motion.
+std::filesystem::path runProject(const Project& project, Diagnostics& diagnostics, const Progress& progress = {},
+                                 const Outputs& outputs = {}, const Pipeline& pipeline = {});
 
-/// The exposure sheet of an outcome that has its contacts, written atomically.
-void saveExposureSheet(const Outcome& outcome, const std::filesystem::path& file);
+/// True when the project exports several clips in a format that holds one.
+bool writesFolder(const Project& project);
+
+/// The project with its active clip as the only one that is ticked.
+Project withActiveClipAlone(Project project);
 
 /// Versioned JSON: each measure before and after, with its worst frames.
 std::string qualityText(const QualityReport& report);

@@ -8,18 +8,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// In the order in which they claim a shared stem.
-const std::vector<std::string_view>& takeEndings() {
-    static const std::vector<std::string_view> endings = [] {
-        std::vector<std::string_view> all;
-        for (const Format& format : formats())
-            if (format.traits.foundInFolders)
-                all.insert(all.end(), format.endings.begin(), format.endings.end());
-        return all;
-    }();
-    return endings;
-}
-
 bool isTakeName(const fs::path& file) {
     return std::ranges::count(takeEndings(), lowerCase(toUtf8(file.extension()))) > 0;
 }
@@ -39,9 +27,13 @@ fs::path withoutLinks(const fs::path& path) {
     return plainAbsolute(code ? path : resolved);
 }
 
-/// False when a take beside it has the same stem and a better claim to it.
+/// False when a take beside it has the same stem and a better claim to it. The best is that of a take whose whole name
+/// is that stem, and which needs it: a.glb, beside a.bvh, from a.glb.bvh.
 bool ownsStem(const fs::path& file) {
     std::error_code ignored;
+    if (const fs::path stem = fs::path(file).replace_extension();
+        isTakeName(stem) && fs::is_regular_file(stem, ignored) && !ownsStem(stem))
+        return false;
     for (const std::string_view ending : takeEndings()) {
         std::string upper(ending);
         std::ranges::transform(upper, upper.begin(), [](char c) { return c >= 'a' ? static_cast<char>(c - 32) : c; });
@@ -53,6 +45,17 @@ bool ownsStem(const fs::path& file) {
 }
 
 } // namespace
+
+const std::vector<std::string_view>& takeEndings() {
+    static const std::vector<std::string_view> endings = [] {
+        std::vector<std::string_view> all;
+        for (const Format& format : formats())
+            if (format.traits.foundInFolders)
+                all.insert(all.end(), format.endings.begin(), format.endings.end());
+        return all;
+    }();
+    return endings;
+}
 
 TakeWalk::TakeWalk(const std::vector<fs::path>& inputs, fs::path skipped) : skipped_(std::move(skipped)) {
     skipped_ = withoutLinks(skipped_);

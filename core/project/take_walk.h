@@ -7,6 +7,9 @@
 
 namespace understudy {
 
+/// Those that make a file in a folder a take, in the order in which they claim a shared stem.
+const std::vector<std::string_view>& takeEndings();
+
 /// One take of a batch.
 struct FoundTake {
     std::filesystem::path file;     ///< As the user would name it.

@@ -72,6 +72,7 @@ const SceneItem& itemOf(const Project& project, ItemId id) {
 Document::Document(QObject* parent) : QObject(parent), state_(std::make_unique<State>()) {
     connect(&state_->preview, &Preview::valuesChanged, this, &Document::derivedChanged);
     connect(&state_->preview, &Preview::analysisChanged, this, &Document::analysisChanged);
+    connect(&state_->preview, &Preview::summariesChanged, this, &Document::summariesChanged);
     connect(&state_->undoStack, &QUndoStack::cleanChanged, this, &Document::fileStateChanged);
     connect(&state_->jobs, &JobRunner::failed, this, &Document::errorShown);
 }
@@ -162,11 +163,11 @@ bool Document::contains(ItemId id) const {
 }
 
 ItemId Document::source() const {
-    return {ItemKind::Take, project().take() ? project().activeTake : noItem};
+    return {ItemKind::Take, project().take() ? project().clip().lead().take : noItem};
 }
 
 ItemId Document::target() const {
-    return {ItemKind::Character, project().character() ? project().activeCharacter : noItem};
+    return {ItemKind::Character, project().character() ? project().clip().lead().character : noItem};
 }
 
 ItemId Document::output() const {
@@ -191,6 +192,20 @@ std::shared_ptr<const Result> Document::result(ItemId id) const {
 
 std::shared_ptr<const Analysis> Document::analysis() const {
     return state_->preview.analysis();
+}
+
+std::shared_ptr<const ClipSummary> Document::summary(int clip) const {
+    const std::vector<SummaryPtr>& summaries = state_->preview.summaries();
+    return clip >= 0 && clip < std::ssize(summaries) ? summaries[clip] : nullptr;
+}
+
+void Document::audition(const std::string& animation) {
+    if (animation != auditioned())
+        state_->preview.update(state_->project, false, animation);
+}
+
+const std::string& Document::auditioned() const {
+    return state_->preview.audition();
 }
 
 std::shared_ptr<const Take> Document::shown(ItemId id) const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/project/project.h"
-#include "ui/document/derived.h"
+#include "core/project/results.h"
 #include "ui/document/item_id.h"
 
 #include <QObject>
@@ -46,7 +46,7 @@ public:
     /// The takes, then the characters.
     std::vector<ItemId> items() const;
     bool contains(ItemId id) const;
-    /// The active take, the active character, and the one that edits apply to and that is exported: the target, or
+    /// The active clip's take, its character, and the one that edits apply to and that is exported: the target, or
     /// else the source. Each may be invalid.
     ItemId source() const;
     ItemId target() const;
@@ -60,12 +60,19 @@ public:
     /// For the output, and for every other visible character.
     std::shared_ptr<const Result> result(ItemId id) const;
     std::shared_ptr<const Analysis> analysis() const;
+    /// For a place in Project::clips.
+    std::shared_ptr<const ClipSummary> summary(int clip) const;
     /// What to draw for an item: its result, or else what was loaded. Its clip may be empty.
     std::shared_ptr<const Take> shown(ItemId id) const;
 
     /// Edits can remove and rename joints. These translate between loaded(id) and shown(id), or give noJoint.
     JointIndex loadedJoint(JointRef shownJoint) const;
     JointRef shownJoint(ItemId id, JointIndex loadedJoint) const;
+
+    /// Has the character play one of its own animations in place of the clip, until the project changes or the name
+    /// is empty.
+    void audition(const std::string& animation);
+    const std::string& auditioned() const;
 
     /// True when the loaded items and results are those of project().
     bool previewCurrent() const;
@@ -84,6 +91,7 @@ signals:
     /// Any of loaded(), result() and shown() may be another value.
     void derivedChanged();
     void analysisChanged();
+    void summariesChanged();
     /// Follows projectChanged and derivedChanged when another project was opened.
     void wasReset();
     /// file() or modified().

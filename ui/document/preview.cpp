@@ -17,6 +17,26 @@ std::vector<ItemValues> carryOver(const std::vector<ItemValues>& values, const s
     return carried;
 }
 
+/// The same for clips. One that was changed keeps its old summary until it has a new one.
+std::vector<SummaryPtr> carryOver(const std::vector<SummaryPtr>& summaries, const Project& before,
+                                  const Project& after) {
+    std::vector<SummaryPtr> carried(after.clips.size());
+    for (std::size_t i = 0; i < after.clips.size(); ++i) {
+        const ClipRecipe& clip = after.clips[i];
+        const auto same = [&](std::size_t old) {
+            return old < summaries.size() && before.clips[old].performers == clip.performers &&
+                   before.clips[old].name == clip.name && before.take(before.clips[old]) && after.take(clip) &&
+                   before.take(before.clips[old])->asset == after.take(clip)->asset;
+        };
+        std::size_t old = same(i) ? i : 0;
+        while (old < summaries.size() && !same(old))
+            ++old;
+        if (old < summaries.size())
+            carried[i] = summaries[old];
+    }
+    return carried;
+}
+
 bool sameItems(const Project& a, const Project& b) {
     const auto sameAsset = [](const SceneItem& x, const SceneItem& y) { return x.asset == y.asset; };
     return std::ranges::equal(a.takes, b.takes, sameAsset) && std::ranges::equal(a.characters, b.characters, sameAsset);
@@ -32,24 +52,32 @@ const std::vector<SceneItem>& itemsOf(const Project& project, ItemKind kind) {
 class Preview::Run {
 public:
     explicit Run(Preview& preview)
-        : preview_(&preview), cache_(preview.cache_), project_(preview.project_), values_(preview.values_),
-          revision_(preview.revision_) {}
+        : preview_(&preview), pipeline_(preview.pipeline_.atRevision(preview.revision_)), project_(preview.project_),
+          audition_(preview.audition_), values_(preview.values_), revision_(preview.revision_) {}
 
     void operator()(const JobContext& job) {
-        const Steps steps(*cache_, revision_);
-        load(steps, job);
-        solve(steps, job);
-        steps.dropOldPreviews();
+        load(job);
+        solve(job);
+        if (!audition_.empty())
+            audition();
+        pipeline_.dropOldPreviews();
         job.deliver(
             [preview = preview_, revision = revision_, values = values_] { preview->showPreview(revision, values); });
 
         std::shared_ptr<const Analysis> analysis;
-        if (output_ && output_->take)
-            analysis = steps.analyse(source_, target_, project_, output_, job.progress().part(0.7F, 1));
-        steps.dropOldAnalyses();
-        job.deliver([preview = preview_, revision = revision_, analysis] {
+        if (output_ && output_->take && audition_.empty())
+            analysis =
+                pipeline_.analyse(output_, target_, project_.clip(), {true, true, true}, job.progress().part(0.7F, 1));
+        pipeline_.dropOldAnalyses();
+        job.deliver([preview = preview_, revision = revision_, analysis, clip = project_.activeClip,
+                     summary = summary(analysis.get())] {
             preview->analysed_ = revision;
             preview->showAnalysis(analysis);
+            if (revision != preview->revision_)
+                return;
+            if (summary)
+                preview->showSummary(clip, summary);
+            preview->summariseOtherClips();
         });
     }
 
@@ -58,15 +86,24 @@ private:
         job.deliver([preview = preview_, values = values_] { preview->show(values); });
     }
 
+    /// A take is read when it is on show or is the clip's, so that a library of takes costs no more than one.
+    LoadedPtr loadItem(ItemId id, const Progress& progress) const {
+        const ClipRecipe& clip = project_.clip();
+        const SceneItem& item = itemsOf(project_, id.kind)[id.index];
+        if (id == ItemId{ItemKind::Take, clip.lead().take})
+            return pipeline_.load(sourceOf(project_, clip), {purposeOf(project_, clip)}, progress);
+        return id.kind == ItemKind::Take && !item.visible ? nullptr : pipeline_.load(item, {}, progress);
+    }
+
     /// Items that are new go on show at once. The others wait for their results, which must match them.
-    void load(const Steps& steps, const JobContext& job) {
+    void load(const JobContext& job) {
         const float share = 0.3F / static_cast<float>(project_.takes.size() + project_.characters.size() + 1);
         SceneValues fresh = values_;
         float done = 0;
         for (const ItemKind kind : allOf<ItemKind>())
-            for (std::size_t i = 0; i < fresh[kind].size(); ++i, done += share) {
-                fresh[kind][i].loaded = steps.load(itemsOf(project_, kind)[i], job.progress().part(done, done + share));
-                if (!values_[kind][i].loaded) {
+            for (int i = 0; i < std::ssize(fresh[kind]); ++i, done += share) {
+                fresh[kind][i].loaded = loadItem({kind, i}, job.progress().part(done, done + share));
+                if (!values_[kind][i].loaded && fresh[kind][i].loaded) {
                     values_[kind][i].loaded = fresh[kind][i].loaded;
                     publish(job);
                 }
@@ -75,49 +112,69 @@ private:
     }
 
     /// The output comes first, and is shown before the other characters are begun.
-    void solve(const Steps& steps, const JobContext& job) {
+    void solve(const JobContext& job) {
         auto& takes = values_[ItemKind::Take];
         auto& characters = values_[ItemKind::Character];
-        if (project_.take() && hasMotion(*takes[project_.activeTake].loaded))
-            source_ = takes[project_.activeTake].loaded;
+        const Casting& lead = project_.clip().lead();
+        if (project_.take() && hasMotion(*takes[lead.take].loaded))
+            source_ = takes[lead.take].loaded;
         for (ItemValues& take : takes)
             take.result = nullptr;
         if (source_)
-            solveOutput(steps, job.progress().part(0.3F, 0.6F));
+            solveOutput(job.progress().part(0.3F, 0.6F));
         for (int i = 0; i < std::ssize(characters); ++i) {
             ItemValues& character = characters[i];
-            if (i == project_.activeCharacter) {
+            if (i == lead.character) {
                 character.result = output_;
             } else if (source_ && character.loaded->take && project_.characters[i].visible) {
                 if (project_.character())
-                    characters[project_.activeCharacter].result = output_;
+                    characters[lead.character].result = output_;
                 publish(job);
-                character.result = steps.result(source_, character.loaded, project_.retarget, project_.edits,
-                                                job.progress().part(0.6F, 0.7F));
+                character.result =
+                    pipeline_.result(source_, character.loaded, project_.clip(), job.progress().part(0.6F, 0.7F));
             } else {
                 character.result = nullptr;
             }
         }
     }
 
-    void solveOutput(const Steps& steps, const Progress& progress) {
-        ResultPtr& ofSource = values_[ItemKind::Take][project_.activeTake].result;
+    void solveOutput(const Progress& progress) {
+        const ClipRecipe& clip = project_.clip();
+        ResultPtr& ofSource = values_[ItemKind::Take][clip.lead().take].result;
         if (!project_.character()) {
-            ofSource = output_ = steps.result(source_, nullptr, project_.retarget, project_.edits, progress);
+            ofSource = output_ = pipeline_.result(source_, nullptr, clip, progress);
             return;
         }
-        target_ = values_[ItemKind::Character][project_.activeCharacter].loaded;
+        target_ = values_[ItemKind::Character][clip.lead().character].loaded;
         if (target_->take)
-            output_ = steps.result(source_, target_, project_.retarget, project_.edits, progress);
-        if (const EditList timing = timeEdits(project_.edits); !timing.empty())
-            ofSource = steps.result(source_, nullptr, project_.retarget, timing, progress.part(1, 1));
+            output_ = pipeline_.result(source_, target_, clip, progress);
+        const ClipRecipe inStep{.sourceEdits = clip.sourceEdits, .edits = timeEdits(clip.edits)};
+        if (!inStep.sourceEdits.empty() || !inStep.edits.empty())
+            ofSource = pipeline_.result(source_, nullptr, inStep, progress.part(1, 1));
+    }
+
+    void audition() {
+        SceneItem item = *project_.character();
+        item.asset.clip = audition_;
+        const LoadedPtr own = pipeline_.load(item, {.withSurface = false});
+        values_[ItemKind::Character][project_.clip().lead().character].result =
+            std::make_shared<Result>(Result{.take = own->take, .error = own->error});
+    }
+
+    SummaryPtr summary(const Analysis* analysis) const {
+        if (!project_.take() || !audition_.empty())
+            return nullptr;
+        if (output_)
+            return std::make_shared<ClipSummary>(summaryOf(*source_, *output_, analysis));
+        return pipeline_.summarise(project_, project_.clip()); // It fails, and soon.
     }
 
     static bool hasMotion(const Loaded& loaded) { return loaded.take && !loaded.take->clip.empty(); }
 
     Preview* preview_;
-    std::shared_ptr<StepCache> cache_;
+    Pipeline pipeline_;
     Project project_;
+    std::string audition_;
     SceneValues values_;
     int revision_;
     LoadedPtr source_;
@@ -127,11 +184,14 @@ private:
 
 Preview::Preview(JobRunner& jobs) : jobs_(jobs) {}
 
-void Preview::update(const Project& project, bool dragging) {
+void Preview::update(const Project& project, bool dragging, const std::string& audition) {
     const bool wait = dragging && job_ != 0 && previewed_ < started_ && sameItems(project, project_);
     for (const ItemKind kind : allOf<ItemKind>())
         values_[kind] = carryOver(values_[kind], itemsOf(project_, kind), itemsOf(project, kind));
+    summaries_ = carryOver(summaries_, project_, project);
     project_ = project;
+    audition_ = project.character() ? audition : std::string();
+    jobs_.cancel(summaryJob_);
     ++revision_;
     if (!wait)
         start();
@@ -143,11 +203,12 @@ void Preview::catchUp() {
 }
 
 void Preview::forget(bool blank) {
-    cache_ = makeStepCache();
+    pipeline_ = Pipeline().remembering();
     if (!blank)
         return;
     project_ = {};
     values_ = {};
+    summaries_.clear();
     analysis_ = nullptr;
 }
 
@@ -171,6 +232,29 @@ void Preview::show(SceneValues values) {
 void Preview::showAnalysis(std::shared_ptr<const Analysis> analysis) {
     analysis_ = std::move(analysis);
     emit analysisChanged();
+}
+
+void Preview::showSummary(int clip, SummaryPtr summary) {
+    if (std::exchange(summaries_.at(clip), summary) != summary)
+        emit summariesChanged();
+}
+
+void Preview::summariseOtherClips() {
+    if (project_.clips.size() < 2)
+        return;
+    const auto work = [this, pipeline = pipeline_.atRevision(revision_), project = project_](const JobContext& job) {
+        const float share = 1 / static_cast<float>(project.clips.size());
+        for (int i = 0; i < std::ssize(project.clips); ++i) {
+            if (i == project.activeClip || !project.take(project.clips[i]))
+                continue;
+            const Progress progress = job.progress().part(share * float(i), share * float(i + 1));
+            job.deliver([this, i, summary = pipeline.summarise(project, project.clips[i], progress)] {
+                showSummary(i, summary);
+            });
+        }
+        pipeline.dropOldSummaries();
+    };
+    summaryJob_ = jobs_.start({.title = tr("Measuring the clips"), .owner = this, .work = work});
 }
 
 void Preview::showPreview(int revision, SceneValues values) {

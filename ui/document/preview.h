@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/project/pipeline.h"
 #include "ui/document/item_id.h"
-#include "ui/document/steps.h"
 #include "ui/jobs/job_runner.h"
 
 namespace understudy::ui {
@@ -12,6 +12,8 @@ struct ItemValues {
 
     bool operator==(const ItemValues&) const = default;
 };
+
+using SummaryPtr = std::shared_ptr<const ClipSummary>;
 
 /// One entry for each item of a project.
 using SceneValues = EnumArray<ItemKind, std::vector<ItemValues>>;
@@ -27,7 +29,8 @@ public:
 
     /// With `dragging`, a preview that is under way is finished and shown first: otherwise a drag whose steps come
     /// faster than their previews would show nothing until it ended.
-    void update(const Project& project, bool dragging);
+    /// With `audition`, the character plays that animation of its own in place of the clip.
+    void update(const Project& project, bool dragging, const std::string& audition = {});
     /// Starts on the latest project now, unless its work is done or under way.
     void catchUp();
     /// Reads every file again. With `blank`, drops the values on show too.
@@ -35,12 +38,16 @@ public:
 
     const SceneValues& values() const { return values_; }
     const std::shared_ptr<const Analysis>& analysis() const { return analysis_; }
+    /// One for each clip; null until it is known.
+    const std::vector<SummaryPtr>& summaries() const { return summaries_; }
+    const std::string& audition() const { return audition_; }
     bool previewCurrent() const { return previewed_ == revision_; }
     bool upToDate() const { return analysed_ == revision_; }
 
 signals:
     void valuesChanged();
     void analysisChanged();
+    void summariesChanged();
 
 private:
     class Run;
@@ -49,13 +56,18 @@ private:
     void show(SceneValues values);
     void showAnalysis(std::shared_ptr<const Analysis> analysis);
     void showPreview(int revision, SceneValues values);
+    void showSummary(int clip, SummaryPtr summary);
+    void summariseOtherClips();
 
     JobRunner& jobs_;
-    std::shared_ptr<StepCache> cache_ = makeStepCache();
+    Pipeline pipeline_ = Pipeline().remembering();
     Project project_;
+    std::string audition_;
     SceneValues values_;
+    std::vector<SummaryPtr> summaries_;
     std::shared_ptr<const Analysis> analysis_;
     JobId job_ = 0; ///< 0 when none is running.
+    JobId summaryJob_ = 0;
     int revision_ = 0;
     int started_ = 0;
     int previewed_ = 0;

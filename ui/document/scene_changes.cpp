@@ -1,14 +1,77 @@
 #include "ui/document/scene_changes.h"
 
+#include "core/io/formats/formats.h"
+
+#include <fmt/format.h>
+
 namespace understudy::ui {
 namespace {
+
+/// A few takes are shown side by side, to be compared. More are a library, of which one is shown at a time.
+constexpr std::size_t mostTakesOnShow = 4;
 
 std::vector<SceneItem>& listOf(Project& project, ItemKind kind) {
     return kind == ItemKind::Take ? project.takes : project.characters;
 }
 
-int& activeOf(Project& project, ItemKind kind) {
-    return kind == ItemKind::Take ? project.activeTake : project.activeCharacter;
+bool usesTake(const ClipRecipe& clip, int take) {
+    return clip.lead().take == take || std::ranges::count(clip.lead().parts, take, &PartTake::take) > 0;
+}
+
+/// A project always has a clip, which keeps the character and the settings for the next take.
+void eraseClip(Project& project, int clip) {
+    if (project.clips.size() == 1) {
+        ClipRecipe blank{.retarget = project.clip().retarget};
+        blank.retarget.corrections.clear();
+        blank.lead().character = project.clip().lead().character;
+        project.clip() = std::move(blank);
+        return;
+    }
+    project.clips.erase(project.clips.begin() + clip);
+    if (project.activeClip > clip || project.activeClip == std::ssize(project.clips))
+        --project.activeClip;
+}
+
+void showActiveTake(Project& project) {
+    if (project.take())
+        project.takes[project.clip().lead().take].visible = true;
+}
+
+void removeTake(Project& project, int take) {
+    const bool wasActive = project.clip().lead().take == take;
+    for (int clip = static_cast<int>(project.clips.size()) - 1; clip >= 0; --clip)
+        if (project.clips[clip].lead().take == take)
+            eraseClip(project, clip);
+    project.takes.erase(project.takes.begin() + take);
+    for (ClipRecipe& clip : project.clips) {
+        Casting& lead = clip.lead();
+        lead.take -= lead.take > take ? 1 : 0;
+        std::erase_if(lead.parts, [&](const PartTake& part) { return part.take == take; });
+        for (PartTake& part : lead.parts)
+            part.take -= part.take > take ? 1 : 0;
+    }
+    if (wasActive)
+        showActiveTake(project);
+}
+
+const Format* suggestedFormat(const Project& project) {
+    return project.character() ? &ownFormatOf(project.character()->asset) : &defaultFormat();
+}
+
+/// Runs a change of character. The export's format follows it, unless the user has chosen a format or a file.
+void recast(Project& project, const std::function<void()>& change) {
+    const bool follows = project.output.file.empty() && project.output.format == suggestedFormat(project);
+    change();
+    if (follows)
+        project.output.format = suggestedFormat(project);
+}
+
+void removeCharacter(Project& project, int character) {
+    project.characters.erase(project.characters.begin() + character);
+    for (ClipRecipe& clip : project.clips) {
+        int& own = clip.lead().character;
+        own = own == character ? static_cast<int>(project.characters.size()) - 1 : own - (own > character ? 1 : 0);
+    }
 }
 
 } // namespace
@@ -16,22 +79,34 @@ int& activeOf(Project& project, ItemKind kind) {
 ItemId addItem(Project& project, ItemKind kind, SceneItem item) {
     const ItemId id{kind, static_cast<int>(listOf(project, kind).size())};
     listOf(project, kind).push_back(std::move(item));
+    if (kind == ItemKind::Take && project.takes.size() > mostTakesOnShow)
+        for (SceneItem& take : project.takes)
+            take.visible = false;
     activate(project, id);
     return id;
 }
 
 void removeItem(Project& project, ItemId id) {
-    std::vector<SceneItem>& items = listOf(project, id.kind);
-    items.erase(items.begin() + id.index);
-    int& active = activeOf(project, id.kind);
-    if (active == id.index)
-        active = static_cast<int>(items.size()) - 1;
-    else if (active > id.index)
-        --active;
+    if (id.kind == ItemKind::Take)
+        removeTake(project, id.index);
+    else
+        recast(project, [&] { removeCharacter(project, id.index); });
 }
 
 void activate(Project& project, ItemId id) {
-    activeOf(project, id.kind) = id.index;
+    if (id.kind == ItemKind::Character) {
+        recast(project, [&] {
+            for (ClipRecipe& clip : project.clips)
+                clip.lead().character = id.index;
+        });
+    } else if (project.clip().lead().take != id.index) {
+        const auto first =
+            std::ranges::find(project.clips, id.index, [](const ClipRecipe& clip) { return clip.lead().take; });
+        if (first == project.clips.end())
+            addClip(project, id.index);
+        else
+            project.activeClip = static_cast<int>(first - project.clips.begin());
+    }
     if (id.valid())
         listOf(project, id.kind).at(id.index).visible = true;
 }
@@ -40,6 +115,94 @@ ItemId switchKind(Project& project, ItemId id) {
     SceneItem item = listOf(project, id.kind).at(id.index);
     removeItem(project, id);
     return addItem(project, id.kind == ItemKind::Take ? ItemKind::Character : ItemKind::Take, std::move(item));
+}
+
+void addClip(Project& project, int take, const std::string& animation) {
+    if (project.take()) {
+        ClipRecipe clip{.retarget = project.clip().retarget};
+        clip.retarget.corrections.clear();
+        clip.lead().character = project.clip().lead().character;
+        project.activeClip = static_cast<int>(project.clips.size());
+        project.clips.push_back(std::move(clip));
+    }
+    ClipRecipe& clip = project.clip();
+    clip.lead().take = take;
+    clip.lead().animation = animation;
+    clip.name = freeClipName(project, clipName(project, clip), project.activeClip);
+}
+
+void addAnimations(Project& project, int take, const std::vector<std::string>& animations, const std::string& current) {
+    const int active = project.activeClip;
+    for (int i = 0; i < std::ssize(project.clips); ++i) {
+        ClipRecipe& clip = project.clips[i];
+        if (clip.lead().take != take || !clip.lead().animation.empty())
+            continue;
+        const bool namedByUser = !clip.name.empty() && clip.name != clipName(project, {.performers = clip.performers});
+        clip.lead().animation = current;
+        if (!namedByUser)
+            clip.name = freeClipName(project, current, i);
+    }
+    for (const std::string& animation : animations) {
+        const auto has = [&](const ClipRecipe& clip) {
+            return clip.lead().take == take && clip.lead().animation == animation;
+        };
+        if (std::ranges::none_of(project.clips, has))
+            addClip(project, take, animation);
+    }
+    project.activeClip = active;
+}
+
+void activateClip(Project& project, int clip) {
+    const int before = project.clip().lead().take;
+    project.activeClip = clip;
+    if (before != noItem && project.take() && before != project.clip().lead().take) {
+        const bool onShow = project.takes[before].visible;
+        if (!project.take()->visible) // Takes that are side by side stay so.
+            project.takes[before].visible = false;
+        project.takes[project.clip().lead().take].visible |= onShow;
+    }
+}
+
+void duplicateClip(Project& project, int clip) {
+    ClipRecipe copy = project.clips.at(clip);
+    copy.name = freeClipName(project, clipName(project, copy));
+    project.clips.insert(project.clips.begin() + clip + 1, std::move(copy));
+    project.activeClip += project.activeClip > clip ? 1 : 0;
+    activateClip(project, clip + 1);
+}
+
+void removeClip(Project& project, int clip) {
+    const int take = project.clips.at(clip).lead().take;
+    if (clip == project.activeClip && project.clips.size() > 1)
+        activateClip(project, clip + 1 < std::ssize(project.clips) ? clip + 1 : clip - 1);
+    eraseClip(project, clip);
+    if (take != noItem &&
+        std::ranges::none_of(project.clips, [&](const ClipRecipe& one) { return usesTake(one, take); }))
+        removeTake(project, take);
+}
+
+void moveClip(Project& project, int from, int to) {
+    ClipRecipe clip = std::move(project.clips.at(from));
+    project.clips.erase(project.clips.begin() + from);
+    project.clips.insert(project.clips.begin() + to, std::move(clip));
+    int& active = project.activeClip;
+    if (active == from)
+        active = to;
+    else if (active >= std::min(from, to) && active <= std::max(from, to))
+        active += from < to ? -1 : 1;
+}
+
+std::string freeClipName(const Project& project, const std::string& wanted, int except) {
+    const auto taken = [&](const std::string& name) {
+        for (int i = 0; i < std::ssize(project.clips); ++i)
+            if (i != except && project.take(project.clips[i]) && clipName(project, project.clips[i]) == name)
+                return true;
+        return false;
+    };
+    std::string name = wanted;
+    for (int number = 2; taken(name); ++number)
+        name = fmt::format("{}_{}", wanted, number);
+    return name;
 }
 
 } // namespace understudy::ui

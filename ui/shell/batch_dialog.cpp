@@ -143,9 +143,9 @@ BatchPlan BatchDialog::plan() const {
         plan.inputs.push_back(toPath(inputs_->item(row)->text()));
     plan.recipe.output.format = writtenFormats()[format_->currentIndex()];
     if (!retarget_->isChecked())
-        plan.recipe.activeCharacter = noItem;
+        plan.recipe.clip().lead().character = noItem;
     if (!lend_->isChecked())
-        plan.recipe.activeTake = noItem;
+        plan.recipe.clip().lead().take = noItem;
     return plan;
 }
 

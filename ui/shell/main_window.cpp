@@ -39,10 +39,7 @@ constexpr auto errorTopic = "errorNotice";
 
 /// The touch clip on the body that is least like its performer's.
 Project touchDemo() {
-    return {.takes = {{.asset = {.builtin = "touches"}}},
-            .characters = {{.asset = {.builtin = "heavy"}}},
-            .activeTake = 0,
-            .activeCharacter = 0};
+    return projectOf({.asset = {.builtin = "touches"}}, {.asset = {.builtin = "heavy"}});
 }
 
 void labelButton(QToolBar& bar, QAction* action, const QString& label) {

@@ -23,7 +23,7 @@ bool isBuiltinCharacter(const AssetRef& asset) {
 
 bool holdsOnlySample(const Project& project, ItemKind kind) {
     static const Project sample = sampleProject();
-    return project.edits.empty() &&
+    return project.clip().edits.empty() &&
            (kind == ItemKind::Take ? project.takes == sample.takes : project.characters == sample.characters);
 }
 
@@ -58,6 +58,7 @@ void SceneOpener::add(const std::vector<AssetRef>& assets, std::optional<ItemKin
     document_.change(assets.size() == 1 ? tr("Add %1").arg(toQt(assets.front().label())) : tr("Add files"),
                      [&](Project& changed) { changed = project; });
     added_ = std::move(added);
+    addedCount_ = added_.size();
     if (std::ranges::count(added_, ItemKind::Take, &ItemId::kind) > 0) {
         view_.setLoopRange({});
         view_.setFrame(0);
@@ -72,8 +73,8 @@ void SceneOpener::add(const std::vector<AssetRef>& assets, std::optional<ItemKin
 bool SceneOpener::addOne(Project& project, const AssetRef& asset, std::optional<ItemKind> kind) {
     const FileKind file = kindOfFile(asset.file);
     if (file == FileKind::Mesh) {
-        const ItemId wearer = project.character() ? ItemId{ItemKind::Character, project.activeCharacter}
-                                                  : ItemId{ItemKind::Take, project.activeTake};
+        const ItemId wearer = project.character() ? ItemId{ItemKind::Character, project.clip().lead().character}
+                                                  : ItemId{ItemKind::Take, project.clip().lead().take};
         if (!wearer.valid())
             return false;
         itemOf(project, wearer).asset.mesh = asset.file;
@@ -90,6 +91,8 @@ bool SceneOpener::addOne(Project& project, const AssetRef& asset, std::optional<
 }
 
 void SceneOpener::review() {
+    // Takes that are not on show are not read. The list of clips reports their failures.
+    std::erase_if(added_, [&](ItemId id) { return !itemOf(document_.project(), id).visible; });
     if (added_.empty() || !std::ranges::all_of(added_, [&](ItemId id) { return document_.loaded(id) != nullptr; }))
         return;
     for (const ItemId id : added_) {
@@ -111,7 +114,7 @@ void SceneOpener::reportFailures() {
             causes << toQt(error->what());
     if (causes.isEmpty())
         return;
-    if (causes.size() == std::ssize(added)) {
+    if (std::size_t(causes.size()) == addedCount_) {
         document_.undoStack().undo();
         if (!wasModified_)
             document_.undoStack().setClean();

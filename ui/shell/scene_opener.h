@@ -33,6 +33,7 @@ private:
     ViewState& view_;
     Notices& notices_;
     std::vector<ItemId> added_; ///< Until they are read, or the project changes again.
+    std::size_t addedCount_ = 0;
     bool kindWasGuessed_ = false;
     bool wasModified_ = false;
 };

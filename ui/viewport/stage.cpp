@@ -52,6 +52,8 @@ std::optional<Figure> Stage::makeFigure(ItemId id) const {
     const bool active = id == document_.source() || id == document_.target();
     if (!loaded || !(reference ? active : itemOf(document_.project(), id).visible))
         return {};
+    if (id != document_.target() && !document_.auditioned().empty())
+        return {};
     Figure figure{.id = id,
                   .take = reference ? loaded->take : document_.shown(id),
                   .surface = loaded->surface,

@@ -39,8 +39,10 @@ Exit runBatchJob(BatchJob& job) {
         throw UsageError("the --target-... options need --target");
     if (job.format != nullptr)
         job.settings.output.format = job.format;
+    checkChoiceOfClips(job);
     plan.recipe = job.project();
     plan.otherInputs = job.inputs();
+    plan.allClips = job.allClips;
     plan.jobs = job.threads;
     const BatchTally tally = runBatch(plan, job.diagnostics, [&](const BatchRow& row, const BatchTally& soFar) {
         if (row.status == BatchStatus::Failed)
@@ -81,6 +83,7 @@ Command batchCommand() {
           [&plan](std::string_view text) { plan.inputs.push_back(pathFromUtf8(text)); }}},
         {{"Options", std::move(options)},
          exportOptions(*job),
+         setOptions(*job),
          retargetOptions(*job),
          sourceOptions(*job),
          targetOptions(*job),

@@ -1,5 +1,3 @@
-#include "core/project/export.h"
-
 #include "app/cli/commands/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/job.h"
@@ -13,7 +11,9 @@ namespace understudy::cli {
 namespace {
 
 std::string outputHelp() {
-    return fmt::format("The result. Its ending picks the format: .{}.", fmt::join(formatNames(), ", ."));
+    return fmt::format("The result. Its ending picks the format: .{}. Several clips in a format that holds one go into "
+                       "a folder of that name.",
+                       fmt::join(formatNames(), ", ."));
 }
 
 struct Export : Job {
@@ -21,6 +21,7 @@ struct Export : Job {
     std::filesystem::path report;
     std::filesystem::path sheet;
     std::filesystem::path savedProject;
+    std::string name;
 
     Option reportOption() {
         return {"report", "FILE",
@@ -31,6 +32,8 @@ struct Export : Job {
 
     /// The command's own options, and then the further files that each of these commands can write.
     OptionGroup ownOptions(std::vector<Option> options) {
+        options.push_back({"name", "NAME", "The name of a lone animation; by default that of the output.",
+                           [this](std::string_view text) { name = text; }});
         options.push_back({"exposure-sheet", "FILE",
                            "Save a CSV row for each frame, with its keys, markers, foot plants and touches.",
                            setPath(sheet)});
@@ -53,32 +56,47 @@ void chooseOutput(Export& job) {
 
     const std::array outputs{settings.file, job.report, job.sheet, job.savedProject};
     for (auto output = outputs.begin(); output != outputs.end(); ++output) {
-        job.checkOutput(*output);
         const auto isSame = [&](const std::filesystem::path& other) {
             return !other.empty() && isSameFile(other, *output);
         };
         if (!output->empty() && std::any_of(outputs.begin(), output, isSame))
             throw UsageError({*output}, "two outputs have this one name; give each its own");
     }
+    job.checkOutput(job.savedProject);
+}
+
+/// The clips that the options ask for.
+Project projectToRun(Export& job, const Pipeline& pipeline) {
+    Project project = job.project();
+    if (job.allClips)
+        expandToAllAnimations(pipeline, project);
+    const std::vector<int> clips = exportedClips(project);
+    if (clips.empty())
+        throw Error({job.projectFile}, "the project has no clip to export");
+    if (!job.name.empty() && clips.size() > 1)
+        throw UsageError(fmt::format("--name names one animation, and there are {}", clips.size()));
+    if (!job.name.empty())
+        project.clips[clips.front()].name = job.name;
+    if (clips.size() == 1) {
+        job.checkOutput(job.report);
+        job.checkOutput(job.sheet);
+    }
+    return project;
 }
 
 Exit runExport(Export& job) {
-    if (job.source.item.asset.empty())
-        throw Error({job.projectFile}, "the project has no active take");
     if (!job.report.empty() && job.target.item.asset.empty())
-        throw UsageError("--report measures a retarget, and the project has no active character");
+        throw UsageError("--report measures a retarget, and the project has no character");
+    checkChoiceOfClips(job);
     chooseOutput(job);
-    const Project project = job.project();
-    const Progress progress = statusProgress("", job.quiet);
-    const Extras extras{.quality = !job.report.empty(), .contacts = !job.sheet.empty()};
-    Outcome outcome = produce(project, extras, job.diagnostics, progress.part(0, 0.7F));
-    if (extras.quality && !outcome.quality)
-        throw Error({job.report}, "only a retarget between two humanoids can be measured; leave out --report");
-    if (extras.contacts)
-        saveExposureSheet(outcome, job.sheet);
-    exportTake(std::move(outcome.take), project.output, job.diagnostics, progress.part(0.7F, 1));
-    if (outcome.quality)
-        writeFile(job.report, qualityText(*outcome.quality));
+    const Pipeline pipeline;
+    const Project project = projectToRun(job, pipeline);
+    const std::filesystem::path written =
+        runProject(project, job.diagnostics, statusProgress("", job.quiet),
+                   {.report = job.report, .sheet = job.sheet, .otherInputs = job.inputs()}, pipeline);
+    if (written != project.output.file)
+        job.diagnostics.note(
+            {written}, fmt::format("this folder has a file for each of the {} clips", exportedClips(project).size()));
     if (!job.savedProject.empty())
         saveProject(project, job.savedProject);
     return Exit::Success;
@@ -89,7 +107,7 @@ Argument takeArgument(std::string name, Job& job) {
             fmt::format("A take: a file that ends in {}, {}, or one of the built-in {}.",
                         fmt::join(endingsOf(FileKind::Motion), ", "), fmt::join(endingsOf(FileKind::Character), ", "),
                         fmt::join(builtinClipNames(), ", ")),
-            setAsset(job.source.item.asset)};
+            [&job](std::string_view text) { job.sources.push_back(assetNamed(text)); }};
 }
 
 } // namespace
@@ -103,7 +121,7 @@ Command convertCommand() {
             {"convert take.bvh -o take.glb", "convert take.bvh -o clean.bvh --trim 10:200 --smooth 6 --fps 30"},
             {takeArgument("IN", *job)},
             {job->ownOptions({outputOption("FILE", outputHelp(), job->output)}), editOptions(*job), exportOptions(*job),
-             sourceOptions(*job), generalOptions(*job)},
+             setOptions(*job), sourceOptions(*job), generalOptions(*job)},
             runner(job, [job] { return runExport(*job); })};
 }
 
@@ -113,32 +131,36 @@ Command retargetCommand() {
         "retarget",
         "Have a character perform a take",
         "Moves the take's motion onto the target, keeping touches, foot plants and the floor. The result has the "
-        "take's frames, and the target's joints, names, units and up axis. Edits apply to the result.",
-        {"retarget take.bvh character.glb -o result.glb", "retarget touches heavy -o result.bvh --report quality.json"},
-        {takeArgument("SOURCE", *job),
+        "take's frames, and the target's joints, names, units and up axis. Edits apply to the result. Several takes "
+        "become several animations, each named after its clip or file.",
+        {"retarget take.bvh character.glb -o result.glb", "retarget touches heavy -o result.bvh --report quality.json",
+         "retarget walk touches heavy -o set.glb"},
+        {takeArgument("SOURCE...", *job),
          {"TARGET",
           fmt::format("A BVH skeleton; a glTF, VRM, FBX, Collada or MakeHuman character; or one of the built-in {}.",
                       fmt::join(builtinCharacterNames(), ", ")),
           setAsset(job->target.item.asset)}},
         {job->ownOptions({outputOption("FILE", outputHelp(), job->output), job->reportOption()}), retargetOptions(*job),
-         sourceOptions(*job), targetOptions(*job), exportOptions(*job), editOptions(*job), generalOptions(*job)},
+         sourceOptions(*job), targetOptions(*job), setOptions(*job), exportOptions(*job), editOptions(*job),
+         generalOptions(*job)},
         runner(job, [job] { return runExport(*job); })};
 }
 
 Command runCommand() {
     const auto job = std::make_shared<Export>();
-    return {"run",
-            "Export a saved project",
-            "Writes the same bytes as the window's export of the project. Options change the project's settings for "
-            "this run, and edits follow its own.",
-            {"run shot.understudy", "run shot.understudy -o shot.usda"},
-            {{"PROJECT", "A project file.", [job](std::string_view text) { job->adoptProject(text); }}},
-            {job->ownOptions(
-                 {outputOption("FILE", "The result, in place of the project's.", job->output, Option::Use::Optional),
-                  job->reportOption()}),
-             retargetOptions(*job), sourceOptions(*job), targetOptions(*job), exportOptions(*job), editOptions(*job),
-             generalOptions(*job)},
-            runner(job, [job] { return runExport(*job); })};
+    return {
+        "run",
+        "Export a saved project",
+        "Writes the same bytes as the window's export of the project. Options change the settings of all its clips for "
+        "this run, and edits follow their own.",
+        {"run shot.understudy", "run shot.understudy -o shot.usda"},
+        {{"PROJECT", "A project file.", [job](std::string_view text) { job->adoptProject(text); }}},
+        {job->ownOptions(
+             {outputOption("FILE", "The result, in place of the project's.", job->output, Option::Use::Optional),
+              job->reportOption()}),
+         retargetOptions(*job), sourceOptions(*job), targetOptions(*job), setOptions(*job), exportOptions(*job),
+         editOptions(*job), generalOptions(*job)},
+        runner(job, [job] { return runExport(*job); })};
 }
 
 } // namespace understudy::cli

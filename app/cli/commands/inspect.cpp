@@ -5,8 +5,8 @@
 #include "core/humanoid/auto_map.h"
 #include "core/humanoid/checks.h"
 #include "core/io/maps/map_files.h"
-#include "core/project/load.h"
 #include "core/project/names.h"
+#include "core/project/pipeline.h"
 
 #include <nlohmann/json.hpp>
 
@@ -23,10 +23,10 @@ struct Inspection : Job {
     std::vector<std::string> clipNames;
 
     Take load() {
-        const SceneItem item = *project().take();
-        Asset asset = readAsset(item.asset, diagnostics, statusProgress("reading", quiet));
-        clipNames = asset.clipNames;
-        return understandAsset(std::move(asset), item.asset, item.overrides, diagnostics);
+        const Project described = project();
+        LoadedPtr loaded = Pipeline().load(*described.take(), {.withSurface = false}, statusProgress("reading", quiet));
+        clipNames = loaded->clipNames;
+        return takeOf(std::move(loaded), diagnostics);
     }
 
     Argument fileArgument() {

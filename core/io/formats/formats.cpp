@@ -9,9 +9,8 @@ namespace {
 
 template <class Wanted>
 const Format* rowForEnding(const std::filesystem::path& file, Wanted wanted) {
-    const std::string ending = lowerCase(toUtf8(file.extension()));
     for (const Format& format : formats())
-        if (format.*wanted != nullptr && std::ranges::count(format.endings, ending) > 0)
+        if (format.*wanted != nullptr && hasEndingOf(file, format))
             return &format;
     return nullptr;
 }
@@ -20,6 +19,10 @@ const Format* rowForEnding(const std::filesystem::path& file, Wanted wanted) {
 
 const Format& defaultFormat() {
     return formats().front();
+}
+
+bool hasEndingOf(const std::filesystem::path& file, const Format& format) {
+    return std::ranges::count(format.endings, lowerCase(toUtf8(file.extension()))) > 0;
 }
 
 const Format* readerOf(const std::filesystem::path& file) {

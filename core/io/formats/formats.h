@@ -69,6 +69,8 @@ struct Format {
 
 std::span<const Format> formats();
 
+bool hasEndingOf(const std::filesystem::path& file, const Format& format);
+
 /// The row that reads such a file, by its ending in any case; null when there is none.
 const Format* readerOf(const std::filesystem::path& file);
 FileKind kindOfFile(const std::filesystem::path& file);

@@ -40,7 +40,7 @@ std::vector<TimedEdit> timedEdits(const Character& source, const Character& targ
     const auto turn = [](float angle) { return Quat(Eigen::AngleAxisf(angle, Vec3::UnitZ())); };
     return {
         {"a stage's strength",
-         [](Project& project, float by) { project.retarget.stages[Stage::Touches].strength = 1 - by; }},
+         [](Project& project, float by) { project.clip().retarget.stages[Stage::Touches].strength = 1 - by; }},
         {"a capsule's radius",
          [](Project& project, float by) {
              project.characters[0].surface.edits.radii[Capsule::LeftThigh] = 0.07F + by / 4;
@@ -55,7 +55,7 @@ std::vector<TimedEdit> timedEdits(const Character& source, const Character& targ
          }},
         {"a pinned hand",
          [hand = target.skeleton[target.roles[Role::LeftHand]].name](Project& project, float by) {
-             project.edits = {
+             project.clip().edits = {
                  {edits::PinLimb{.joint = hand, .mode = edits::PinMode::Offset, .offsetWorld = {0, by, 0}}}};
          }},
     };

@@ -40,8 +40,8 @@ Stretch measure(const ui::Viewport& viewport, int milliseconds) {
 Project sceneOf(QStringList names) {
     if (names.size() < 2)
         names = QStringList{"walk", "heavy"};
-    Project project{
-        .takes = {{.asset = assetNamed(names.takeFirst().toStdString())}}, .activeTake = 0, .activeCharacter = 0};
+    Project project = projectOf({.asset = assetNamed(names.takeFirst().toStdString())});
+    project.clip().lead().character = 0;
     for (const QString& name : names)
         project.characters.push_back({.asset = assetNamed(name.toStdString())});
     return project;

@@ -4,7 +4,6 @@
 #include "core/project/export.h"
 #include "core/project/project_file.h"
 #include "core/project/run.h"
-#include "core/project/sorted_spool.h"
 #include "tests/support/files.h"
 #include "tests/support/registry.h"
 
@@ -38,13 +37,24 @@ class ProjectTest : public QObject {
                        false};
         item.surface.edits.points[Landmark::Mouth] = Vec3(0.1F, 1.0F / 3, -1e-7F);
         item.surface.edits.radii[Capsule::LeftShin] = 0.07F;
-        Project project{{item, item}, {{{.builtin = "short"}}}, 1, noItem, {Method::Rotations, true, {{"a", "b"}}}};
-        project.retarget.stages[Stage::Floor] = {false, 0.3F};
-        project.retarget.limbs[Limb::RightArm] = false;
+        item.asset.read = {25, "smpl", "shift_jis", folder / "a.asf"};
+        item.overrides.lean = Vec2(1.5F, -2);
+        item.overrides.repair = false;
+        item.overrides.ground = true;
+        Project project{
+            {item, item}, {{{.builtin = "short"}}}, {{"idle", {{0, 0}}}, {"ä/b", {{1, noItem, "jump"}}}}, 1};
+        project.clip().exported = false;
+        project.clip().sourceEdits = {{edits::Mirror{}}};
+        project.clip().lead().drive = parseRegions("arms");
+        project.clip().lead().parts = {{0, parseRegions("head")}};
+        project.clip().retarget = {Method::Rotations, true, {{"a", "b"}}};
+        project.clip().retarget.corrections = {{ContactKind::Touch, Limb::RightArm, {3, 9}, 0.5F}};
+        project.clip().retarget.stages[Stage::Floor] = {false, 0.3F};
+        project.clip().retarget.limbs[Limb::RightArm] = false;
         for (const EditKind& kind : editKinds())
-            project.edits.push_back({kind.defaults});
-        project.edits.push_back({edits::Layer{"", 0.1, 3, {{"head", 2, turn, {1, 2, 3}}}}, false});
-        project.edits.push_back({edits::Join{folder / "next.bvh"}});
+            project.clip().edits.push_back({kind.defaults});
+        project.clip().edits.push_back({edits::Layer{"", 0.1, 3, {{"head", 2, turn, {1, 2, 3}}}}, false});
+        project.clip().edits.push_back({edits::Join{folder / "next.bvh"}});
         project.output = {folder / "out.npz",
                           &formatNamed("npz"),
                           FrameRange{1, 9},
@@ -54,7 +64,10 @@ class ProjectTest : public QObject {
                           3,
                           PositionChannels::All,
                           true,
-                          {RotationForm::SixD, {"head"}, true, true}};
+                          {RotationForm::SixD, {"head"}, true, true},
+                          OwnAnimations::Replace,
+                          {"old"},
+                          0.002};
         return project;
     }
 
@@ -91,9 +104,23 @@ private slots:
         QVERIFY(diagnostics_.all().empty());
         QCOMPARE(project.takes[0].asset.file, test::fixture("awkward_names.bvh"));
         QCOMPARE(project.take()->asset.builtin, "walk");
-        QCOMPARE(project.retarget.stages[Stage::PushOut].strength, 0.5F);
-        QVERIFY((project.edits == EditList{{edits::Trim{{5, 25}}}, {edits::Mirror{}, false}}));
+        QCOMPARE(project.clip().retarget.stages[Stage::PushOut].strength, 0.5F);
+        QVERIFY((project.clip().edits == EditList{{edits::Trim{{5, 25}}}, {edits::Mirror{}, false}}));
         QCOMPARE(project.output.precision, 4);
+        QCOMPARE(project.clips.size(), 2U);
+        QCOMPARE(exportedClips(project), std::vector{1});
+        QVERIFY(project.clips[0].edits == project.clips[1].edits);
+    }
+
+    void readsVersionTwo() {
+        const Project project = loadProject(test::fixture("project_v2.understudy"), diagnostics_);
+        QVERIFY(diagnostics_.all().empty());
+        QCOMPARE(exportedClips(project), (std::vector{0, 1}));
+        QCOMPARE(project.clip().name, "clap");
+        QCOMPARE(project.take()->asset.builtin, "touches");
+        QVERIFY((project.clip().sourceEdits == EditList{{edits::Trim{{10, 40}}}}));
+        QCOMPARE(project.clips[0].retarget.method, Method::Rotations);
+        QCOMPARE(project.output.ownAnimations, OwnAnimations::Replace);
     }
 
     void saysWhatIsWrong() {
@@ -102,9 +129,11 @@ private slots:
         QVERIFY(refusal(head).contains("cut short"));
         QVERIFY(refusal("[]").contains("should be an object"));
         QVERIFY(refusal(std::string(100000, '[')).contains("nested"));
-        QVERIFY(refusal(R"({"format": "understudy-project", "version": 2})").contains("newer"));
+        QVERIFY(refusal(R"({"format": "understudy-project", "version": 3})").contains("newer"));
         QVERIFY(refusal(head + R"("takes": [{"asset": {"file": 3}}]})").contains("takes[0].asset.file should be text"));
         QVERIFY(refusal(head + R"("active_take": 0})").contains("active_take"));
+        QVERIFY(refusal(R"({"format": "understudy-project", "version": 2, "clips": [{"performers": [{"take": 0}]}]})")
+                    .contains("clips[0].performers[0].take"));
         QVERIFY(refusal(head + R"("edits": [{"edit": "explode"}]})").contains("explode"));
         QVERIFY(refusal(head + R"("export": {"fps": 0}})").contains("above zero"));
         QVERIFY(refusal(head + R"("export": {"precison": 2}})").isEmpty());
@@ -135,10 +164,11 @@ private slots:
         const auto from = loadSurface(source, project.take()->surface, diagnostics_);
         const auto onto = loadSurface(target, project.character()->surface, diagnostics_);
         const Clip clip = retarget({source.character, &from.value()}, source.clip, {target.character, &onto.value()},
-                                   project.retarget, diagnostics_)
+                                   project.clip().retarget, diagnostics_)
                               .clip;
         project.output.file = scratch.path("steps.bvh");
-        exportTake(editTake({target.character, clip}, project.edits, diagnostics_), project.output, diagnostics_);
+        exportTake(editTake({target.character, clip}, project.clip().edits, diagnostics_), project.output,
+                   diagnostics_);
         QVERIFY(test::bytesOf(scratch.path("run.bvh")) == test::bytesOf(scratch.path("steps.bvh")));
         QCOMPARE(readAsset({scratch.path("run.bvh")}, diagnostics_).clip.frameCount(), 11);
     }
@@ -178,20 +208,6 @@ private slots:
         QCOMPARE(tally.upToDate, 1U);
         QCOMPARE(tally.done, 2U);
         QVERIFY(tally.secondsLeft == 0.0);
-    }
-
-    void spoolSortsBeyondWhatItHolds() {
-        std::mt19937 random(3);
-        std::vector<std::string> expected{""};
-        while (expected.size() < 101)
-            expected.push_back(std::to_string(random() % 50) + "\nline");
-        SortedSpool spool(7);
-        for (const std::string& text : expected)
-            spool.add(text);
-        std::vector<std::string> drained;
-        spool.drain([&](std::string_view text) { drained.emplace_back(text); });
-        std::ranges::sort(expected);
-        QCOMPARE(drained, expected);
     }
 };
 

@@ -21,7 +21,7 @@ class DocumentTest : public QObject {
         document_->change(
             "Trim",
             [end](Project& project) {
-                project.edits = {{edits::Trim{{0, end}}}};
+                project.clip().edits = {{edits::Trim{{0, end}}}};
             },
             mergeKey);
     }
@@ -39,12 +39,12 @@ private slots:
 
     void previewsWhatWouldBeExported() {
         document_->change("Edit", [](Project& project) {
-            project.edits = {{edits::Mirror{}}};
+            project.clip().edits = {{edits::Mirror{}}};
             project.characters[0].surface.edits.radii[Capsule::LeftThigh] = 0.12F;
         });
         QVERIFY(settled(*document_));
         Diagnostics diagnostics;
-        const Clip exported = produce(document_->project(), {}, diagnostics).take.clip;
+        const Clip exported = produce({}, document_->project(), {}, diagnostics).front().take.clip;
         const Clip& shown = document_->shown(document_->target())->clip;
         QCOMPARE(shown.frameCount(), exported.frameCount());
         const auto same = [](const Transform& a, const Transform& b) {
@@ -118,7 +118,7 @@ private slots:
 
     void showsTheEditsBeforeOneThatFails() {
         document_->change("Edit", [](Project& project) {
-            project.edits = {{edits::Trim{{0, 9}}}, {edits::Trim{{50, 60}}}};
+            project.clip().edits = {{edits::Trim{{0, 9}}}, {edits::Trim{{50, 60}}}};
         });
         QVERIFY(settled(*document_));
         const auto result = document_->result(document_->target());

@@ -59,7 +59,7 @@ struct Bench {
     /// These wait for the document.
     const Character& source() { return loaded(document.source()).take->character; }
     const Character& target() { return loaded(document.target()).take->character; }
-    const ui::Loaded& loaded(ui::ItemId item) {
+    const Loaded& loaded(ui::ItemId item) {
         settle();
         return *document.loaded(item);
     }

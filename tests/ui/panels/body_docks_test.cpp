@@ -117,7 +117,7 @@ private slots:
     void calibratesWithACorrectedHold() {
         const Scratch scratch;
         const std::filesystem::path file = scratch.path("front.bvh");
-        Bench<SurfacePanel> bench({.takes = {{.asset = {.builtin = "touches"}}}, .activeTake = 0});
+        Bench<SurfacePanel> bench(projectOf({.asset = {.builtin = "touches"}}));
         Diagnostics diagnostics;
         writeBvh(file, bench.source().skeleton, bench.result().clip, diagnostics);
         const Vec3 skin = bench.loaded(bench.document.source()).surface->landmarks[Landmark::LeftAbdomen];
@@ -167,16 +167,16 @@ private slots:
 
         bench.click("leftArm");
         bench.click("push-out");
-        QVERIFY(!bench.project().retarget.limbs[Limb::LeftArm]);
-        QVERIFY(!bench.project().retarget.stages[Stage::PushOut].enabled);
+        QVERIFY(!bench.project().clip().retarget.limbs[Limb::LeftArm]);
+        QVERIFY(!bench.project().clip().retarget.stages[Stage::PushOut].enabled);
         auto* slider = bench.find("touchesStrength")->findChild<QSlider*>();
         dragAcross(slider, {slider->width() - 6, slider->height() / 2}, slider->rect().center());
-        QVERIFY(std::abs(bench.project().retarget.stages[Stage::Touches].strength - 0.5F) < 0.1F);
+        QVERIFY(std::abs(bench.project().clip().retarget.stages[Stage::Touches].strength - 0.5F) < 0.1F);
         QCOMPARE(bench.steps(), 3);
         bench.settle();
         QVERIFY(error(2) > solved);
         bench.choose("method", 1);
-        QCOMPARE(bench.project().retarget.method, Method::Rotations);
+        QCOMPARE(bench.project().clip().retarget.method, Method::Rotations);
         QVERIFY(!bench.find("floor")->isEnabled());
     }
 

@@ -71,9 +71,9 @@ private slots:
             QApplication::setPalette(QPalette(QColor(58, 60, 65), QColor(45, 47, 51)));
         Wall wall(dockSize);
         Project project = builtinProject("touches");
-        project.edits = {{edits::Smooth{}},
-                         {edits::Layer{.keys = {{"leftUpperArm", 60}, {"head", 140}}}},
-                         {edits::Marker{100, "<b>clap</b>"}}};
+        project.clip().edits = {{edits::Smooth{}},
+                                {edits::Layer{.keys = {{"leftUpperArm", 60}, {"head", 140}}}},
+                                {edits::Marker{100, "<b>clap</b>"}}};
         project.takes[0].overrides.map = MappingTable{.rows = {{Role::LeftToes, ""}}};
         wall.open(project);
         wall.view.selectRole(wall.document.target(), Role::LeftHand);
@@ -101,16 +101,16 @@ private slots:
         };
         QCOMPARE(emptyDocks(), 5);
         saveScreenshot(wall.window, "docks-empty");
-        wall.open({.characters = {{.asset = {.builtin = "heavy"}}}, .activeCharacter = 0});
+        wall.open(projectOf({}, {.asset = {.builtin = "heavy"}}));
         QCOMPARE(emptyDocks(), 2);
         wall.view.selectRole(wall.document.target(), Role::Head);
-        wall.open({.takes = {{.asset = {.file = "no such file.bvh"}}}, .activeTake = 0});
+        wall.open(projectOf({.asset = {.file = "no such file.bvh"}}));
         checkFit(wall.window);
         const Scratch scratch;
         const auto stick =
             scratch.write("stick.bvh", "HIERARCHY ROOT <b>a</b> { OFFSET 0 0 0 CHANNELS 1 Xrotation "
                                        "End Site { OFFSET 0 1 0 } }\nMOTION\nFrames: 1\nFrame Time: 1\n0\n");
-        wall.open({.takes = {{.asset = {.file = stick}}}, .activeTake = 0});
+        wall.open(projectOf({.asset = {.file = stick}}));
         wall.view.select({wall.document.source(), 0});
         QCOMPARE(emptyDocks(), 0);
         checkFit(wall.window);

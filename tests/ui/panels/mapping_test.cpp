@@ -149,16 +149,14 @@ private slots:
         bench.type("pairSource", toQt(pair.source));
         bench.type("pairTarget", toQt(pair.target));
         bench.click("addPair");
-        QCOMPARE(bench.project().retarget.pairs, std::vector{pair});
+        QCOMPARE(bench.project().clip().retarget.pairs, std::vector{pair});
         clickCell(bench.find<QAbstractItemView>("pairs"), 0);
         bench.click("removePair");
-        QVERIFY(bench.project().retarget.pairs.empty());
+        QVERIFY(bench.project().clip().retarget.pairs.empty());
     }
 
     void offersACorrectionForTheNextFileButNotAnUndoneOne() {
-        const auto takeAlone = [](const char* clip) {
-            return Project{.takes = {{.asset = {.builtin = clip}}}, .activeTake = 0};
-        };
+        const auto takeAlone = [](const char* clip) { return projectOf({.asset = {.builtin = clip}}); };
         MappingBench bench(takeAlone("walk"));
         const QWidget* offer = bench.dock.findChild<QWidget*>("mapOffer");
         typeJoint(bench, Role::LeftToes, 1, "none");

@@ -24,7 +24,7 @@ class TimeDocksTest : public QObject {
 
     template <class Kind, class Dock>
     static const Kind& editAt(const Bench<Dock>& bench, std::size_t row) {
-        return std::get<Kind>(bench.project().edits.at(row).edit);
+        return std::get<Kind>(bench.project().clip().edits.at(row).edit);
     }
 
 private slots:
@@ -67,7 +67,7 @@ private slots:
 
     void curvesSetTheSourceAgainstTheResult() {
         Project project = builtinProject();
-        project.edits = {{edits::Resample{15}}};
+        project.clip().edits = {{edits::Resample{15}}};
         Bench<TimelinePanel> bench(project, alongTheBottom);
         const auto& curves = bench.find<CurvePlot>("curves")->curves();
         QVERIFY(curves.empty());
@@ -86,7 +86,7 @@ private slots:
 
     void slidesAKeyAndUndoes() {
         Project project = builtinProject();
-        project.edits = {{edits::MotionPath{"leftHand", {{20, Vec3(0, 0.1F, 0)}}}}, {edits::Trim{{5, 40}}}};
+        project.clip().edits = {{edits::MotionPath{"leftHand", {{20, Vec3(0, 0.1F, 0)}}}}, {edits::Trim{{5, 40}}}};
         Bench<TimelinePanel> bench(project, alongTheBottom);
         auto* lanes = bench.find<TimeLanes>("lanes");
         const int y = lanes->height() - 6;
@@ -119,7 +119,7 @@ private slots:
         QCOMPARE(bench.result().clip.frameCount(), frames + 5);
         list->setFocus();
         QTest::keyClick(list, Qt::Key_Delete);
-        QCOMPARE(bench.project().edits.size(), 1);
+        QCOMPARE(bench.project().clip().edits.size(), 1);
         bench.document.undoStack().setIndex(0);
         QCOMPARE(bench.project(), builtinProject());
         QVERIFY(!bench.dock.findChild<QWidget*>("form")->isVisible());
@@ -138,13 +138,13 @@ private slots:
     }
 
     void everyEditHasAFormThatFitsAndChangesNothingByItself() {
-        Project project{.takes = {{.asset = {.builtin = "walk"}}}, .activeTake = 0};
+        Project project = projectOf({.asset = {.builtin = "walk"}});
         for (const EditKind& kind : editKinds())
-            project.edits.push_back({kind.defaults, false});
+            project.clip().edits.push_back({kind.defaults, false});
         Bench<EditsPanel> bench(project);
-        for (int row = 0; row < std::ssize(project.edits); ++row) {
+        for (int row = 0; row < std::ssize(project.clip().edits); ++row) {
             clickCell(bench.find<QAbstractItemView>("list"), row);
-            Edit edit = project.edits[row].edit;
+            Edit edit = project.clip().edits[row].edit;
             for (const EditField& field : fieldsOf(edit))
                 QVERIFY2(field.name == "pose" || bench.dock.findChild<QWidget*>(toQt(field.name)) ||
                              bench.dock.findChild<QWidget*>(toQt(field.name) + 'X'),
@@ -218,6 +218,7 @@ private slots:
         bench.settle();
         answerFileDialog(scratch.path("sheet.csv"));
         bench.click("sheet");
+        bench.settle();
         const QStringList rows = toQt(bytesOf(scratch.path("sheet.csv"))).trimmed().split('\n');
         QCOMPARE(rows.size(), bench.view.frameCount() + 1);
         QVERIFY(rows[9].contains("heel strike"));

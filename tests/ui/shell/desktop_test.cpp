@@ -20,7 +20,7 @@ class DesktopTest : public QObject {
     Q_OBJECT
 
     static void doSomeWork(Sitting& user) {
-        user.document.change("Mirror", [](Project& project) { project.edits.push_back({edits::Mirror{}}); });
+        user.document.change("Mirror", [](Project& project) { project.clip().edits.push_back({edits::Mirror{}}); });
     }
 
 private slots:

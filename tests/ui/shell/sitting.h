@@ -23,7 +23,6 @@ namespace understudy::test {
 inline std::filesystem::path writeTake(const Scratch& scratch, const std::string& name,
                                        const std::string& clip = "walk", const std::string& character = {}) {
     Project project = builtinProject(clip, character);
-    project.activeCharacter = character.empty() ? noItem : 0;
     project.output.file = scratch.write(name, "");
     project.output.format = &formatOfFile(project.output.file);
     Diagnostics diagnostics;

@@ -192,14 +192,14 @@ private slots:
     void goesToTheWorstFrameAlsoAfterATrim() {
         Sitting user;
         Project copied = builtinProject("touches");
-        copied.retarget.method = Method::Rotations;
+        copied.clip().retarget.method = Method::Rotations;
         user.document.reset(copied);
         user.settle();
         const int worst = user.document.analysis()->quality->after[Measure::Penetration].worstFrames.at(0).frame;
         clickProblem(user, "inside the body");
         QCOMPARE(user.view.frame(), worst);
         user.document.change("Trim", [&](Project& project) {
-            project.edits = {{edits::Trim{{worst / 2, edits::clipEnd}}}};
+            project.clip().edits = {{edits::Trim{{worst / 2, edits::clipEnd}}}};
         });
         user.settle();
         clickProblem(user, "inside the body");

@@ -14,10 +14,7 @@ namespace understudy::test {
 
 /// A built-in clip on a built-in character.
 inline Project builtinProject(const std::string& clip = "walk", const std::string& character = "heavy") {
-    return {.takes = {{.asset = {.builtin = clip}}},
-            .characters = {{.asset = {.builtin = character}}},
-            .activeTake = 0,
-            .activeCharacter = 0};
+    return projectOf({.asset = {.builtin = clip}}, {.asset = {.builtin = character}});
 }
 
 } // namespace understudy::test

@@ -16,7 +16,7 @@ class ViewportToolsTest : public QObject {
 
     template <class Wanted>
     const Wanted& editAt(std::size_t entry) const {
-        return std::get<Wanted>(project().edits.at(entry).edit);
+        return std::get<Wanted>(project().clip().edits.at(entry).edit);
     }
 
     /// Drags a ring that faces the camera a quarter turn anticlockwise.
@@ -103,7 +103,7 @@ private slots:
 
         QVERIFY(rig_->drag(rig_->at(hand), {0, -10}));
         QVERIFY(pixelsApart(rig_->at(hand), from + QPoint(10, -40)) <= 3);
-        QCOMPARE(project().edits.size(), 1U);
+        QCOMPARE(project().clip().edits.size(), 1U);
         QCOMPARE(editAt<edits::PinLimb>(0).frames, (FrameRange{28, 33}));
         QCOMPARE(undoSteps(), 2);
     }
@@ -126,10 +126,10 @@ private slots:
         useTool(Tool::Drag, Role::LeftHand, CameraView::Front);
         const QPoint from = rig_->at(rig_->view.selection());
         rig_->pressAndMove(from, {0, -20});
-        QCOMPARE(project().edits.size(), 1U);
+        QCOMPARE(project().clip().edits.size(), 1U);
         QTest::keyClick(rig_->viewport.surface(), Qt::Key_Escape);
         QTest::mouseRelease(rig_->viewport.surface(), Qt::LeftButton, {}, from + QPoint(0, -30));
-        QVERIFY(project().edits.empty());
+        QVERIFY(project().clip().edits.empty());
         QCOMPARE(undoSteps(), 0);
     }
 
@@ -155,7 +155,7 @@ private slots:
         rig_->document.undoStack().undo();
         rig_->document.undoStack().undo();
         QVERIFY(test::settled(rig_->document));
-        QVERIFY(project().edits.empty());
+        QVERIFY(project().clip().edits.empty());
         QVERIFY(rig_->placed(Role::LeftLowerArm, 30).rotation == forearm.rotation);
         QVERIFY(rig_->placed(Role::LeftFoot, 30).translation == foot.translation);
     }
@@ -189,7 +189,7 @@ private slots:
 
     void keysAfterAnEditThatRenumbersTheFrames() {
         rig_->document.change("Set up", [](Project& changed) {
-            changed.edits = {{edits::Layer{}}, {edits::Trim{{10, edits::clipEnd}}}};
+            changed.clip().edits = {{edits::Layer{}}, {edits::Trim{{10, edits::clipEnd}}}};
         });
         QVERIFY(test::settled(rig_->document));
         rig_->view.setFrame(30);

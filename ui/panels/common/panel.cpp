@@ -101,8 +101,8 @@ QPushButton* Panel::makeToolButton(Tool tool, const char* name, const QString& t
 }
 
 void Panel::appendEdit(const QString& label, const Edit& edit) {
-    document_.change(label, [&](Project& project) { project.edits.push_back({edit}); });
-    optionSetter (&ToolOptions::currentEdit)(static_cast<int>(document_.project().edits.size()) - 1);
+    document_.change(label, [&](Project& project) { project.clip().edits.push_back({edit}); });
+    optionSetter (&ToolOptions::currentEdit)(static_cast<int>(document_.project().clip().edits.size()) - 1);
 }
 
 QString Panel::startFolder() const {

@@ -197,7 +197,7 @@ void ContactsPanel::refresh() {
 }
 
 void ContactsPanel::refreshSettings() {
-    const RetargetSettings& settings = document().project().retarget;
+    const RetargetSettings& settings = document().project().clip().retarget;
     const bool retargets = document().target().valid();
     method_->setCurrent(static_cast<int>(settings.method));
     method_->setEnabled(retargets);
@@ -261,7 +261,7 @@ void ContactsPanel::refreshDragging() {
 void ContactsPanel::changeSettings(const QString& label, const std::function<void(RetargetSettings&)>& apply,
                                    int mergeKey) {
     document().change(
-        label, [&](Project& project) { apply(project.retarget); }, mergeKey);
+        label, [&](Project& project) { apply(project.clip().retarget); }, mergeKey);
 }
 
 void ContactsPanel::goToWorst(int row, int column) {

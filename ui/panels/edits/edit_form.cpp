@@ -48,7 +48,7 @@ EditForm::EditForm(Document& document, ViewState& view)
 }
 
 void EditForm::showEdit(int row, const QString& failure) {
-    const EditList& list = document_.project().edits;
+    const EditList& list = document_.project().clip().edits;
     if (fields_ && (row != row_ || !shareAForm(list[row].edit, edit_))) {
         // Hiding takes the focus from a field, which must not then store itself in another edit.
         for (QWidget* control : fields_->findChildren<QWidget*>())
@@ -81,7 +81,7 @@ void EditForm::showEdit(int row, const QString& failure) {
 }
 
 int EditForm::incomingFrames() {
-    const EditList& list = document_.project().edits;
+    const EditList& list = document_.project().clip().edits;
     const auto source = activeTake(document_, ItemKind::Take);
     const auto here = list.begin() + row_;
     if (!source || std::none_of(list.begin(), here, changesLength))
@@ -100,7 +100,7 @@ void EditForm::countFrames(const EditList& before) {
     const auto source = activeTake(document_, ItemKind::Take);
     const auto work = [this, source, before](const JobContext& context) {
         Diagnostics unused;
-        const int frames = editTake(*source, before, unused, nullptr, context.progress()).clip.frameCount();
+        const int frames = editTake(*source, before, unused, {.progress = context.progress()}).clip.frameCount();
         context.deliver([this, frames] {
             count_.frames = frames;
             showEdit(row_, failure_->text());
@@ -116,7 +116,7 @@ void EditForm::store() {
     if (row_ >= 0)
         document_.change(
             tr("Change %1").arg(toQt(kindOf(edit_).label).toLower()),
-            [this](Project& project) { project.edits[row_].edit = edit_; }, row_ + 1);
+            [this](Project& project) { project.clip().edits[row_].edit = edit_; }, row_ + 1);
 }
 
 } // namespace understudy::ui

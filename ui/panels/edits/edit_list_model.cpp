@@ -34,7 +34,7 @@ QString listSummary(const Edit& edit) {
 EditListModel::EditListModel(Document& document, QObject* parent) : QAbstractListModel(parent), document_(document) {}
 
 void EditListModel::sync(const QPalette& palette) {
-    const EditList& now = document_.project().edits;
+    const EditList& now = document_.project().clip().edits;
     const int oldCount = rowCount();
     const int count = static_cast<int>(now.size());
     if (count > oldCount)
@@ -94,7 +94,7 @@ bool EditListModel::setData(const QModelIndex& index, const QVariant& value, int
         return false;
     const bool enabled = value.toInt() == Qt::Checked;
     document_.change(enabled ? tr("Switch an edit on") : tr("Switch an edit off"),
-                     [&](Project& project) { project.edits[index.row()].enabled = enabled; });
+                     [&](Project& project) { project.clip().edits[index.row()].enabled = enabled; });
     return true;
 }
 
@@ -115,7 +115,7 @@ bool EditListModel::moveRows(const QModelIndex& fromParent, int from, int count,
     entries_.erase(entries_.begin() + from);
     entries_.insert(entries_.begin() + to, std::move(entry));
     endMoveRows();
-    document_.change(tr("Reorder the edits"), [&](Project& project) { project.edits = entries_; });
+    document_.change(tr("Reorder the edits"), [&](Project& project) { project.clip().edits = entries_; });
     emit reordered(to);
     return true;
 }

@@ -1,8 +1,7 @@
 #include "ui/panels/edits/edits_panel.h"
 
-#include "core/base/atomic_file.h"
 #include "core/edit/posing.h"
-#include "core/io/sheet/exposure_sheet.h"
+#include "ui/panels/common/exporting.h"
 #include "ui/panels/edits/edit_form.h"
 #include "ui/panels/edits/edit_list_model.h"
 #include "ui/widgets/inputs.h"
@@ -53,7 +52,7 @@ void EditsPanel::buildList() {
         ->setShortcutContext(Qt::WidgetShortcut);
     list_->addAction(tr("Duplicate"), this, [this] {
         if (currentRow() >= 0)
-            appendEdit(tr("Duplicate an edit"), Edit(document().project().edits[currentRow()].edit));
+            appendEdit(tr("Duplicate an edit"), Edit(document().project().clip().edits[currentRow()].edit));
     });
     list_->setContextMenuPolicy(Qt::ActionsContextMenu);
     connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
@@ -134,7 +133,7 @@ void EditsPanel::buildMarkers() {
     connect(markerName_, &QLineEdit::returnPressed, this, &EditsPanel::addMarker);
     sheet_ = makeButton("sheet", tr("Export exposure sheet…"),
                         tr("Write a CSV row for each frame, with its time, keys, markers, foot plants and touches"),
-                        [this] { exportSheet(); });
+                        [this] { exportExposureSheet(*this, document()); });
     section->addLayout(makeRow({markerName_, makeButton("addMarker", tr("Add marker"), tr("Mark the playhead's frame"),
                                                         [this] { addMarker(); })}));
     section->addWidget(sheet_);
@@ -142,7 +141,7 @@ void EditsPanel::buildMarkers() {
 
 int EditsPanel::currentRow() const {
     const int row = view().toolOptions().currentEdit;
-    return row < std::ssize(document().project().edits) ? row : -1;
+    return row < std::ssize(document().project().clip().edits) ? row : -1;
 }
 
 JointIndex EditsPanel::selectedJoint() const {
@@ -151,7 +150,7 @@ JointIndex EditsPanel::selectedJoint() const {
 
 void EditsPanel::refresh() {
     const QScopedValueRollback refreshing(refreshing_, true);
-    const bool hasEdits = !document().project().edits.empty();
+    const bool hasEdits = !document().project().clip().edits.empty();
     setEmpty(view().frameCount() > 0 || hasEdits ? QString()
                                                  : tr("Open a take to trim, smooth, loop, mirror or pose it."));
     model_->sync(palette());
@@ -216,22 +215,22 @@ void EditsPanel::remove() {
     if (row < 0)
         return;
     document().change(tr("Remove an edit"),
-                      [&](Project& project) { project.edits.erase(project.edits.begin() + row); });
+                      [&](Project& project) { project.clip().edits.erase(project.clip().edits.begin() + row); });
     optionSetter (&ToolOptions::currentEdit)(std::min(row, model_->rowCount() - 1));
 }
 
 edits::Layer EditsPanel::newLayer() const {
-    return {.name = tr("Layer %1").arg(countEdits<edits::Layer>(document().project().edits) + 1).toStdString()};
+    return {.name = tr("Layer %1").arg(countEdits<edits::Layer>(document().project().clip().edits) + 1).toStdString()};
 }
 
 void EditsPanel::keySelected() {
     const int row = currentRow();
-    const auto* chosen = row < 0 ? nullptr : std::get_if<edits::Layer>(&document().project().edits[row].edit);
+    const auto* chosen = row < 0 ? nullptr : std::get_if<edits::Layer>(&document().project().clip().edits[row].edit);
     edits::Layer layer = chosen ? *chosen : newLayer();
     keyTurn(layer, *document().shown(document().output()), selectedJoint(), view().frame(), Quat::Identity(),
             edits::Space::Local);
     if (chosen)
-        document().change(tr("Key a joint"), [&](Project& project) { project.edits[row].edit = layer; });
+        document().change(tr("Key a joint"), [&](Project& project) { project.clip().edits[row].edit = layer; });
     else
         appendEdit(tr("Key a joint"), layer);
 }
@@ -256,21 +255,11 @@ void EditsPanel::pasteCopiedPose() {
 void EditsPanel::addMarker() {
     QString name = markerName_->text().trimmed();
     if (name.isEmpty())
-        name = tr("Marker %1").arg(countEdits<edits::Marker>(document().project().edits) + 1);
+        name = tr("Marker %1").arg(countEdits<edits::Marker>(document().project().clip().edits) + 1);
     markerName_->clear();
     const edits::Marker marker{view().frame(), name.toStdString()};
     // The chosen edit stays chosen, so that marking in the middle of posing goes on keying the same layer.
-    document().change(tr("Add a marker"), [&](Project& project) { project.edits.push_back({marker}); });
-}
-
-void EditsPanel::exportSheet() {
-    const auto result = document().result(document().output());
-    const auto analysis = document().analysis();
-    const std::string name = document().project().take()->asset.label();
-    withFileToWrite(tr("Export the exposure sheet"), pathText(pathFromUtf8(name).stem()) + "-sheet",
-                    {tr("Exposure sheet (*.csv)")}, [&](const std::filesystem::path& file) {
-                        writeFile(file, exposureSheet(result->take->clip, analysis->contacts, result->marks));
-                    });
+    document().change(tr("Add a marker"), [&](Project& project) { project.clip().edits.push_back({marker}); });
 }
 
 } // namespace understudy::ui

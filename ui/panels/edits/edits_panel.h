@@ -43,7 +43,6 @@ private:
     void copyShownPose();
     void pasteCopiedPose();
     void addMarker();
-    void exportSheet();
 
     EditListModel* model_;
     QListView* list_;

@@ -50,7 +50,7 @@ ExportOptions::ExportOptions(Document& document, ViewState& view)
         [](ExportSettings& settings, int index) {
             settings.format = writtenFormats()[index];
             if (!settings.file.empty())
-                settings.file.replace_extension(settings.format->name);
+                settings.file.replace_extension(settings.format->endings.front());
         });
     addRangeRows();
     addRateRow();

@@ -1,20 +1,38 @@
 #include "ui/panels/export/export_panel.h"
 
-#include "core/base/atomic_file.h"
-#include "core/project/run.h"
-#include "ui/jobs/job_runner.h"
+#include "core/project/export.h"
 #include "ui/panels/export/export_options.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/text.h"
 
 #include <QDir>
+#include <QMessageBox>
 
 namespace understudy::ui {
 namespace {
 
-QString stemOfItem(const SceneItem& item) {
-    return QFileInfo(toQt(item.asset.label())).completeBaseName();
+/// A VRM stays a VRM.
+QString endingFor(const Project& project) {
+    const Format* format = project.output.format;
+    const SceneItem* character = project.character();
+    return character && knownFormatOf(character->asset.file) == format
+               ? pathText(character->asset.file.extension()).toLower()
+               : toQt(format->endings.front());
+}
+
+QString whatIsWritten(const Project& project) {
+    const std::vector<int> clips = exportedClips(project);
+    if (clips.empty())
+        return ExportPanel::tr("No clip is ticked. Tick those to export in the Clips dock.");
+    const QString what = clips.size() == 1 ? toQt(clipName(project, project.clips[clips.front()]))
+                                           : ExportPanel::tr("%1 clips").arg(clips.size());
+    QString text = project.character() ? ExportPanel::tr("Writes %1 as performed by %2, with your edits.")
+                                             .arg(what, toQt(project.character()->asset.label()))
+                                       : ExportPanel::tr("Writes %1 with no retargeting, with your edits.").arg(what);
+    if (clips.size() > 1 && !project.output.format->traits.severalClips)
+        text += ExportPanel::tr(" This format holds one clip, so they go into a folder named as the file.");
+    return text;
 }
 
 } // namespace
@@ -39,7 +57,7 @@ ExportPanel::ExportPanel(Document& document, ViewState& view, QWidget* parent)
                          [this] { exportReport(); });
     QPushButton* sheet = makeButton("exportSheet", tr("Exposure sheet…"),
                                     tr("A CSV row for each frame, with its keys, markers, foot plants and touches"),
-                                    [this] { exportSheet(); });
+                                    [this] { exportExposureSheet(*this, this->document(), outcomeListener()); });
 
     column()->addWidget(summary_);
     column()->addWidget(new ExportOptions(document, view));
@@ -57,30 +75,24 @@ void ExportPanel::refresh() {
     setEmpty(project.take() ? QString() : tr("Open a take, and it can be exported from here."));
     if (!project.take())
         return;
-    const QString take = toQt(project.take()->asset.label());
-    summary_->setText(
-        project.character()
-            ? tr("Writes %1 as performed by %2, with your edits.").arg(take, toQt(project.character()->asset.label()))
-            : tr("Writes %1 on its own skeleton, with your edits.").arg(take));
+    summary_->setText(whatIsWritten(project));
     if (!file_->isModified())
         file_->setText(QDir::toNativeSeparators(pathText(project.output.file)));
     const auto analysis = document().analysis();
     report_->setEnabled(analysis && analysis->quality);
 }
 
-QString ExportPanel::suggestedName(const QString& ending) const {
-    const Project& project = document().project();
-    return stemOfItem(*project.take()) + '_' + (project.character() ? stemOfItem(*project.character()) : tr("edited")) +
-           ending;
-}
-
 bool ExportPanel::chooseFile(bool confirm) {
     QList<FileType> types;
-    for (const Format* format : writtenFormats())
-        types.append({toQt(format->label), {'.' + toQt(format->name)}});
+    for (const Format* format : writtenFormats()) {
+        types.append({toQt(format->label), {}});
+        for (const std::string_view ending : format->endings)
+            types.back().endings << toQt(ending);
+    }
     const ExportSettings& settings = document().project().output;
-    const QString suggestion =
-        settings.file.empty() ? suggestedName('.' + toQt(settings.format->name)) : pathText(settings.file);
+    const QString suggestion = settings.file.empty()
+                                   ? suggestedFileName(document().project(), endingFor(document().project()))
+                                   : pathText(settings.file);
     const QString chosen = chooseDestination(this, tr("Export"), types, suggestion, confirm);
     return !chosen.isEmpty() && setFile(chosen);
 }
@@ -93,10 +105,10 @@ bool ExportPanel::setFile(const QString& name) {
     settings.file =
         name.isEmpty() ? std::filesystem::path() : toPath(QDir(pathText(beside.parent_path())).absoluteFilePath(name));
     try {
-        if (settings.file.has_extension())
+        if (!settings.file.has_extension() && !name.isEmpty())
+            settings.file += settings.format->endings.front();
+        else if (!name.isEmpty() && !hasEndingOf(settings.file, *settings.format))
             settings.format = &formatOfFile(settings.file);
-        else if (!name.isEmpty())
-            settings.file.replace_extension(settings.format->name);
     } catch (const Error& error) {
         document().showError(tr("Could not export"), toQt(error.what()));
         refresh();
@@ -107,61 +119,45 @@ bool ExportPanel::setFile(const QString& name) {
 }
 
 void ExportPanel::exportAs() {
-    if (chooseFile(true))
-        write(document().project().output.file, runProject);
+    if (chooseFile(true) && (!writesFolder(document().project()) || mayReplaceOutput()))
+        exportMotion();
 }
 
 void ExportPanel::exportNow() {
     if (file_->isModified() && !setFile(file_->text().trimmed()))
         return;
-    const std::filesystem::path file = document().project().output.file;
-    if (file.empty())
+    if (document().project().output.file.empty())
         exportAs();
-    else if (mayReplace(this, pathText(file)))
-        write(file, runProject);
+    else if (mayReplaceOutput())
+        exportMotion();
 }
 
-void ExportPanel::exportSheet() {
-    const QString file =
-        chooseDestination(this, tr("Export the exposure sheet"), {{"CSV", {".csv"}}}, suggestedName("_sheet.csv"));
-    if (!file.isEmpty())
-        write(toPath(file), [file](const Project& project, Diagnostics& diagnostics, const Progress& progress) {
-            saveExposureSheet(produce(project, {.contacts = true}, diagnostics, progress), toPath(file));
-        });
+bool ExportPanel::mayReplaceOutput() {
+    const Project& project = document().project();
+    if (!writesFolder(project))
+        return mayReplace(this, pathText(project.output.file));
+    const QDir folder(pathText(folderFor(project.output.file, project.output.format->endings.front())));
+    return !folder.exists() || folder.isEmpty() ||
+           QMessageBox::question(this, tr("Export"),
+                                 tr("The folder of that name has files already. Replace those that are named as the "
+                                    "clips?")) == QMessageBox::Yes;
+}
+
+void ExportPanel::exportMotion() {
+    exportInBackground(*this, document(), document().project(), {}, outcomeListener());
 }
 
 void ExportPanel::exportReport() {
-    const QString file =
-        chooseDestination(this, tr("Export the quality report"), {{"JSON", {".json"}}}, suggestedName("_quality.json"));
+    const Project project = withActiveClipAlone(document().project());
+    const QString file = chooseDestination(this, tr("Export the quality report"), {{"JSON", {".json"}}},
+                                           suggestedFileName(project, "_quality.json"));
     if (!file.isEmpty())
-        write(toPath(file), [file](const Project& project, Diagnostics& diagnostics, const Progress& progress) {
-            const Outcome outcome = produce(project, {.quality = true}, diagnostics, progress);
-            if (!outcome.quality)
-                throw Error("quality is measured only between two bodies that have a surface");
-            writeFile(toPath(file), qualityText(*outcome.quality));
-        });
+        exportInBackground(*this, document(), project, {.motion = false, .report = toPath(file)}, outcomeListener());
 }
 
-void ExportPanel::write(const std::filesystem::path& file, const Writer& writer) {
-    const auto succeed = [this, file](const QStringList& warnings) {
-        const QString text = tr("Exported %1").arg(QDir::toNativeSeparators(pathText(file)));
-        outcome_->setText((QStringList(text) + warnings).join('\n'));
-        document().showStatus(warnings.isEmpty() ? text : tr("%1. The Export dock lists its warnings.").arg(text));
-    };
-    const auto work = [file, writer, succeed, project = document().project()](const JobContext& job) {
-        checkNotAnInput(file, inputFiles(project));
-        Diagnostics diagnostics;
-        writer(project, diagnostics, job.progress());
-        QStringList warnings;
-        for (const std::string& warning : diagnostics.warnings())
-            warnings << toQt(warning);
-        job.deliver([succeed, warnings] { succeed(warnings); });
-    };
+ExportListener ExportPanel::outcomeListener() {
     outcome_->clear();
-    document().jobs().start(
-        {.title = tr("Exporting"), .owner = this, .work = work, .onError = [this](const QString& message) {
-             document().showError(tr("Could not export"), message);
-         }});
+    return [this](const QStringList& lines) { outcome_->setText(lines.join('\n')); };
 }
 
 } // namespace understudy::ui

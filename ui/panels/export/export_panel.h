@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/diagnostics.h"
+#include "ui/panels/common/exporting.h"
 #include "ui/panels/common/panel.h"
 
 class QLineEdit;
@@ -23,16 +23,14 @@ protected:
     void refresh() override;
 
 private:
-    using Writer = std::function<void(const Project&, Diagnostics&, const Progress&)>;
-
-    QString suggestedName(const QString& ending) const;
     bool chooseFile(bool confirm);
     /// False, with a message, for an ending that is no format's.
     bool setFile(const QString& name);
-    void exportSheet();
+    bool mayReplaceOutput();
     void exportReport();
-    /// Runs `writer` in the background on the project as it is now, and reports on `file`.
-    void write(const std::filesystem::path& file, const Writer& writer);
+    void exportMotion();
+    /// Clears the last outcome, and returns what shows the next.
+    ExportListener outcomeListener();
 
     QLabel* summary_;
     QLineEdit* file_;

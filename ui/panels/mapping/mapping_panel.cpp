@@ -141,7 +141,7 @@ void MappingPanel::buildPairs() {
     addPair_ = makeButton("addPair", tr("Add pair"), tr("Pair the two joints above"), [this] { addPair(); });
     removePair_ = makeButton("removePair", tr("Remove"), tr("Remove the chosen pair"), [this] {
         document().change(tr("Remove a joint pair"), [row = pairs_->currentRow()](Project& project) {
-            project.retarget.pairs.erase(project.retarget.pairs.begin() + row);
+            project.clip().retarget.pairs.erase(project.clip().retarget.pairs.begin() + row);
         });
     });
     section->addLayout(form);
@@ -222,7 +222,7 @@ void MappingPanel::refreshPairs() {
     addPair_->setEnabled(complete);
     const int row = pairs_->currentRow();
     pairs_->clear();
-    for (const JointPair& pair : document().project().retarget.pairs)
+    for (const JointPair& pair : document().project().clip().retarget.pairs)
         pairs_->addItem(toQt(pair.source + " → " + pair.target));
     pairs_->setCurrentRow(std::min(row, pairs_->count() - 1));
     pairs_->setVisible(pairs_->count() > 0);
@@ -329,8 +329,8 @@ void MappingPanel::addPair() {
     };
     const JointPair pair{chosen(ItemKind::Take), chosen(ItemKind::Character)};
     document().change(tr("Pair two joints"), [&](Project& project) {
-        std::erase_if(project.retarget.pairs, [&](const JointPair& old) { return old.target == pair.target; });
-        project.retarget.pairs.push_back(pair);
+        std::erase_if(project.clip().retarget.pairs, [&](const JointPair& old) { return old.target == pair.target; });
+        project.clip().retarget.pairs.push_back(pair);
     });
 }
 

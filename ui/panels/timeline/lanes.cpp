@@ -58,7 +58,8 @@ void shiftMark(EditList& list, const FrameMark& mark, int frames) {
         else if constexpr (requires { edit.frame; })
             edit.frame = std::max(0, edit.frame + frames);
     };
-    std::visit(shift, list.at(mark.entry).edit);
+    if (mark.entry != FrameMark::noEntry)
+        std::visit(shift, list.at(mark.entry).edit);
 }
 
 } // namespace understudy::ui

@@ -166,7 +166,7 @@ void TimelinePanel::showCurves() {
         }
     };
     const bool isSource = selection.item == document_.source();
-    const bool isUntouched = !document_.target().valid() && document_.project().edits.empty();
+    const bool isUntouched = !document_.target().valid() && document_.project().clip().edits.empty();
     if (selection.item.kind == ItemKind::Take && (!isSource || isUntouched)) {
         add(selected, tr("Take"), false);
     } else {
@@ -180,7 +180,7 @@ void TimelinePanel::moveMark(int id, int frame) {
     if (const auto result = document_.result(document_.output()); result && document_.previewCurrent()) {
         const FrameMark& mark = result->marks.at(id);
         document_.change(mark.kind == FrameMark::Kind::Key ? tr("Slide a key") : tr("Move a marker"),
-                         [&](Project& project) { shiftMark(project.edits, mark, frame - mark.frame); });
+                         [&](Project& project) { shiftMark(project.clip().edits, mark, frame - mark.frame); });
     } else {
         showLanes();
     }

@@ -57,7 +57,7 @@ Drag startJointDrag(const Figure& figure, JointIndex joint, const Camera& camera
                     const Vec2& press) {
     const QString label = options.pinMode == edits::PinMode::Pin ? QObject::tr("Pin %1") : QObject::tr("Offset %1");
     Drag drag{label.arg(toQt(figure.skeleton()[joint].name)), [=](Project& project, const Vec2& pixel) {
-                  dragJointBy(project.edits, figure, joint, options,
+                  dragJointBy(project.clip().edits, figure, joint, options,
                               camera.moveFor(figure.pose.position(joint), pixel - press));
               }};
     if (figure.frame() < options.frames.begin || figure.frame() >= options.frames.end)

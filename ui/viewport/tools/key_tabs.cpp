@@ -34,7 +34,7 @@ Drag slideDrag(const Figure& figure, const Camera& camera, const TrailKey& key, 
                 const int frame = frameNearest(figure, camera, onTrail + pixel - press, key.frame);
                 if (frame == key.frame)
                     return;
-                Edit& edit = project.edits[key.entry].edit;
+                Edit& edit = project.clip().edits[key.entry].edit;
                 if (auto* path = std::get_if<edits::MotionPath>(&edit))
                     slideKey(*path, key.key, frame);
                 else

@@ -11,9 +11,9 @@ bool isKeyableLayer(const EditList& list, std::size_t entry) {
 }
 
 edits::Layer& layerAt(Project& project, std::size_t entry) {
-    if (entry == project.edits.size())
-        project.edits.push_back({edits::Layer{}});
-    return std::get<edits::Layer>(project.edits[entry].edit);
+    if (entry == project.clip().edits.size())
+        project.clip().edits.push_back({edits::Layer{}});
+    return std::get<edits::Layer>(project.clip().edits[entry].edit);
 }
 
 GizmoEdit keyingEdit(const Figure& figure, std::size_t entry) {
@@ -41,7 +41,7 @@ std::vector<Grip> layerGrips(const ToolContext& context) {
     const Figure* figure = context.output();
     if (figure == nullptr || figure->selected == noJoint)
         return {};
-    const EditList& list = context.project().edits;
+    const EditList& list = context.project().clip().edits;
     const auto chosen = static_cast<std::size_t>(context.options().currentEdit);
     const bool keyable = isKeyableLayer(list, chosen);
     GizmoEdit edit = keyingEdit(*figure, keyable ? chosen : list.size());

@@ -20,11 +20,11 @@ std::size_t pathEntry(const EditList& list, const Figure& figure) {
 Drag pathDrag(const ToolContext& context, const Figure& figure, int frame, const Vec2& press) {
     const std::string joint = figure.skeleton()[figure.selected].name;
     return {QObject::tr("Drag the path of %1").arg(toQt(joint)),
-            [=, entry = pathEntry(context.project().edits, figure), point = trailPoint(figure, frame),
+            [=, entry = pathEntry(context.project().clip().edits, figure), point = trailPoint(figure, frame),
              camera = context.camera, falloff = context.options().pathFalloff](Project& project, const Vec2& pixel) {
-                if (entry == project.edits.size())
-                    project.edits.push_back({edits::MotionPath{joint}});
-                dragPath(std::get<edits::MotionPath>(project.edits[entry].edit), frame,
+                if (entry == project.clip().edits.size())
+                    project.clip().edits.push_back({edits::MotionPath{joint}});
+                dragPath(std::get<edits::MotionPath>(project.clip().edits[entry].edit), frame,
                          camera.moveFor(point, pixel - press), falloff);
             }};
 }
@@ -48,7 +48,7 @@ std::vector<Grip> pathGrips(const ToolContext& context) {
     const Figure* figure = context.output();
     if (figure == nullptr || figure->selected == noJoint)
         return {};
-    const EditList& list = context.project().edits;
+    const EditList& list = context.project().clip().edits;
     const std::size_t entry = pathEntry(list, *figure);
     std::span<const edits::PathKey> keys;
     if (entry < list.size())

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <vector>
 
-namespace understudy::ui {
+namespace understudy {
 
 /// The values of one step, by their inputs. Thread-safe: a job that asks for a value that another is making waits for
 /// it, and makes it itself if that one throws.
@@ -17,7 +17,7 @@ public:
         const std::shared_ptr<Entry> entry = entryFor(key, revision);
         const std::scoped_lock lock(entry->making);
         if (!entry->value)
-            entry->value = std::make_shared<const Value>(make());
+            entry->value = std::make_shared<Value>(make());
         return entry->value;
     }
 
@@ -52,4 +52,4 @@ private:
     std::vector<std::shared_ptr<Entry>> entries_;
 };
 
-} // namespace understudy::ui
+} // namespace understudy

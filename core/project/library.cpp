@@ -1,0 +1,71 @@
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/project/steps.h"
+
+#include <fmt/format.h>
+
+// Files that hold several animations.
+namespace understudy {
+namespace {
+
+/// Enough that most of them stand on the floor, and few enough to cost little beside reading the file.
+constexpr std::size_t floorWitnesses = 9;
+
+const Clip& longestAnimation(const FileContents& contents, Diagnostics& diagnostics) {
+    const Clip& longest = *std::ranges::max_element(
+        contents.clips, {}, [](const Clip& clip) { return clip.empty() ? -1 : clip.duration(); });
+    if (contents.clips.size() > 1)
+        diagnostics.note({contents.asset.file},
+                         fmt::format("of its {} animations the longest, '{}', is used; choose another with --clip",
+                                     contents.clips.size(), longest.name));
+    return longest;
+}
+
+const Clip& animationNamed(const FileContents& contents, std::string_view name) {
+    const std::vector<std::string>& names = contents.asset.clipNames;
+    auto found = std::ranges::find(names, name);
+    if (found == names.end()) // An FBX puts the armature's name and a bar in front.
+        found = std::ranges::find_if(
+            names, [&](const std::string& one) { return equalsIgnoringCase(one.substr(one.rfind('|') + 1), name); });
+    if (found == names.end())
+        throw Error({contents.asset.file},
+                    fmt::format("it has no animation named {}; it has {}", excerpt(name),
+                                names.empty() ? "none" : fmt::to_string(fmt::join(names, ", "))));
+    return contents.clips.empty() ? contents.asset.clip : contents.clips.at(found - names.begin());
+}
+
+} // namespace
+
+Asset withAnimation(const FileContents& contents, std::string_view name, Diagnostics& diagnostics) {
+    Asset asset = contents.asset;
+    asset.clip = name.empty() ? longestAnimation(contents, diagnostics) : animationNamed(contents, name);
+    if (asset.clip.empty())
+        throw Error({asset.file},
+                    fmt::format("its animation {} cannot be read; export the file again", excerpt(asset.clip.name)));
+    return asset;
+}
+
+std::optional<double> sharedFloor(const FileContents& contents, const Overrides& overrides) {
+    const std::size_t count = std::min(floorWitnesses, contents.clips.size());
+    std::vector<std::optional<double>> found(count);
+    parallelFor(count, 1, [&](std::size_t i, std::size_t /*end*/) {
+        Asset asset = contents.asset;
+        asset.clip = contents.clips[i * contents.clips.size() / count];
+        if (asset.clip.empty())
+            return;
+        const Attempt<Take> take =
+            attempt<Take>([&](Diagnostics& saidLater) { return understand(std::move(asset), overrides, saidLater); });
+        if (take.value)
+            found[i] = take.value->character.floor / take.value->character.skeleton.space().metresPerUnit;
+    });
+    std::erase(found, std::nullopt);
+    if (found.empty())
+        return std::nullopt;
+    // The median. Of two middle ones the nearer to zero, where most floors are.
+    std::ranges::sort(found);
+    const double lower = found[(found.size() - 1) / 2].value_or(0);
+    const double upper = found[found.size() / 2].value_or(0);
+    return std::abs(lower) < std::abs(upper) ? lower : upper;
+}
+
+} // namespace understudy

@@ -1,0 +1,156 @@
+#include "core/project/steps.h"
+
+#include <fmt/format.h>
+
+namespace understudy {
+namespace {
+
+bool holdsSeveralClips(const AssetRef& ref) {
+    const Format* format = readerOf(ref.file);
+    return format != nullptr && format->traits.severalClips;
+}
+
+SkinKey skinKeyOf(const Character& character) {
+    SkinKey key{character.mesh};
+    for (const RoleBinding& binding : character.roles.bindings)
+        key.roles.push_back(binding.joint);
+    for (const LocalPose& pose : {restPose(character.skeleton), character.reference.local})
+        for (const Transform& local : pose) {
+            key.poses.insert(key.poses.end(), local.rotation.coeffs().begin(), local.rotation.coeffs().end());
+            key.poses.insert(key.poses.end(), local.translation.begin(), local.translation.end());
+        }
+    return key;
+}
+
+} // namespace
+
+/// The steps from one item's files to its Loaded.
+class Pipeline::Loader {
+public:
+    Loader(const Pipeline& pipeline, const SceneItem& item, const Progress& progress)
+        : files_(*pipeline.files_), performers_(*pipeline.performers_), clips_(pipeline.clips_.get()),
+          revision_(pipeline.revision_), item_(item), progress_(progress) {}
+
+    /// A file of several animations is kept whole. Any other is kept only by a pipeline that keeps everything.
+    Attempt<FileContents> contents() const {
+        AssetRef ref = item_.asset;
+        const bool shared = holdsSeveralClips(ref);
+        if (shared)
+            ref.clip.clear();
+        const auto read = [&] {
+            return attempt<FileContents>(
+                [&](Diagnostics& notes) { return readAllClips(ref, notes, progress_.part(0, 0.7F)); });
+        };
+        return shared ? *files_.contents.get(ref, revision_, read)
+                      : *remembered(clips_, &ClipSteps::contents, ref, revision_, read);
+    }
+
+    LoadedPtr load(const LoadOptions& options) const {
+        Attempt<FileContents> file = contents();
+        progress_.report(0.7F);
+        const std::optional<double> floor = floorOf(file.value);
+        LoadedPtr bare = remembered(clips_, &ClipSteps::understood, {item_.asset, item_.overrides, options.purpose},
+                                    revision_, [&] { return understood(std::move(file), floor, options.purpose); });
+        progress_.report(0.85F);
+        if (!options.withSurface || !bare->take)
+            return bare;
+        const std::shared_ptr<const Attempt<BodySurface>> fit = fitted(bare->take);
+        return remembered(clips_, &ClipSteps::loaded, {bare->take, item_.surface}, revision_, [&] {
+            Loaded loaded = *bare;
+            loaded.diagnostics.append(fit->diagnostics);
+            loaded.surfaceError = fit->error;
+            if (fit->value)
+                loaded.surface = std::make_shared<BodySurface>(editSurface(*fit->value, item_.surface.edits));
+            return loaded;
+        });
+    }
+
+private:
+    Loaded understood(Attempt<FileContents> file, std::optional<double> floor, Purpose purpose) const {
+        Loaded loaded;
+        const Attempt<Take> take = attempt<Take>([&](Diagnostics& notes) {
+            file.report(notes);
+            loaded.clipNames = file.value->asset.clipNames;
+            if (file.value->clips.empty() && (item_.asset.clip.empty() || !holdsSeveralClips(item_.asset)))
+                return understandAsset(usedUp(std::move(file.value)).asset, item_.asset, item_.overrides, notes,
+                                       purpose);
+            Asset asset = withAnimation(*file.value, item_.asset.clip, notes);
+            Overrides overrides = item_.overrides;
+            if (floor) {
+                overrides.floor = floor;
+                notes.note({asset.file}, fmt::format("floor: at {:.4g} units, for all of its animations", *floor));
+            }
+            return understandAsset(std::move(asset), item_.asset, overrides, notes, purpose);
+        });
+        loaded.take = take.value;
+        loaded.diagnostics = take.diagnostics;
+        loaded.error = take.error;
+        return loaded;
+    }
+
+    std::optional<double> floorOf(const ContentsPtr& file) const {
+        if (!file || file->clips.size() < 2 || item_.overrides.floor)
+            return std::nullopt;
+        Overrides overrides = item_.overrides; // Without what is about the T-pose, which a drag changes often.
+        overrides.referenceFrame.reset();
+        overrides.referenceTweaks.clear();
+        return *files_.floors.get({file, overrides}, revision_, [&] { return sharedFloor(*file, overrides); });
+    }
+
+    std::shared_ptr<const Attempt<BodySurface>> fitted(const TakePtr& take) const {
+        const SurfaceRecipe& recipe = item_.surface;
+        const auto fit = [&] {
+            return attempt<BodySurface>([&](Diagnostics& notes) {
+                const bool borrows =
+                    recipe.file.empty() && !recipe.performer.empty() && canHaveSurface(take->character);
+                return fitSurface(*take, recipe, notes, borrows ? performer(notes).get() : nullptr);
+            });
+        };
+        if (take->character.mesh && recipe.file.empty() && recipe.performer.empty())
+            return files_.skins.get(skinKeyOf(take->character), revision_, fit);
+        return remembered(clips_, &ClipSteps::fitted, {take, recipe.file, recipe.performer}, revision_, fit);
+    }
+
+    std::shared_ptr<const Performer> performer(Diagnostics& notes) const {
+        const auto person = performers_.performers.get(item_.surface.performer, revision_, [&] {
+            return attempt<Performer>([&](Diagnostics& said) { return loadPerformer(item_.surface.performer, said); });
+        });
+        person->report(notes);
+        return person->value;
+    }
+
+    FileSteps& files_;
+    PerformerSteps& performers_;
+    ClipSteps* clips_;
+    int revision_;
+    const SceneItem& item_;
+    const Progress& progress_;
+};
+
+std::vector<std::string> Pipeline::animationsOf(const AssetRef& ref) const {
+    if (!holdsSeveralClips(ref))
+        return {};
+    const Attempt<FileContents> file = Loader(*this, {ref}, {}).contents();
+    if (file.error)
+        throw Error(*file.error);
+    return file.value->asset.clipNames;
+}
+
+LoadedPtr Pipeline::load(const SceneItem& item, const LoadOptions& options, const Progress& progress) const {
+    return Loader(*this, item, progress).load(options);
+}
+
+Take loadTake(const SceneItem& item, Diagnostics& diagnostics, const Progress& progress) {
+    LoadedPtr loaded = Pipeline().load(item, {.withSurface = false}, progress);
+    return takeOf(std::move(loaded), diagnostics);
+}
+
+Take takeOf(LoadedPtr given, Diagnostics& diagnostics) {
+    Loaded loaded = usedUp(std::move(given));
+    diagnostics.append(loaded.diagnostics);
+    if (loaded.error)
+        throw Error(*loaded.error);
+    return usedUp(std::move(loaded.take));
+}
+
+} // namespace understudy

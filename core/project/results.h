@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/edit/edit_list.h"
+#include "core/retarget/quality.h"
+
+// What the pipeline works out from a project. None of it changes once made, so an equal pointer is an equal value.
+namespace understudy {
+
+/// A take or a character, read and understood.
+struct Loaded {
+    std::shared_ptr<const Take> take;           ///< Null when `error` is set.
+    std::shared_ptr<const BodySurface> surface; ///< With the user's edits. Null for a body that can have none.
+    std::vector<std::string> clipNames;         ///< The file's animations.
+    Diagnostics diagnostics;
+    std::optional<Error> error;
+    std::optional<Error> surfaceError; ///< The take can still be shown, but not exported.
+};
+using LoadedPtr = std::shared_ptr<const Loaded>;
+
+/// A clip's take, edited, then on one character or on its own skeleton, and then edited again.
+struct Result {
+    /// The take as the retarget got it: after ClipRecipe::sourceEdits.
+    LoadedPtr source;
+    /// Before the edits, in the frames of `source`. Null without a character, or when retargeting failed.
+    std::shared_ptr<const RetargetResult> retargeted;
+    /// After the edits, or after those before `failedEdit`. Null when retargeting failed.
+    std::shared_ptr<const Take> take;
+    std::vector<FrameMark> marks;
+    Diagnostics diagnostics;
+    std::optional<Error> error;
+    std::optional<std::size_t> failedEdit;       ///< The entry of ClipRecipe::edits that `error` is about.
+    std::optional<std::size_t> failedSourceEdit; ///< Or that of ClipRecipe::sourceEdits.
+};
+using ResultPtr = std::shared_ptr<const Result>;
+
+/// What to work out beside the motion. Each costs time.
+struct Extras {
+    bool quality = false;
+    bool contacts = false;
+    bool ghost = false;
+
+    bool operator==(const Extras&) const = default;
+};
+
+/// The extras of a result, each for the frames of its take.
+struct Analysis {
+    std::shared_ptr<const Clip> ghost; ///< Copied rotations on the skeleton of the result's take, or null.
+    ContactTrack contacts;
+    std::optional<QualityReport> quality; ///< When both bodies have a surface.
+};
+
+/// What a list of clips says of each.
+struct ClipSummary {
+    std::string readName; ///< Of its animation.
+    int frames = 0;
+    double seconds = 0; ///< Of a loop, its whole cycle.
+    bool loops = false; ///< Open or closed.
+    std::optional<Error> error;
+    std::optional<QualityReport> quality;
+};
+
+} // namespace understudy
