@@ -59,7 +59,9 @@ std::vector<Vec3> smoothNormals(const MeshPart& part) {
 void weldVertices(MeshPart& part) {
     const auto agree = [&](std::uint32_t a, std::uint32_t b) {
         return part.normals[a] == part.normals[b] && (part.uvs.empty() || part.uvs[a] == part.uvs[b]) &&
-               part.weights[a].joints == part.weights[b].joints && part.weights[a].weights == part.weights[b].weights;
+               part.weights[a].joints == part.weights[b].joints && part.weights[a].weights == part.weights[b].weights &&
+               std::ranges::all_of(part.morphs,
+                                   [&](const MorphTarget& one) { return one.offsets[a] == one.offsets[b]; });
     };
     const std::vector<std::uint32_t> first = firstAtSamePlace(part.positions);
     std::vector<std::vector<std::uint32_t>> keptAtPlace(first.size());
@@ -84,6 +86,8 @@ void weldVertices(MeshPart& part) {
     keep(part.normals);
     keep(part.uvs);
     keep(part.weights);
+    for (MorphTarget& morph : part.morphs)
+        keep(morph.offsets);
 }
 
 } // namespace understudy

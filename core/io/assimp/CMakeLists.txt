@@ -1,2 +1,3 @@
 find_package(assimp REQUIRED)
-understudy_library(io_assimp PUBLIC core_humanoid PRIVATE io_gltf assimp::assimp)
+find_package(cereal REQUIRED)
+understudy_library(io_assimp PUBLIC core_humanoid PRIVATE io_fbx io_gltf assimp::assimp cereal::cereal)

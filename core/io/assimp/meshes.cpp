@@ -1,128 +1,101 @@
-#include "core/anim/mesh_tools.h"
-#include "core/base/text.h"
-#include "core/io/assimp/materials.h"
-#include "core/io/assimp/rig.h"
+#include "core/io/assimp/meshes.h"
 
-#include <fmt/format.h>
+#include "core/base/text.h"
+#include "core/io/scene/texture.h"
 
 namespace understudy::imported {
 namespace {
 
-/// In the mesh's own space, with no weights and perhaps no normals.
-MeshPart copyPart(const Scene& scene, const MeshUse& use, const std::vector<Material>& materials) {
-    const aiMesh& mesh = *use.mesh;
-    MeshPart part{scene.nodes[use.node].name};
-    for (const aiVector3D& position : listOf(mesh.mVertices, mesh.mNumVertices))
-        part.positions.push_back(toVec3(position));
-    for (const aiVector3D& normal : listOf(mesh.mNormals, mesh.mNumVertices))
-        part.normals.push_back(toVec3(normal));
+std::vector<Vec3> copyVectors(const aiVector3D* vectors, unsigned count) {
+    std::vector<Vec3> copies;
+    for (const aiVector3D& vector : listOf(vectors, count))
+        copies.emplace_back(vector.x, vector.y, vector.z);
+    return copies;
+}
+
+Material copyMaterial(const AssimpScene& assimp, const aiMaterial& source, TextureShelf& shelf) {
+    Material material{validUtf8(source.GetName().C_Str())};
+    aiString image;
+    if (source.GetTexture(aiTextureType_BASE_COLOR, 0, &image) == AI_SUCCESS ||
+        source.GetTexture(aiTextureType_DIFFUSE, 0, &image) == AI_SUCCESS) {
+        std::string_view bytes;
+        if (const aiTexture* embedded = assimp.source.GetEmbeddedTexture(image.C_Str());
+            embedded && embedded->mHeight == 0)
+            bytes = {reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth};
+        material.texture = shelf.indexOf(validUtf8(image.C_Str()), bytes);
+    }
+    aiColor4D colour;
+    if (material.texture >= 0 && !assimp.isGltf) // There an image replaces the colour; in glTF they multiply.
+        material.baseColour = {1, 1, 1, 1};
+    else if (source.Get(AI_MATKEY_BASE_COLOR, colour) == AI_SUCCESS ||
+             source.Get(AI_MATKEY_COLOR_DIFFUSE, colour) == AI_SUCCESS)
+        material.baseColour = {colour.r, colour.g, colour.b, colour.a};
+    return material;
+}
+
+/// Assimp gives a target's positions, and not their offsets.
+MorphTarget copyMorph(const aiAnimMesh& target, const std::vector<Vec3>& positions) {
+    MorphTarget morph{validUtf8(target.mName.C_Str()), copyVectors(target.mVertices, target.mNumVertices)};
+    if (morph.offsets.size() != positions.size())
+        morph.offsets = positions;
+    std::ranges::transform(morph.offsets, positions, morph.offsets.begin(), std::minus<Vec3>());
+    return morph;
+}
+
+MeshPart copyPart(const aiMesh& mesh) {
+    MeshPart part{{}, copyVectors(mesh.mVertices, mesh.mNumVertices), copyVectors(mesh.mNormals, mesh.mNumVertices)};
     for (const aiVector3D& uv : listOf(mesh.mTextureCoords[0], mesh.mNumVertices))
-        part.uvs.push_back(std::isfinite(uv.x + uv.y) ? Vec2(uv.x, 1 - uv.y) : Vec2::Zero());
+        part.uvs.emplace_back(uv.x, 1 - uv.y);
     for (const aiFace& face : listOf(mesh.mFaces, mesh.mNumFaces))
         if (face.mNumIndices == 3 && *std::max_element(face.mIndices, face.mIndices + 3) < part.positions.size())
             part.triangles.push_back({face.mIndices[0], face.mIndices[1], face.mIndices[2]});
-    part.weights.resize(part.positions.size());
-    if (mesh.mMaterialIndex < materials.size())
-        part.material = materials[mesh.mMaterialIndex];
+    for (const aiAnimMesh* target : listOf(mesh.mAnimMeshes, mesh.mNumAnimMeshes))
+        part.morphs.push_back(copyMorph(*target, part.positions));
     return part;
 }
 
-/// Moves each vertex by the blend of `byJoint` that its weights give.
-void placePart(MeshPart& part, std::span<const Affine> byJoint) {
-    bool mirrored = false;
-    for (std::size_t v = 0; v < part.positions.size(); ++v) {
-        Affine blend{Mat3::Zero()};
-        for (std::size_t k = 0; k < 4 && part.weights[v].weights[k] > 0; ++k) {
-            const Affine& one = byJoint[part.weights[v].joints[k]];
-            blend.linear += one.linear * part.weights[v].weights[k];
-            blend.translation += one.translation * part.weights[v].weights[k];
-        }
-        part.positions[v] = blend * part.positions[v];
-        if (!part.normals.empty())
-            part.normals[v] = (blend.inverse().linear.transpose() * part.normals[v]).normalized();
-        mirrored = blend.mirrors();
-    }
-    if (mirrored)
-        for (Triangle& triangle : part.triangles)
-            std::swap(triangle[1], triangle[2]);
-}
-
-void addPart(const Scene& scene, MeshPart part, SkinnedMesh& mesh) {
-    if (!std::ranges::all_of(part.positions, [](const Vec3& position) { return position.norm() < limits::magnitude; }))
-        throw Error({scene.file},
-                    fmt::format("mesh '{}' has a vertex that is not a finite number; export it again", part.name));
-    const auto isUnit = [](const Vec3& normal) { return std::abs(normal.norm() - 1) < 1e-3F; };
-    if (part.normals.empty() || !std::ranges::all_of(part.normals, isUnit))
-        part.normals = smoothNormals(part);
-    weldVertices(part);
-    if (!part.triangles.empty())
-        mesh.parts.push_back(std::move(part));
-}
-
-void bindSkin(const Scene& scene, const Rig& rig, const aiMesh& mesh, MeshPart& part, Diagnostics& diagnostics) {
-    std::vector<Affine> byJoint(rig.skeleton.size());
-    std::vector<std::vector<Influence>> influences(part.positions.size());
-    JointIndex topmost = rig.skeleton.size() - 1;
+std::vector<Cluster> copySkin(const AssimpScene& assimp, const aiMesh& mesh) {
+    std::vector<Cluster> skin;
     for (const aiBone* bone : listOf(mesh.mBones, mesh.mNumBones)) {
-        const int node = scene.find(bone->mName.C_Str());
+        const int node = assimp.find(bone->mName.C_Str());
         if (node < 0)
             continue;
-        const JointIndex joint = rig.jointOfNode[node];
-        topmost = std::min(topmost, joint);
-        byJoint[joint] = rig.bindOfNode[node] * toAffine(bone->mOffsetMatrix);
+        skin.push_back({node, toAffine(bone->mOffsetMatrix)});
         for (const aiVertexWeight& weight : listOf(bone->mWeights, bone->mNumWeights))
-            if (weight.mVertexId < influences.size())
-                influences[weight.mVertexId].push_back({joint, weight.mWeight});
+            skin.back().vertices.push_back({weight.mVertexId, weight.mWeight});
     }
-    int unweighted = 0;
-    for (std::size_t v = 0; v < influences.size(); ++v) {
-        const std::optional<VertexWeights> weights = strongestWeights(std::move(influences[v]));
-        part.weights[v] = weights.value_or(rigidWeights(topmost));
-        unweighted += weights ? 0 : 1;
-    }
-    if (unweighted > 0)
-        diagnostics.warn({scene.file}, fmt::format("{} vertices of mesh '{}' have no weights, and follow '{}'",
-                                                   unweighted, part.name, rig.skeleton[topmost].name));
-    placePart(part, byJoint);
-}
-
-JointIndex carryingJoint(const Scene& scene, const Rig& rig, int node) {
-    while (node >= 0 && rig.jointOfNode[node] == noJoint)
-        node = scene.nodes[node].parent;
-    return node < 0 ? noJoint : rig.jointOfNode[node];
+    return skin;
 }
 
 } // namespace
 
-SkinnedMesh boundMeshes(const Scene& scene, const Rig& rig, Diagnostics& diagnostics) {
-    SkinnedMesh mesh;
-    const std::vector<Material> materials = readMaterials(scene, mesh.textures, diagnostics);
-    for (const MeshUse& use : scene.meshes) {
-        MeshPart part = copyPart(scene, use, materials);
-        if (use.mesh->HasBones()) {
-            bindSkin(scene, rig, *use.mesh, part, diagnostics);
-        } else if (const JointIndex joint = carryingJoint(scene, rig, use.node); joint != noJoint) {
-            placePart(part, {&rig.bindOfNode[use.node], 1});
-            std::ranges::fill(part.weights, rigidWeights(joint));
-            part.rigidProp = scene.meshes.front().mesh->HasBones(); // With no skin, such parts are the body.
-        } else {
-            diagnostics.note({scene.file}, fmt::format("mesh '{}' is not shown, as no joint moves it", part.name));
-            continue;
+void copyMeshes(const AssimpScene& assimp, Scene& scene, Diagnostics& diagnostics) {
+    const aiScene& source = assimp.source;
+    TextureShelf shelf(scene.file, scene.textures, diagnostics);
+    std::vector<Material> materials;
+    for (const aiMaterial* material : listOf(source.mMaterials, source.mNumMaterials))
+        materials.push_back(copyMaterial(assimp, *material, shelf));
+    for (int node = 0; node < std::ssize(assimp.nodes); ++node) {
+        for (const unsigned index : listOf(assimp.nodes[node]->mMeshes, assimp.nodes[node]->mNumMeshes)) {
+            if (index >= source.mNumMeshes || (source.mMeshes[index]->mPrimitiveTypes & aiPrimitiveType_TRIANGLE) == 0)
+                continue;
+            const aiMesh& mesh = *source.mMeshes[index];
+            scene.meshes.push_back({copyPart(mesh), node, copySkin(assimp, mesh)});
+            scene.meshes.back().part.name = scene.nodes[node].name;
+            if (mesh.mMaterialIndex < materials.size())
+                scene.meshes.back().part.material = materials[mesh.mMaterialIndex];
         }
-        addPart(scene, std::move(part), mesh);
     }
-    return mesh;
 }
 
-SkinnedMesh looseMeshes(const Scene& scene, Diagnostics& diagnostics) {
-    SkinnedMesh mesh;
-    const std::vector<Material> materials = readMaterials(scene, mesh.textures, diagnostics);
-    for (const MeshUse& use : scene.meshes) {
-        MeshPart part = copyPart(scene, use, materials);
-        placePart(part, {&scene.nodes[use.node].world, 1});
-        addPart(scene, std::move(part), mesh);
+Affine toAffine(const aiMatrix4x4& matrix) {
+    Affine affine;
+    for (int row = 0; row < 3; ++row) {
+        for (int column = 0; column < 3; ++column)
+            affine.linear(row, column) = matrix[row][column];
+        affine.translation[row] = matrix[row][3];
     }
-    return mesh;
+    return affine;
 }
 
 } // namespace understudy::imported

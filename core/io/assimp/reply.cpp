@@ -1,96 +1,94 @@
 #include "core/io/assimp/reply.h"
 
-#include <cstring>
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+#include <sstream>
+
+// Each type's fields, where cereal looks for them.
+namespace cereal {
+
+using namespace understudy;
+using namespace understudy::imported;
+
+template <int Rows, int Columns>
+void serialize(auto& archive, Eigen::Matrix<float, Rows, Columns>& matrix) {
+    archive(binary_data(matrix.data(), sizeof matrix));
+}
+
+void serialize(auto& archive, Affine& affine) {
+    archive(affine.linear, affine.translation);
+}
+
+void serialize(auto& archive, Diagnostic& entry) {
+    archive(entry.severity, entry.message);
+}
+
+void serialize(auto& archive, Node& node) {
+    archive(node.name, node.parent, node.local, node.world, node.kind, node.role);
+}
+
+void serialize(auto& archive, Texture& texture) {
+    archive(texture.mimeType, texture.bytes);
+}
+
+void serialize(auto& archive, MorphTarget& morph) {
+    archive(morph.name, morph.offsets);
+}
+
+void serialize(auto& archive, WeightedVertex& one) {
+    archive(one.vertex, one.weight);
+}
+
+void serialize(auto& archive, Cluster& cluster) {
+    archive(cluster.node, cluster.offset, cluster.vertices);
+}
+
+void serialize(auto& archive, SceneMesh& mesh) {
+    MeshPart& part = mesh.part;
+    archive(part.name, part.positions, part.normals, part.uvs, part.triangles, part.morphs, part.material.name,
+            part.material.baseColour, part.material.texture, mesh.node, mesh.skin);
+}
+
+void serialize(auto& archive, Keys& keys) {
+    archive(keys.times, keys.values, keys.kind);
+}
+
+void serialize(auto& archive, KeyedNode& one) {
+    archive(one.node, one.translation, one.rotation, one.scale);
+}
+
+void serialize(auto& archive, KeyedCurve& curve) {
+    archive(curve.name, curve.keys);
+}
+
+void serialize(auto& archive, KeyedAnimation& animation) {
+    archive(animation.name, animation.nodes, animation.curves);
+}
+
+void serialize(auto& archive, Reply& reply) {
+    Scene& scene = reply.keyed.scene;
+    archive(reply.failure, reply.diagnostics, scene.toCore, scene.rootIsTheFiles, scene.nodes, scene.meshes,
+            scene.textures, reply.keyed.animations);
+}
+
+} // namespace cereal
 
 namespace understudy::imported {
-namespace {
 
-template <class Value>
-concept Flat = std::is_trivially_destructible_v<Value>;
-
-/// Packs or unpacks, so that each type's fields are listed once.
-class Wire {
-public:
-    explicit Wire(std::string& output) : output_(&output) {}
-    explicit Wire(std::string_view input) : input_(input) {}
-
-    template <class... Values>
-    void fields(Values&... values) {
-        (pass(values), ...);
-    }
-
-private:
-    void passBytes(void* bytes, std::size_t size) {
-        if (size == 0)
-            return;
-        if (output_ != nullptr) {
-            output_->append(static_cast<const char*>(bytes), size);
-            return;
-        }
-        if (size > input_.size())
-            throw Error("the importer's answer is cut short");
-        std::memcpy(bytes, input_.data(), size);
-        input_.remove_prefix(size);
-    }
-
-    void pass(Flat auto& value) { passBytes(&value, sizeof value); }
-
-    template <class List>
-    requires requires(List list) { list.resize(0); }
-    void pass(List& list) {
-        std::size_t size = list.size();
-        pass(size);
-        list.resize(size);
-        if constexpr (Flat<typename List::value_type>)
-            passBytes(list.data(), size * sizeof list[0]);
-        else
-            for (auto& item : list)
-                pass(item);
-    }
-
-    void pass(Diagnostic& entry) { fields(entry.severity, entry.message); }
-    void pass(Joint& joint) { fields(joint.name, joint.parent, joint.rest, joint.endSite); }
-    void pass(MorphTarget& morph) { fields(morph.name, morph.offsets); }
-    void pass(ScalarCurve& curve) { fields(curve.name, curve.values); }
-    void pass(Texture& texture) { fields(texture.mimeType, texture.bytes); }
-
-    void pass(MeshPart& part) {
-        fields(part.name, part.positions, part.normals, part.uvs, part.weights, part.triangles, part.rigidProp);
-        fields(part.material.name, part.material.baseColour, part.material.texture, part.morphs);
-    }
-
-    void pass(Clip& clip) {
-        int joints = clip.jointCount();
-        int frames = clip.frameCount();
-        double frameTime = clip.frameTime();
-        fields(joints, frames, frameTime);
-        if (output_ == nullptr && frames > 0)
-            clip = Clip::uninitialised(joints, frames, frameTime);
-        for (int frame = 0; frame < frames; ++frame)
-            passBytes(clip.frame(frame).data(), clip.frame(frame).size_bytes());
-        fields(clip.name, clip.curves);
-    }
-
-    std::string* output_ = nullptr;
-    std::string_view input_;
-};
-
-void passReply(Wire wire, Reply& reply) {
-    wire.fields(reply.failure, reply.diagnostics, reply.joints, reply.clips, reply.clipNames, reply.mesh.parts,
-                reply.mesh.textures, reply.roles);
+std::string packReply(const Reply& reply) {
+    std::ostringstream bytes;
+    bytes.exceptions(std::ios::badbit);
+    cereal::BinaryOutputArchive{bytes}(reply);
+    return std::move(bytes).str();
 }
 
-} // namespace
-
-std::string packReply(Reply reply) {
-    std::string bytes;
-    passReply(Wire(bytes), reply);
-    return bytes;
-}
-
-Reply unpackReply(std::string_view bytes) {
+Reply unpackReply(std::string bytes) {
+    std::istringstream source(std::move(bytes));
     Reply reply;
-    passReply(Wire(bytes), reply);
+    cereal::BinaryInputArchive{source}(reply);
     return reply;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/base/diagnostics.h"
-#include "core/humanoid/asset.h"
+#include "core/io/assimp/convert.h"
 
 namespace understudy::imported {
 
@@ -9,15 +8,11 @@ namespace understudy::imported {
 struct Reply {
     std::string failure; ///< The cause, when nothing could be read.
     std::vector<Diagnostic> diagnostics;
-    std::vector<Joint> joints;
-    std::vector<Clip> clips; ///< The one that was asked for, or all.
-    std::vector<std::string> clipNames;
-    SkinnedMesh mesh;
-    RoleMap roles;
+    KeyedScene keyed; ///< Without its file.
 };
 
 /// The bytes are for this same program, and never stored.
-std::string packReply(Reply reply);
-Reply unpackReply(std::string_view bytes);
+std::string packReply(const Reply& reply);
+Reply unpackReply(std::string bytes);
 
 } // namespace understudy::imported

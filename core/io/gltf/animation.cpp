@@ -4,39 +4,13 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/io/gltf/buffers.h"
-#include "core/math/affine.h"
+#include "core/io/gltf/nodes.h"
+#include "core/io/gltf/vrm.h"
 
 namespace understudy::gltf {
 namespace {
 
-struct NodeParts {
-    Vec3 translation = Vec3::Zero();
-    Quat rotation = Quat::Identity();
-    Vec3 scale = Vec3::Ones();
-
-    Affine affine() const { return composeAffine(translation, rotation, scale); }
-};
-
-Vec3 vectorAt(const Json& numbers, std::size_t first = 0) {
-    return {numbers.at(first).get<float>(), numbers.at(first + 1).get<float>(), numbers.at(first + 2).get<float>()};
-}
-
-NodeParts partsOf(const Json& node) {
-    NodeParts parts;
-    if (const Json& matrix = member(node, "matrix"); !matrix.is_null()) {
-        Affine whole{Mat3::Zero(), vectorAt(matrix, 12)};
-        whole.linear << vectorAt(matrix, 0), vectorAt(matrix, 4), vectorAt(matrix, 8);
-        parts = {whole.translation, rigidPart(whole).rotation, whole.linear.colwise().norm()};
-        parts.scale.x() *= whole.mirrors() ? -1 : 1;
-    }
-    if (node.contains("translation"))
-        parts.translation = vectorAt(node["translation"]);
-    if (node.contains("rotation"))
-        parts.rotation = Quat(node["rotation"].get<std::array<float, 4>>().data()).normalized();
-    if (node.contains("scale"))
-        parts.scale = vectorAt(node["scale"]);
-    return parts;
-}
+using imported::NodeParts;
 
 /// glTF forbids a matrix on a node that is animated.
 void replaceMatrix(Json& node, const NodeParts& parts) {
@@ -54,43 +28,29 @@ struct JointKeys {
     std::vector<Quat> rotations;
 };
 
-/// The rotation that, between `parent` and `scale`, makes the node's rigid part `wanted`.
-Quat nodeRotation(const Affine& parent, const Vec3& scale, const Quat& wanted) {
-    const auto flipX = [](bool flip) { return Vec3(flip ? -1 : 1, 1, 1); };
-    const Vec3 signs = scale.unaryExpr([](float factor) { return std::copysign(1.0F, factor); });
-    const Vec3 after = signs.cwiseProduct(flipX(parent.mirrors() != (signs.prod() < 0)));
-    const Mat3 between = (rigidPart(parent).rotation.conjugate() * wanted).toRotationMatrix();
-    return Quat(Mat3(flipX(parent.mirrors()).asDiagonal() * between * after.asDiagonal())).normalized();
-}
-
 std::vector<JointKeys> emptyKeys(const Document& document, const Skeleton& skeleton, std::span<const int> nodeOfJoint,
                                  int frames) {
     const Json& nodes = member(document.json, "nodes");
     const std::vector<int> parents = nodeParents(document);
     std::vector<JointKeys> keys(skeleton.size());
     for (JointIndex j = 0; j < skeleton.size(); ++j) {
-        keys[j] = {partsOf(nodes[nodeOfJoint[j]]), {}, std::vector<Vec3>(frames), std::vector<Quat>(frames)};
-        if (skeleton.parent(j) == noJoint)
-            for (int node = parents[nodeOfJoint[j]]; node >= 0; node = parents[node])
-                keys[j].above = partsOf(nodes[node]).affine() * keys[j].above;
+        keys[j] = {partsOfNode(nodes[nodeOfJoint[j]]), {}, std::vector<Vec3>(frames), std::vector<Quat>(frames)};
+        if (skeleton.parent(j) != noJoint)
+            continue;
+        for (int node = parents[nodeOfJoint[j]]; node >= 0; node = parents[node])
+            keys[j].above = partsOfNode(nodes[node]).affine() * keys[j].above;
+        keys[j].above = toCore(document) * keys[j].above;
     }
     return keys;
 }
 
-/// The file's lengths over the skeleton's. They differ when the character was read in other units than metres, and
-/// the file is kept in its own.
 float fileUnitsPerMetre(const Skeleton& skeleton, const std::vector<JointKeys>& keys) {
     std::vector<Affine> worlds;
-    std::vector<float> ratios;
     for (JointIndex j = 0; j < skeleton.size(); ++j) {
         const JointIndex parent = skeleton.parent(j);
         worlds.push_back((parent == noJoint ? keys[j].above : worlds[parent]) * keys[j].still.affine());
-        if (const float length = skeleton[j].rest.translation.norm(); parent != noJoint && length > 1e-4F)
-            ratios.push_back((worlds[j].translation - worlds[parent].translation).norm() / length);
     }
-    std::ranges::sort(ratios);
-    const float median = ratios.empty() ? 1 : ratios[ratios.size() / 2];
-    return median > 0 && std::abs(median - 1) > 1e-3F ? median : 1;
+    return imported::fileLengthRatio(skeleton, worlds);
 }
 
 void fillKeys(const Skeleton& skeleton, const Clip& clip, std::vector<JointKeys>& keys) {
@@ -108,7 +68,7 @@ void fillKeys(const Skeleton& skeleton, const Clip& clip, std::vector<JointKeys>
                 // Rounding alone must not make a joint that only turns seem to slide.
                 if ((parent.linear * (parts.translation - keys[j].still.translation)).norm() < 5e-5F * units)
                     parts.translation = keys[j].still.translation;
-                parts.rotation = nodeRotation(parent, parts.scale, wanted.rotation(j));
+                parts.rotation = imported::nodeRotation(parent, parts.scale, wanted.rotation(j));
                 worlds[j] = parent * parts.affine();
                 keys[j].translations[frame] = parts.translation;
                 keys[j].rotations[frame] = parts.rotation;

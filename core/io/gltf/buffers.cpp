@@ -1,6 +1,8 @@
 #include "core/io/gltf/buffers.h"
 
 #include "core/base/text.h"
+#include "core/io/gltf/compression.h"
+#include "core/io/scene/base64.h"
 
 #include <cstring>
 #include <fmt/format.h>
@@ -10,6 +12,8 @@ namespace understudy::gltf {
 namespace {
 
 constexpr int floatComponent = 5126;
+/// An accessor of zeros needs no data, so the file's size does not bound it. A float holds every index below this.
+constexpr std::size_t mostZeroElements = std::size_t{1} << 24U;
 
 struct IntegerComponent {
     int code = 0;
@@ -17,8 +21,8 @@ struct IntegerComponent {
     bool isSigned = false;
 };
 
-constexpr std::array<IntegerComponent, 4> integerComponents{
-    {{5120, 1, true}, {5121, 1, false}, {5122, 2, true}, {5123, 2, false}}};
+constexpr std::array<IntegerComponent, 5> integerComponents{
+    {{5120, 1, true}, {5121, 1, false}, {5122, 2, true}, {5123, 2, false}, {5125, 4, false}}};
 
 /// Null for floats.
 const IntegerComponent* integerComponentOf(const Json& accessor) {
@@ -32,31 +36,57 @@ std::size_t widthOf(const Json& accessor) {
     return type == "VEC2" || type == "VEC3" || type == "VEC4" ? type.back() - '0' : 1;
 }
 
+std::size_t sizeAt(const Json& object, const char* key) {
+    return object.value(key, std::uint32_t{0});
+}
+
 float integerAt(const char* bytes, const IntegerComponent& component, bool normalised) {
-    const int range = component.bytes == 1 ? 256 : 65536;
-    int value =
-        static_cast<unsigned char>(bytes[0]) + (component.bytes == 1 ? 0 : 256 * static_cast<unsigned char>(bytes[1]));
+    const std::int64_t range = std::int64_t{1} << (8 * component.bytes);
+    std::int64_t value = 0;
+    for (std::size_t i = component.bytes; i-- > 0;)
+        value = 256 * value + static_cast<unsigned char>(bytes[i]);
     if (component.isSigned && value >= range / 2)
         value -= range;
-    const int largest = (component.isSigned ? range / 2 : range) - 1;
+    const std::int64_t largest = (component.isSigned ? range / 2 : range) - 1;
     return normalised ? std::max(static_cast<float>(value) / static_cast<float>(largest), -1.0F)
                       : static_cast<float>(value);
 }
 
-std::string fromBase64(std::string_view text) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string bytes;
-    std::uint32_t bits = 0;
-    unsigned count = 0;
-    for (const char letter : text) {
-        const std::size_t digit = digits.find(letter);
-        if (digit == std::string_view::npos)
-            continue;
-        bits = bits << 6U | static_cast<std::uint32_t>(digit);
-        if (count += 6; count >= 8)
-            bytes.push_back(static_cast<char>(bits >> (count -= 8)));
+/// `count` elements of `width` numbers each, from where `place` says: an accessor, or a part of a sparse one.
+std::vector<float> storedNumbers(const Document& document, const Json& place, const Json& type, std::size_t count,
+                                 std::size_t width) {
+    const Json& view = document.json.at("bufferViews").at(place.at("bufferView").get<std::size_t>());
+    const IntegerComponent* integer = integerComponentOf(type);
+    const std::size_t size = integer != nullptr ? integer->bytes : sizeof(float);
+    const std::size_t stride = std::max(sizeAt(view, "byteStride") % 256, width * size);
+    const std::size_t start = sizeAt(view, "byteOffset") + sizeAt(place, "byteOffset");
+    if (count == 0 || start + (count - 1) * stride + width * size > document.binary.size())
+        throw Error({document.file}, "an accessor reaches past its buffer; export the file again");
+
+    const bool normalised = type.value("normalized", false);
+    std::vector<float> values(count * width);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const char* bytes = &document.binary[start + i / width * stride + i % width * size];
+        if (integer != nullptr)
+            values[i] = integerAt(bytes, *integer, normalised);
+        else
+            std::memcpy(&values[i], bytes, size);
     }
-    return bytes;
+    return values;
+}
+
+void applySparse(const Document& document, const Json& accessor, std::vector<float>& values) {
+    const Json& sparse = accessor["sparse"];
+    const std::size_t count = sizeAt(sparse, "count");
+    const std::size_t width = widthOf(accessor);
+    const std::vector<float> places = storedNumbers(document, sparse.at("indices"), sparse["indices"], count, 1);
+    const std::vector<float> changes = storedNumbers(document, sparse.at("values"), accessor, count, width);
+    const std::size_t elements = values.size() / width;
+    for (std::size_t i = 0; i < count; ++i) {
+        if (!(places[i] >= 0 && places[i] < static_cast<double>(elements)))
+            throw Error({document.file}, "a sparse accessor changes an element that is missing; export the file again");
+        std::copy_n(&changes[i * width], width, &values[static_cast<std::size_t>(places[i]) * width]);
+    }
 }
 
 } // namespace
@@ -70,7 +100,7 @@ std::string bytesAtUri(const Document& document, const Json& bufferOrImage) {
         return readBytes(file);
     }
     const std::string_view uri = bufferOrImage.at("uri").get_ref<const std::string&>();
-    return fromBase64(uri.substr(uri.find(',') + 1));
+    return imported::decodeBase64(uri.substr(uri.find(',') + 1));
 }
 
 void embedBuffers(Document& document) {
@@ -82,7 +112,8 @@ void embedBuffers(Document& document) {
     for (const Json& buffer : member(document.json, "buffers")) {
         joined.resize((joined.size() + 3) / 4 * 4);
         starts.push_back(joined.size());
-        joined += buffer.contains("uri") ? bytesAtUri(document, buffer) : std::exchange(document.binary, {});
+        if (!isMeshoptFallback(buffer))
+            joined += buffer.contains("uri") ? bytesAtUri(document, buffer) : std::exchange(document.binary, {});
     }
     document.binary = std::move(joined);
     if (starts.empty())
@@ -95,7 +126,9 @@ void embedBuffers(Document& document) {
         if (buffer > 0)
             view.update({{"buffer", 0}, {"byteOffset", starts[buffer] + view.value("byteOffset", std::size_t{0})}});
     }
-    Json first = document.json["buffers"].at(0);
+    unpackMeshopt(document, starts);
+    const Json& listed = document.json["buffers"].at(0);
+    Json first = isMeshoptFallback(listed) ? Json::object() : listed;
     first.erase("uri");
     first["byteLength"] = document.binary.size();
     document.json["buffers"] = Json::array({first});
@@ -118,36 +151,24 @@ std::size_t addFloatAccessor(Document& document, std::string_view bytes, std::si
 }
 
 std::vector<float> floatsOf(const Document& document, std::size_t index) {
-    const auto sizeAt = [](const Json& object, const char* key) -> std::size_t {
-        return object.value(key, std::uint32_t{0});
-    };
     const Json& accessor = document.json.at("accessors").at(index);
-    const Json& view = document.json.at("bufferViews").at(accessor.at("bufferView").get<std::size_t>());
-    const IntegerComponent* integer = integerComponentOf(accessor);
-    const std::size_t size = integer != nullptr ? integer->bytes : sizeof(float);
-    const std::size_t width = widthOf(accessor);
     const std::size_t count = sizeAt(accessor, "count");
-    const std::size_t stride = std::max(sizeAt(view, "byteStride") % 256, width * size);
-    const std::size_t start = sizeAt(view, "byteOffset") + sizeAt(accessor, "byteOffset");
-    if (count == 0 || start + (count - 1) * stride + width * size > document.binary.size())
-        throw Error({document.file}, fmt::format("accessor {} reaches past its buffer; export the file again", index));
-
-    const bool normalised = accessor.value("normalized", false);
-    std::vector<float> values(count * width);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        const char* bytes = &document.binary[start + i / width * stride + i % width * size];
-        if (integer != nullptr)
-            values[i] = integerAt(bytes, *integer, normalised);
-        else
-            std::memcpy(&values[i], bytes, size);
-    }
+    const bool stored = accessor.contains("bufferView");
+    if (!stored && (count == 0 || count > mostZeroElements))
+        throw Error({document.file}, fmt::format("accessor {} has no data and {} elements, and the limits are 1 and {}",
+                                                 index, count, mostZeroElements));
+    std::vector<float> values = stored ? storedNumbers(document, accessor, accessor, count, widthOf(accessor))
+                                       : std::vector<float>(count * widthOf(accessor));
+    if (accessor.contains("sparse"))
+        applySparse(document, accessor, values);
     return values;
 }
 
 void widenToFloats(Document& document, std::size_t index) {
     const Json accessor = document.json.at("accessors").at(index);
-    if (integerComponentOf(accessor) == nullptr || widthOf(accessor) == 1 || !accessor.contains("bufferView") ||
-        accessor.contains("sparse"))
+    const bool plain =
+        integerComponentOf(accessor) == nullptr && accessor.contains("bufferView") && !accessor.contains("sparse");
+    if (plain || widthOf(accessor) == 1)
         return;
     const std::vector<float> values = floatsOf(document, index);
     const std::size_t wide = addFloatAccessor(document, bytesOfValues(values), values.size() / widthOf(accessor),

@@ -7,7 +7,8 @@ namespace understudy::gltf {
 /// From a file, or from the URI itself. Throws Error.
 std::string bytesAtUri(const Document& document, const Json& bufferOrImage);
 
-/// Joins every buffer into the BIN chunk, keeping the numbering of the views. The functions below need this done.
+/// Joins every buffer into the BIN chunk, and unpacks meshopt's, keeping the numbering of the views. The functions
+/// below need this done.
 void embedBuffers(Document& document);
 
 /// Each of these returns the index of what it adds.
@@ -25,10 +26,10 @@ std::size_t addAccessor(Document& document, const std::vector<Value>& values, st
     return addFloatAccessor(document, bytesOfValues(values), values.size(), type);
 }
 
-/// The numbers of a plain accessor of scalars or vectors. Throws Error.
+/// The numbers of an accessor of scalars or vectors. Throws Error.
 std::vector<float> floatsOf(const Document& document, std::size_t index);
 
-/// Turns an accessor of vectors of small integers into one of floats; any other is left.
+/// Turns an accessor of vectors that is quantised, sparse or all zeros into plain floats; any other is left.
 void widenToFloats(Document& document, std::size_t index);
 
 } // namespace understudy::gltf

@@ -2,8 +2,11 @@
 
 #include "core/base/text.h"
 #include "core/io/gltf/buffers.h"
+#include "core/io/gltf/compression.h"
+#include "core/io/gltf/key_reader.h"
+#include "core/io/gltf/nodes.h"
+#include "core/io/gltf/vrm.h"
 
-#include <fmt/format.h>
 #include <set>
 
 namespace understudy {
@@ -11,69 +14,6 @@ namespace {
 
 using gltf::Json;
 using gltf::member;
-
-/// VRM 0.x calls the thumb's bones proximal, intermediate and distal.
-std::string vrm1BoneName(std::string name) {
-    if (name.ends_with("ThumbProximal"))
-        return name.substr(0, name.find("Proximal")) + "Metacarpal";
-    if (name.ends_with("ThumbIntermediate"))
-        return name.substr(0, name.find("Intermediate")) + "Proximal";
-    return name;
-}
-
-EnumArray<Role, std::string> vrmRoles(const gltf::Document& document, const std::vector<std::string>& names,
-                                      Diagnostics& diagnostics) {
-    EnumArray<Role, std::string> roles;
-    const auto bind = [&](const std::string& bone, const Json& entry) {
-        const std::optional<Role> role = roleFromName(bone);
-        const int node = entry.value("node", -1);
-        if (node >= std::ssize(names))
-            diagnostics.warn({document.file}, fmt::format("the VRM bone '{}' names a node that is missing", bone));
-        else if (role && node >= 0)
-            roles[*role] = names[node];
-    };
-    const auto bonesOf = [&](std::string_view extension) -> const Json& {
-        return member(member(member(member(document.json, "extensions"), extension), "humanoid"), "humanBones");
-    };
-    for (const Json& entry : bonesOf("VRM"))
-        bind(vrm1BoneName(entry.value("bone", "")), entry);
-    for (const std::string_view extension : {"VRMC_vrm_animation", "VRMC_vrm"})
-        for (const auto& item : bonesOf(extension).items())
-            bind(item.key(), item.value());
-    return roles;
-}
-
-const std::string& nameAt(const gltf::Document& document, const std::vector<std::string>& names, std::size_t node) {
-    if (node >= names.size())
-        throw Error({document.file}, fmt::format("node {} is used but missing; export the file again", node));
-    return names[node];
-}
-
-std::map<std::string, Interpolation> interpolationsOf(const gltf::Document& document, const Json& animation,
-                                                      const std::vector<std::string>& names) {
-    std::map<std::string, Interpolation> kinds;
-    for (const Json& channel : member(animation, "channels")) {
-        const Json& target = channel.at("target");
-        const Json& kind =
-            member(animation.at("samplers").at(channel.at("sampler").get<std::size_t>()), "interpolation");
-        if (target.contains("node") && (kind == "STEP" || kind == "CUBICSPLINE"))
-            kinds[nameAt(document, names, target["node"]) + "/" + target.value("path", "")] =
-                kind == "STEP" ? Interpolation::Step : Interpolation::Cubic;
-    }
-    return kinds;
-}
-
-/// Assimp drops a spline's tangents, unless they look like keys.
-void exposeTangents(gltf::Document& document, Json& samplers) {
-    for (Json& sampler : samplers) {
-        if (member(sampler, "interpolation") != "CUBICSPLINE")
-            continue;
-        std::vector<float> times;
-        for (const float time : gltf::floatsOf(document, sampler.at("input")))
-            times.insert(times.end(), 3, time);
-        sampler.update({{"input", gltf::addAccessor(document, times, "SCALAR")}, {"interpolation", "LINEAR"}});
-    }
-}
 
 /// Assimp does not decode escapes in a URI, so it gets each path plainly.
 void unescapeImagePaths(gltf::Document& document) {
@@ -84,17 +24,46 @@ void unescapeImagePaths(gltf::Document& document) {
     }
 }
 
-/// Assimp reads the bytes of quantised values as if they were floats.
-void widenQuantisedData(gltf::Document& document) {
+/// Assimp does not look for an image in an extension.
+void exposeWebpImages(gltf::Document& document) {
+    for (std::size_t i = 0; i < member(document.json, "textures").size(); ++i) {
+        Json& texture = document.json["textures"].at(i);
+        const Json webp = member(member(member(texture, "extensions"), "EXT_texture_webp"), "source");
+        if (!texture.contains("source") && !webp.is_null())
+            texture["source"] = webp;
+    }
+}
+
+/// Each target gets the name of its curve, and keeps only its positions.
+void prepareMorphTargets(gltf::Document& document) {
+    for (std::size_t i = 0; i < member(document.json, "meshes").size(); ++i) {
+        Json& mesh = document.json["meshes"].at(i);
+        if (member(mesh, "primitives").empty())
+            continue;
+        mesh["extras"] = {{"targetNames", gltf::morphNames(document, i)}};
+        for (Json& primitive : mesh["primitives"]) {
+            for (std::size_t target = 0; target < member(primitive, "targets").size(); ++target) {
+                primitive["targets"].at(target).erase("NORMAL");
+                primitive["targets"][target].erase("TANGENT");
+            }
+        }
+    }
+}
+
+/// Assimp reads the bytes of quantised values as if they were floats, and refuses an accessor with no data.
+void widenVertexData(gltf::Document& document) {
     std::set<std::size_t> accessors;
-    for (const Json& mesh : member(document.json, "meshes"))
-        for (const Json& primitive : member(mesh, "primitives"))
-            for (const auto& attribute : member(primitive, "attributes").items())
-                if (!attribute.key().starts_with("JOINTS"))
-                    accessors.insert(attribute.value().get<std::size_t>());
-    for (const Json& animation : member(document.json, "animations"))
-        for (const Json& sampler : member(animation, "samplers"))
-            accessors.insert(sampler.at("output").get<std::size_t>());
+    const auto collect = [&](const Json& attributes) {
+        for (const auto& attribute : attributes.items())
+            if (!attribute.key().starts_with("JOINTS"))
+                accessors.insert(attribute.value().get<std::size_t>());
+    };
+    for (const Json& mesh : member(document.json, "meshes")) {
+        for (const Json& primitive : member(mesh, "primitives")) {
+            collect(member(primitive, "attributes"));
+            std::ranges::for_each(member(primitive, "targets"), collect);
+        }
+    }
     for (const std::size_t accessor : accessors)
         gltf::widenToFloats(document, accessor);
 }
@@ -111,12 +80,6 @@ void spellOutDefaults(gltf::Document& document) {
     }
 }
 
-void refuseUnreadableExtensions(const gltf::Document& document) {
-    for (const Json& extension : member(document.json, "extensionsRequired"))
-        if (extension == "EXT_meshopt_compression" || extension == "KHR_meshopt_compression")
-            throw Error({document.file}, "its data is packed with meshopt; export it without compression");
-}
-
 } // namespace
 
 bool isGltfFile(const std::filesystem::path& file) {
@@ -127,25 +90,26 @@ bool isGltfFile(const std::filesystem::path& file) {
 GltfOutline outlineGltf(std::string_view bytes, const std::filesystem::path& file, Diagnostics& diagnostics) {
     gltf::Document document = gltf::parseDocument(bytes, file);
     return gltf::reportingBadJson(file, [&] {
-        refuseUnreadableExtensions(document);
         gltf::embedBuffers(document);
-        unescapeImagePaths(document);
-        widenQuantisedData(document);
-        spellOutDefaults(document);
-        const std::vector<std::string> names = gltf::nodeNames(document);
-        for (std::size_t node = 0; node < names.size(); ++node)
-            document.json["nodes"][node]["name"] = names[node];
-
-        GltfOutline outline;
+        GltfOutline outline{{},
+                            gltf::nodeNames(document),
+                            {},
+                            gltf::vrmRoles(document, diagnostics),
+                            gltf::readAnimations(document),
+                            gltf::toCore(document)};
         for (const Json& skin : member(document.json, "skins"))
             for (const std::size_t joint : member(skin, "joints"))
-                outline.skinJoints.push_back(nameAt(document, names, joint));
-        for (std::size_t i = 0; i < member(document.json, "animations").size(); ++i) {
-            Json& animation = document.json["animations"].at(i);
-            outline.interpolations.push_back(interpolationsOf(document, animation, names));
-            exposeTangents(document, animation.at("samplers"));
-        }
-        outline.roles = vrmRoles(document, names, diagnostics);
+                outline.skinJoints.push_back(gltf::checkedNode(document, joint));
+
+        document.json.erase("animations");
+        gltf::unpackDraco(document);
+        unescapeImagePaths(document);
+        exposeWebpImages(document);
+        prepareMorphTargets(document);
+        widenVertexData(document);
+        spellOutDefaults(document);
+        for (std::size_t node = 0; node < outline.nodeNames.size(); ++node)
+            document.json["nodes"][node]["name"] = outline.nodeNames[node];
         outline.glb = gltf::toGlb(document);
         return outline;
     });

@@ -1,25 +1,18 @@
 #pragma once
 
-#include "core/base/diagnostics.h"
-#include "core/humanoid/role.h"
-
-#include <map>
+#include "core/io/scene/keyed_animation.h"
 
 namespace understudy {
 
-enum class Interpolation : std::uint8_t {
-    Linear,
-    Step,
-    Cubic ///< Each key comes as three at one time: the rate in, the value and the rate out.
-};
-
-/// What Assimp would lose from a glTF or VRM file, and the file in a form that it reads well.
+/// What Assimp would lose from a glTF or VRM file, and the file in a form that it reads well. Nodes are given by their
+/// indices in the file.
 struct GltfOutline {
-    std::string glb; ///< Every node has a name of its own.
-    std::vector<std::string> skinJoints;
-    EnumArray<Role, std::string> roles; ///< A VRM's humanoid bones; empty names otherwise.
-    /// For each animation, by "node/translation" and the like.
-    std::vector<std::map<std::string, Interpolation>> interpolations;
+    std::string glb;                    ///< Uncompressed, and without its animations.
+    std::vector<std::string> nodeNames; ///< As in `glb`, where each is different.
+    std::vector<int> skinJoints;
+    std::vector<std::optional<Role>> roles; ///< For each node, a VRM's humanoid bone.
+    std::vector<imported::KeyedAnimation> animations;
+    Affine toCore;
 };
 
 /// True for the endings .gltf, .glb, .vrm and .vrma, in any case.

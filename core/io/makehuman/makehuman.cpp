@@ -2,8 +2,8 @@
 
 #include "core/base/atomic_file.h"
 #include "core/base/text.h"
-#include "core/io/gltf/texture.h"
 #include "core/io/makehuman/figure.h"
+#include "core/io/scene/texture.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/anim/clip.h"
-#include "core/io/assimp/scene.h"
+#include "core/io/scene/scene.h"
 
 namespace understudy::imported {
 
@@ -13,17 +12,18 @@ struct Rig {
     std::vector<Affine> bindOfNode; ///< Every node's world transform in the bind pose.
 };
 
+/// For each node, whether it is a joint. Throws Error when none is.
+std::vector<bool> jointNodes(const Scene& scene, Diagnostics& diagnostics);
+
 /// Throws Error when there is none.
 Rig findRig(const Scene& scene, Diagnostics& diagnostics);
 
-/// Every animation's name, each one different.
-std::vector<std::string> animationNames(const Scene& scene);
-/// The animation of that name, or the longest for no name, at the rate of its keys. Empty when there is none.
-Clip sampleAnimation(const Scene& scene, const Rig& rig, std::string_view name, Diagnostics& diagnostics);
+/// The scene's meshes, the one with most joints first.
+std::vector<const SceneMesh*> meshesByJoints(const Scene& scene);
 
 /// Skins and props, in the bind pose.
 SkinnedMesh boundMeshes(const Scene& scene, const Rig& rig, Diagnostics& diagnostics);
 /// Every mesh where the scene shows it, with no weights.
-SkinnedMesh looseMeshes(const Scene& scene, Diagnostics& diagnostics);
+SkinnedMesh looseMeshes(const Scene& scene);
 
 } // namespace understudy::imported

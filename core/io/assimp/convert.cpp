@@ -1,0 +1,158 @@
+#include "core/io/assimp/convert.h"
+
+#include "core/base/text.h"
+#include "core/io/assimp/meshes.h"
+#include "core/io/gltf/outline.h"
+
+#include <assimp/DefaultIOSystem.h>
+#include <assimp/Importer.hpp>
+#include <assimp/MemoryIOWrapper.h>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+#include <fmt/format.h>
+
+namespace understudy::imported {
+namespace {
+
+/// The disk, but for one file whose bytes we hold.
+class OverlaidFiles : public Assimp::DefaultIOSystem {
+public:
+    OverlaidFiles(std::string path, std::string bytes) : path_(std::move(path)), bytes_(std::move(bytes)) {}
+
+    bool Exists(const char* path) const override { return path == path_ || DefaultIOSystem::Exists(path); }
+
+    Assimp::IOStream* Open(const char* path, const char* mode) override {
+        if (path != path_)
+            return DefaultIOSystem::Open(path, mode);
+        return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes_.data()), bytes_.size());
+    }
+
+private:
+    std::string path_;
+    std::string bytes_;
+};
+
+std::shared_ptr<const aiScene> runAssimp(const std::filesystem::path& file, const std::string& path,
+                                         std::string bytes) {
+    const auto importer = std::make_shared<Assimp::Importer>();
+    importer->SetIOHandler(new OverlaidFiles(path, std::move(bytes)));
+    importer->SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    importer->SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
+    const aiScene* scene = importer->ReadFile(path, aiProcess_Triangulate | aiProcess_TransformUVCoords);
+    if (scene == nullptr && importer->GetErrorString() == std::string_view(std::bad_alloc().what()))
+        throw std::bad_alloc();
+    if (scene == nullptr || scene->mRootNode == nullptr)
+        throw Error({file}, fmt::format("it is damaged, or not in the format that its ending says ({:.200}); export "
+                                        "it again",
+                                        importer->GetErrorString()));
+    return {importer, scene};
+}
+
+/// Collada lets a skin leave out its bind shape matrix, which Assimp then takes as zeros.
+std::string withBindShapes(std::string bytes) {
+    if (std::string_view(bytes).substr(0, 2000).find("<COLLADA") == std::string_view::npos)
+        return bytes;
+    // One that the file does give comes later, and replaces this.
+    for (std::size_t at = bytes.find("<skin "); at != std::string::npos; at = bytes.find("<skin ", at + 1))
+        if (const std::size_t end = bytes.find('>', at); end != std::string::npos)
+            bytes.insert(end + 1, "<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>");
+    return bytes;
+}
+
+void flattenNodes(AssimpScene& assimp, Scene& scene) {
+    std::vector<std::pair<const aiNode*, int>> pending{{assimp.source.mRootNode, -1}};
+    while (!pending.empty()) {
+        const auto [source, parent] = pending.back();
+        pending.pop_back();
+        const int index = static_cast<int>(scene.nodes.size());
+        Node node{validUtf8(source->mName.C_Str()), parent};
+        node.local = (parent < 0 ? scene.toCore : Affine{}) * toAffine(source->mTransformation);
+        node.world = parent < 0 ? node.local : scene.nodes[parent].world * node.local;
+        // Of two nodes with one name, a bone means the one that is no mesh.
+        const auto [entry, isNew] = assimp.nodeByName.emplace(source->mName.C_Str(), index);
+        if (!isNew && (assimp.nodes[entry->second]->mNumMeshes > 0 || (assimp.isGltf && entry->second == 0)))
+            entry->second = index;
+        for (unsigned child = source->mNumChildren; child-- > 0;)
+            pending.emplace_back(source->mChildren[child], index);
+        assimp.nodes.push_back(source);
+        scene.nodes.push_back(std::move(node));
+    }
+    scene.rootIsTheFiles = assimp.isGltf && scene.nodes[0].name != "ROOT";
+}
+
+void markEquipment(const AssimpScene& assimp, Scene& scene) {
+    const auto mark = [&](auto items) {
+        for (const auto* item : items)
+            if (const int node = assimp.find(item->mName.C_Str()); node >= 0)
+                scene.nodes[node].kind = NodeKind::Equipment;
+    };
+    mark(listOf(assimp.source.mCameras, assimp.source.mNumCameras));
+    mark(listOf(assimp.source.mLights, assimp.source.mNumLights));
+}
+
+template <class Key>
+Keys copyKeys(std::span<Key> source, double ticksPerSecond) {
+    Keys keys;
+    for (const Key& key : source) {
+        keys.times.push_back(key.mTime / ticksPerSecond);
+        keys.values.insert(keys.values.end(), {key.mValue.x, key.mValue.y, key.mValue.z});
+        if constexpr (std::is_same_v<Key, aiQuatKey>)
+            keys.values.push_back(key.mValue.w);
+    }
+    return keys;
+}
+
+KeyedAnimation copyAnimation(const AssimpScene& assimp, const aiAnimation& source) {
+    const double rate = source.mTicksPerSecond > 0 ? source.mTicksPerSecond : 25; // Assimp's default.
+    KeyedAnimation animation{validUtf8(source.mName.C_Str())};
+    for (const aiNodeAnim* channel : listOf(source.mChannels, source.mNumChannels))
+        if (const int node = assimp.find(channel->mNodeName.C_Str()); node >= 0)
+            animation.nodes.push_back({node, copyKeys(listOf(channel->mPositionKeys, channel->mNumPositionKeys), rate),
+                                       copyKeys(listOf(channel->mRotationKeys, channel->mNumRotationKeys), rate),
+                                       copyKeys(listOf(channel->mScalingKeys, channel->mNumScalingKeys), rate)});
+    return animation;
+}
+
+/// Nodes outside the file's default scene are passed over.
+void applyOutline(const AssimpScene& assimp, GltfOutline outline, KeyedScene& keyed) {
+    const auto nodeOf = [&](std::size_t inFile) { return assimp.find(outline.nodeNames[inFile]); };
+    std::vector<Node>& nodes = keyed.scene.nodes;
+    for (const int joint : outline.skinJoints)
+        if (const int node = nodeOf(joint); node >= 0)
+            nodes[node].kind = NodeKind::Declared;
+    for (std::size_t inFile = 0; inFile < outline.roles.size(); ++inFile) {
+        if (const int node = nodeOf(inFile); node >= 0 && outline.roles[inFile]) {
+            nodes[node].kind = NodeKind::Declared;
+            nodes[node].role = outline.roles[inFile];
+        }
+    }
+    keyed.animations = std::move(outline.animations);
+    for (KeyedAnimation& animation : keyed.animations) {
+        for (KeyedNode& one : animation.nodes)
+            one.node = nodeOf(one.node);
+        std::erase_if(animation.nodes, [](const KeyedNode& one) { return one.node < 0; });
+    }
+}
+
+} // namespace
+
+KeyedScene readWithAssimp(const std::filesystem::path& file, Diagnostics& diagnostics) {
+    std::optional<GltfOutline> outline;
+    if (isGltfFile(file))
+        outline = outlineGltf(readBytes(file), file, diagnostics);
+    const std::shared_ptr<const aiScene> source = outline
+                                                      ? runAssimp(file, toUtf8(file) + ".glb", std::move(outline->glb))
+                                                      : runAssimp(file, toUtf8(file), withBindShapes(readBytes(file)));
+    AssimpScene assimp{*source, outline.has_value()};
+    KeyedScene keyed{{file, outline ? outline->toCore : Affine{}}};
+    flattenNodes(assimp, keyed.scene);
+    markEquipment(assimp, keyed.scene);
+    copyMeshes(assimp, keyed.scene, diagnostics);
+    for (const aiAnimation* animation : listOf(source->mAnimations, source->mNumAnimations))
+        keyed.animations.push_back(copyAnimation(assimp, *animation));
+    if (outline)
+        applyOutline(assimp, std::move(*outline), keyed);
+    return keyed;
+}
+
+} // namespace understudy::imported

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/io/gltf/document.h"
+#include "core/io/scene/keyed_animation.h"
+
+namespace understudy::gltf {
+
+/// The keys of nodes, by their indices in the document, and of morph targets. What else KHR_animation_pointer
+/// animates, such as a material, is passed over. All the document's data is in its BIN chunk. Throws Error.
+std::vector<imported::KeyedAnimation> readAnimations(const Document& document);
+
+} // namespace understudy::gltf

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/io/gltf/document.h"
+#include "core/io/scene/node_parts.h"
+
+namespace understudy::gltf {
+
+/// A node's transform, from its matrix or its three parts.
+imported::NodeParts partsOfNode(const Json& node);
+
+/// The names of a mesh's morph targets, and so of their curves: those in `extras.targetNames`, or else the mesh's
+/// name and a number.
+std::vector<std::string> morphNames(const Document& document, std::size_t mesh);
+
+/// `index`. Throws Error unless the document has such a node.
+int checkedNode(const Document& document, std::size_t index);
+
+} // namespace understudy::gltf

@@ -1,0 +1,152 @@
+#include "core/io/scene/keyed_animation.h"
+
+#include "core/io/scene/node_parts.h"
+#include "core/math/hermite.h"
+
+#include <memory>
+
+namespace understudy::imported {
+namespace {
+
+constexpr double fallbackRate = 30;
+constexpr double slowestRate = 10; // Keys further apart than this are poses to blend, not samples.
+constexpr double fastestRate = 1000;
+
+/// The rate at which keys were sampled: `times` are in order, and some frames may have no key.
+double frameTimeOf(const std::vector<double>& times) {
+    std::vector<double> gaps;
+    for (std::size_t i = 1; i < times.size(); ++i)
+        gaps.push_back(times[i] - times[i - 1]);
+    if (gaps.empty())
+        return 1 / fallbackRate;
+    std::ranges::sort(gaps);
+    const double typical = gaps[gaps.size() / 4];
+    double steps = 0;
+    for (const double gap : gaps) {
+        if (std::abs(gap / typical - std::round(gap / typical)) > 0.2)
+            return 1 / std::clamp(std::round(1 / typical), fallbackRate, 4 * fallbackRate);
+        steps += std::round(gap / typical);
+    }
+    const double rate = steps / (times.back() - times.front());
+    if (rate < slowestRate)
+        return 1 / (rate * std::ceil(fallbackRate / rate - 1e-3));
+    return 1 / std::min(fastestRate, std::abs(rate - std::round(rate)) < 1e-4 * rate ? std::round(rate) : rate);
+}
+
+void collectTimes(const Keys& keys, std::vector<double>& times) {
+    // Most channels repeat the times of the one before.
+    const bool repeats =
+        times.size() >= keys.times.size() && std::equal(keys.times.rbegin(), keys.times.rend(), times.rbegin());
+    if (keys.times.size() > 1 && !repeats)
+        std::ranges::copy_if(keys.times, std::back_inserter(times), [](double time) { return std::isfinite(time); });
+}
+
+std::vector<double> distinctTimes(std::vector<double> times) {
+    std::ranges::sort(times);
+    const auto same = [](double a, double b) { return b - a < 0.1 / fastestRate; };
+    times.erase(std::unique(times.begin(), times.end(), same), times.end());
+    return times;
+}
+
+/// The body's keys set the rate, and all keys the span.
+Timing timingOf(const KeyedAnimation& animation) {
+    std::vector<double> times;
+    for (const KeyedNode& node : animation.nodes) {
+        collectTimes(node.translation, times);
+        collectTimes(node.rotation, times);
+    }
+    const std::vector<double> ofBody = distinctTimes(times);
+    for (const KeyedNode& node : animation.nodes)
+        collectTimes(node.scale, times);
+    for (const KeyedCurve& curve : animation.curves)
+        collectTimes(curve.keys, times);
+    times = distinctTimes(std::move(times));
+    if (times.empty())
+        return {};
+    Timing timing{times.front(), times.back() - times.front(), frameTimeOf(ofBody.empty() ? times : ofBody)};
+    for (std::size_t i = 1; i < times.size(); ++i)
+        timing.longestGap = std::max(timing.longestGap, times[i] - times[i - 1]);
+    return timing;
+}
+
+template <int Width>
+using KeyValue = Eigen::Matrix<float, Width, 1>;
+
+template <int Width>
+KeyValue<Width> blendKeys(const KeyValue<Width>& a, const KeyValue<Width>& b, float t) {
+    if constexpr (Width == 4)
+        return Quat(a).normalized().slerp(t, Quat(b).normalized()).coeffs();
+    else
+        return a + (b - a) * t;
+}
+
+template <int Width>
+KeyValue<Width> valueAt(const Keys& keys, double time, const KeyValue<Width>& whenEmpty) {
+    if (keys.times.empty())
+        return whenEmpty;
+    const bool cubic = keys.kind == Interpolation::Cubic;
+    const auto stored = [&](std::size_t index) { return KeyValue<Width>(keys.values.data() + Width * index); };
+    const auto value = [&](std::size_t key) { return stored(cubic ? 3 * key + 1 : key); };
+    // File times are floats, so a key may lie a hair after its own frame.
+    const double late = keys.kind == Interpolation::Step ? time * (1 + 1e-6) : time;
+    const std::size_t next = std::ranges::upper_bound(keys.times, late) - keys.times.begin();
+    if (next == 0)
+        return value(0);
+    if (next == keys.times.size() || keys.kind == Interpolation::Step)
+        return value(next - 1);
+    const double span = keys.times[next] - keys.times[next - 1];
+    const auto t = static_cast<float>((time - keys.times[next - 1]) / span);
+    if (!cubic)
+        return blendKeys<Width>(value(next - 1), value(next), t);
+    const auto seconds = static_cast<float>(span);
+    return hermite<KeyValue<Width>>(value(next - 1), stored(3 * next - 1) * seconds, value(next),
+                                    stored(3 * next) * seconds, t);
+}
+
+struct KeyedPlayer {
+    KeyedAnimation animation;
+    Affine toCore;
+    std::vector<int> parents;
+    std::vector<Affine> locals;
+    std::vector<NodeParts> stills; ///< One for each of the animation's nodes.
+
+    void evaluate(double time, std::span<Affine> worlds, std::span<float> curves) const {
+        std::ranges::copy(locals, worlds.begin());
+        for (std::size_t i = 0; i < stills.size(); ++i) {
+            const KeyedNode& one = animation.nodes[i];
+            const Affine local =
+                composeAffine(valueAt<3>(one.translation, time, stills[i].translation),
+                              Quat(valueAt<4>(one.rotation, time, stills[i].rotation.coeffs())).normalized(),
+                              valueAt<3>(one.scale, time, stills[i].scale));
+            worlds[one.node] = one.node == 0 ? toCore * local : local;
+        }
+        for (std::size_t node = 1; node < worlds.size(); ++node)
+            worlds[node] = worlds[parents[node]] * worlds[node];
+        for (std::size_t i = 0; i < animation.curves.size(); ++i)
+            curves[i] = valueAt<1>(animation.curves[i].keys, time, KeyValue<1>::Zero())[0];
+    }
+};
+
+} // namespace
+
+SceneAnimation animationOfKeys(const Scene& scene, KeyedAnimation keyed) {
+    const auto player = std::make_shared<KeyedPlayer>(KeyedPlayer{std::move(keyed), scene.toCore});
+    for (const Node& node : scene.nodes) {
+        player->parents.push_back(node.parent);
+        player->locals.push_back(node.local);
+    }
+    Motion motion{timingOf(player->animation)};
+    SceneAnimation animation{player->animation.name, motion.timing.start + motion.timing.duration};
+    for (const KeyedNode& one : player->animation.nodes) {
+        animation.moved.push_back(one.node);
+        const Affine& local = scene.nodes[one.node].local;
+        player->stills.push_back(splitAffine(one.node == 0 ? scene.toCore.inverse() * local : local));
+    }
+    for (const KeyedCurve& curve : player->animation.curves)
+        motion.curveNames.push_back(curve.name);
+    motion.evaluate = std::bind_front(&KeyedPlayer::evaluate, player);
+    animation.load = [motion](const std::vector<bool>& /*needed*/) { return motion; };
+    return animation;
+}
+
+} // namespace understudy::imported

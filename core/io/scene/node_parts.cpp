@@ -1,0 +1,31 @@
+#include "core/io/scene/node_parts.h"
+
+namespace understudy::imported {
+
+NodeParts splitAffine(const Affine& whole) {
+    NodeParts parts{whole.translation, rigidPart(whole).rotation, whole.linear.colwise().norm()};
+    parts.scale.x() *= whole.mirrors() ? -1 : 1;
+    return parts;
+}
+
+Quat nodeRotation(const Affine& parent, const Vec3& scale, const Quat& wanted) {
+    const auto flipX = [](bool flip) { return Vec3(flip ? -1 : 1, 1, 1); };
+    const Vec3 signs = scale.unaryExpr([](float factor) { return std::copysign(1.0F, factor); });
+    const Vec3 after = signs.cwiseProduct(flipX(parent.mirrors() != (signs.prod() < 0)));
+    const Mat3 between = (rigidPart(parent).rotation.conjugate() * wanted).toRotationMatrix();
+    return Quat(Mat3(flipX(parent.mirrors()).asDiagonal() * between * after.asDiagonal())).normalized();
+}
+
+float fileLengthRatio(const Skeleton& skeleton, std::span<const Affine> worldOfJoint) {
+    std::vector<float> ratios;
+    for (JointIndex j = 0; j < skeleton.size(); ++j) {
+        const JointIndex parent = skeleton.parent(j);
+        if (const float length = skeleton[j].rest.translation.norm(); parent != noJoint && length > 1e-4F)
+            ratios.push_back((worldOfJoint[j].translation - worldOfJoint[parent].translation).norm() / length);
+    }
+    std::ranges::sort(ratios);
+    const float median = ratios.empty() ? 1 : ratios[ratios.size() / 2];
+    return median > 0 && std::abs(median - 1) > 1e-3F ? median : 1;
+}
+
+} // namespace understudy::imported

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/anim/skinned_mesh.h"
+#include "core/base/diagnostics.h"
+
+#include <map>
+
+namespace understudy {
+
+/// An image file as every format can hold it: PNG and JPEG as they are, and WebP, TGA, BMP, PSD or GIF as PNG.
+/// Throws Error.
+Texture textureFromImage(std::string_view bytes);
+
+/// The file that a model means by `name`. Such paths are often those of the author's machine, so the usual places
+/// near the model are tried too.
+std::filesystem::path findImageFile(const std::filesystem::path& model, std::string name);
+
+/// Gathers a model's textures, each once.
+class TextureShelf {
+public:
+    TextureShelf(std::filesystem::path model, std::vector<Texture>& textures, Diagnostics& diagnostics)
+        : model_(std::move(model)), textures_(textures), diagnostics_(diagnostics) {}
+
+    /// The index of the image of this name, whose bytes are `embedded` or else in a file. When it cannot be had, -1
+    /// with a warning.
+    int indexOf(const std::string& name, std::string_view embedded);
+
+private:
+    std::filesystem::path model_;
+    std::vector<Texture>& textures_;
+    Diagnostics& diagnostics_;
+    std::map<std::string, int> indices_;
+};
+
+} // namespace understudy
