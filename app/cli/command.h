@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-// One table of commands and options, from which parsing, --help, the man page and completion are made.
+// One table of commands and options, from which CLI11's subcommands, the man page and completion are made.
 namespace understudy::cli {
 
 enum class Exit : std::uint8_t { Success, BadInput, BadUsage };
@@ -22,8 +22,10 @@ struct Option {
         Settings ///< A switch that may be given settings, as in --loop=shortest=1.
     };
 
-    std::string name;      ///< Without its dashes.
-    std::string valueName; ///< Empty for a switch. The shell completes FILE, DIR, CHARACTER and "one|of|these".
+    std::string name; ///< Without its dashes.
+    /// Empty for a switch. The shell completes FILE, DIR, CHARACTER and "one|of|these". With several words, as in
+    /// "TRACK MESH OUT", the option takes that many values, and `set` gets each in turn.
+    std::string valueName;
     std::string help;
     Setter set;
     Use use = Use::Optional;
@@ -50,9 +52,6 @@ struct Command {
     std::vector<OptionGroup> groups;
     std::function<Exit()> run; ///< After the setters, with which it shares its state.
 };
-
-/// Calls the setters in the order of `words`, which follow the command's name. Throws UsageError.
-void parseWords(const Command& command, std::vector<std::string> words);
 
 /// Every command, in the order of the help, each with fresh state.
 std::vector<Command> allCommands();

@@ -7,53 +7,12 @@
 namespace understudy::cli {
 namespace {
 
-constexpr std::size_t helpWidth = 100;
-constexpr std::size_t helpColumn = 34;
-constexpr std::string_view tagline = "inspect, convert, edit and retarget motion capture";
-constexpr std::string_view conventions =
-    "Results go to standard output; messages go to standard error, and so does progress on a terminal. The exit "
-    "status is 0 on success, 1 for bad input or a failed check, and 2 for bad usage.";
-
-/// `text` for a line that has reached column `indent`.
-std::string wrapped(std::string_view text, std::size_t indent) {
-    const std::size_t room = helpWidth - indent;
-    std::string lines;
-    while (true) {
-        std::size_t cut = std::min(text.find('\n'), text.size());
-        if (cut > room)
-            cut = std::min({text.rfind(' ', room), text.find(' ', room), cut});
-        lines.append(text.substr(0, cut)).push_back('\n');
-        if (cut == text.size())
-            return lines;
-        text.remove_prefix(cut + 1);
-        lines.append(indent, ' ');
-    }
-}
-
-std::string helpEntry(std::string_view term, std::string_view help, std::size_t column = helpColumn) {
-    const std::string head = fmt::format("  {}", term);
-    if (head.size() + 2 > column)
-        return fmt::format("{}\n{:{}}{}", head, "", column, wrapped(help, column));
-    return fmt::format("{:{}}{}", head, column, wrapped(help, column));
-}
-
 std::string spelling(const Option& option) {
     const std::string flag =
         fmt::format("{}--{}", option.letter == 0 ? "" : fmt::format("-{}, ", option.letter), option.name);
     if (option.use == Option::Use::Settings)
         return flag + "[=OPTIONS]";
     return option.valueName.empty() ? flag : flag + " " + option.valueName;
-}
-
-std::string synopsis(const Command& command) {
-    std::string line = fmt::format("{} {}", programName, command.name);
-    for (const Argument& argument : command.arguments)
-        line += " " + argument.name;
-    for (const OptionGroup& group : command.groups)
-        for (const Option& option : group.options)
-            if (option.use == Option::Use::Required)
-                line += fmt::format(" -{} {}", option.letter, option.valueName);
-    return command.groups.empty() ? line : line + " [OPTIONS]";
 }
 
 std::string roff(std::string_view text) {
@@ -105,32 +64,18 @@ std::string roffCommand(const Command& command) {
 } // namespace
 
 std::string versionText() {
-    return fmt::format("{} {}\n", programName, UNDERSTUDY_VERSION);
+    return fmt::format("{} {}", programName, UNDERSTUDY_VERSION);
 }
 
-std::string overviewText(std::span<const Command> commands) {
-    std::string text = fmt::format("{0}: {1}\n\nUsage: {0} COMMAND ...\n\nCommands:\n", programName, tagline);
-    for (const Command& command : commands)
-        text += helpEntry(command.name, command.summary, 14);
-    return text + fmt::format("\nExample:\n  {0} retarget walk heavy -o walk.glb\n\n"
-                              "'{0} COMMAND --help' gives a command's options, and --version the version.\n{1}",
-                              programName, wrapped(conventions, 0));
-}
-
-std::string helpText(const Command& command) {
-    std::string text = fmt::format("Usage: {}\n\n{}\nExamples:\n", synopsis(command), wrapped(command.description, 0));
-    for (const std::string& example : command.examples)
-        text += fmt::format("  {} {}\n", programName, example);
-    if (!command.arguments.empty())
-        text += "\nArguments:\n";
+std::string synopsis(const Command& command) {
+    std::string line = fmt::format("{} {}", programName, command.name);
     for (const Argument& argument : command.arguments)
-        text += helpEntry(argument.name, argument.help);
-    for (const OptionGroup& group : command.groups) {
-        text += fmt::format("\n{}:\n", group.title);
+        line += " " + argument.name;
+    for (const OptionGroup& group : command.groups)
         for (const Option& option : group.options)
-            text += helpEntry(spelling(option), option.help);
-    }
-    return text;
+            if (option.use == Option::Use::Required)
+                line += fmt::format(" -{} {}", option.letter, option.valueName);
+    return command.groups.empty() ? line : line + " [OPTIONS]";
 }
 
 std::string manualPage(std::span<const Command> commands) {
@@ -139,7 +84,8 @@ std::string manualPage(std::span<const Command> commands) {
                                    UNDERSTUDY_VERSION, tagline);
     for (const Command& command : commands)
         text += roff(synopsis(command)) + "\n";
-    text += fmt::format(".fi\n.SH DESCRIPTION\n{}\n.SH COMMANDS\n", roff(conventions));
+    text += fmt::format(".fi\n.SH DESCRIPTION\n{}\n.SH COMMANDS\n",
+                        roff(fmt::format("{} With --help, a command lists its options.", conventions)));
     for (const Command& command : commands)
         text += roffCommand(command);
 
