@@ -47,6 +47,10 @@ std::shared_ptr<const SkinnedMesh> boundIn(SkinnedMesh mesh, const WorldPose& re
             const Vec3 tip = skinPoint(part.normals[i], part.weights[i], skinning);
             part.normals[i] = directionOr(tip - skinPoint(Vec3::Zero(), part.weights[i], skinning), part.normals[i]);
         }
+        for (MorphTarget& morph : part.morphs)
+            for (std::size_t i = 0; i < morph.offsets.size(); ++i)
+                morph.offsets[i] = skinPoint(morph.offsets[i], part.weights[i], skinning) -
+                                   skinPoint(Vec3::Zero(), part.weights[i], skinning);
         part.positions = skinPositions(part, skinning);
     }
     return std::make_shared<const SkinnedMesh>(std::move(mesh));

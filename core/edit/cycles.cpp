@@ -177,7 +177,7 @@ void perform(const Loop& edit, Editing& editing) {
     if (edit.search) {
         const double shortest = std::max(2.0, std::round(edit.shortest / take.clip.frameTime()));
         if (shortest > cycle.last)
-            throw Error(fmt::format("the clip lasts {:.3g} s, too short for a cycle of {:g} s; lower 'shortest'",
+            throw Error(fmt::format("the clip lasts {:.3g} s, too short for a cycle of {:g} s; allow a shorter one",
                                     take.clip.duration(), edit.shortest));
         cycle = CycleSearch(take, figure).best(static_cast<int>(shortest));
         editing.diagnostics.note({editing.motionFile()},

@@ -49,14 +49,18 @@ Take applyEdits(Take take, const EditList& list, Diagnostics& diagnostics, const
             checkEdit(edit);
             std::visit([&](const auto& operation) { edits::perform(operation, editing); }, edit);
         } catch (const Error& error) {
-            const bool aboutFrames = kindOf(edit).group == EditGroup::Time;
-            const Location ours{aboutFrames ? editing.motionFile() : editing.take.character.file};
+            const EditGroup group = kindOf(edit).group;
+            const bool aboutRig = group == EditGroup::Skeleton || group == EditGroup::Conventions;
+            const Location ours{aboutRig ? editing.take.character.file : editing.motionFile()};
             throw EditError(editing.entry, error.where().file.empty() ? ours : error.where(),
                             fmt::format("{}: {}", kindOf(edit).name, error.cause()));
         }
     }
     editing.take.clip.name = name;
-    editing.take.character.rigEdited = editedBefore || !sameRig(original, editing.take.character.skeleton);
+    // A new root can be put into the character's own file, which so stays whole.
+    const Skeleton& edited = editing.take.character.skeleton;
+    editing.take.character.rigEdited =
+        editedBefore || !(sameRig(original, edited) || gainedRootJoint(original, edited));
     if (context.marks)
         *context.marks = std::move(editing.marks);
     return std::move(editing.take);

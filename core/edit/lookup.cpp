@@ -29,8 +29,8 @@ JointIndex jointNamed(const Character& character, std::string_view name) {
         if (joint < mostListed)
             known += (joint > 0 ? ", " : "") + jointLabel(skeleton, joint);
     }
-    throw Error(fmt::format("there is no joint '{}'; give a role, such as leftHand, or one of {}{}", name, known,
-                            skeleton.size() > mostListed ? ", ..." : ""));
+    throw Error({character.file}, fmt::format("there is no joint '{}'; give a role, such as leftHand, or one of {}{}",
+                                              name, known, skeleton.size() > mostListed ? ", ..." : ""));
 }
 
 std::vector<JointIndex> jointsNamed(const Character& character, const std::vector<std::string>& names) {
@@ -62,8 +62,9 @@ FrameRange rangeIn(const Clip& clip, FrameRange range) {
     if (range.end == clipEnd)
         range.end = clip.frameCount();
     if (range.begin < 0 || range.begin >= range.end || range.end > clip.frameCount())
-        throw Error(fmt::format("{}:{} is outside the clip; use A:B with 0 <= A < B <= {}", range.begin, range.end,
-                                clip.frameCount()));
+        throw Error(fmt::format("the range from frame {} to frame {} is {}; the clip has frames 0 to {}", range.begin,
+                                range.end - 1, range.begin >= range.end ? "empty" : "outside the clip",
+                                clip.frameCount() - 1));
     return range;
 }
 

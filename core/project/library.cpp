@@ -39,10 +39,13 @@ const Clip& animationNamed(const FileContents& contents, std::string_view name) 
 Asset withAnimation(const FileContents& contents, std::string_view name, Diagnostics& diagnostics) {
     Asset asset = contents.asset;
     asset.clip = name.empty() ? longestAnimation(contents, diagnostics) : animationNamed(contents, name);
-    if (asset.clip.empty())
-        throw Error({asset.file},
-                    fmt::format("its animation {} cannot be read; export the file again", excerpt(asset.clip.name)));
-    return asset;
+    if (!asset.clip.empty())
+        return asset;
+    // The reader has warned of each damaged animation, and that of the chosen one is now an error.
+    const std::string about = fmt::format("animation '{}' cannot be read", asset.clip.name);
+    const auto said =
+        std::ranges::find_if(diagnostics.all(), [&](const Diagnostic& one) { return one.message.starts_with(about); });
+    throw Error({asset.file}, said == diagnostics.all().end() ? about : said->message);
 }
 
 std::optional<double> sharedFloor(const FileContents& contents, const Overrides& overrides) {

@@ -113,6 +113,18 @@ def signing_row(build: Path, rounds: int, scratch: Path) -> bool:
     return row("a sign, with surfaces", cost, "948 frames", "0.1 s", cost.seconds <= 0.1)
 
 
+def set_rows(build: Path, target: str, rounds: int, scratch: Path) -> list[bool]:
+    library, output = DATA / "rigs/kaykit-knight/Knight.glb", scratch / "out.glb"
+    if not library.is_file():
+        print(f"a library of clips: skipped, as {library} is absent")
+        return []
+    one: Command = [build / "bin/understudy-cli", "retarget", library, target, "-o", output]
+    cost = measure({"one": one, "all": [*one, "--all-clips"]}, 3 * rounds, output)
+    ratio = cost["all"].seconds / cost["one"].seconds
+    return [row("one clip of a library", cost["one"]),
+            row("  all of its 76 clips", cost["all"], f"{ratio:.1f} times as long", "5 times", ratio <= 5)]
+
+
 def run_program(title: str, command: Command) -> bool:
     """For a benchmark that prints its own figures."""
     print(f"\n{title}", flush=True)
@@ -138,6 +150,7 @@ def main() -> int:
         scratch = Path(folder)
         results = long_take_rows(options.build, options.target, options.rounds, options.million, scratch)
         results.append(signing_row(options.build, options.rounds, scratch))
+        results += set_rows(options.build, options.target, options.rounds, scratch)
         results.append(run_program("Reading and writing alone", [programs / "bench_formats", scratch / "long.bvh"]))
     if not options.no_window:
         display = [] if os.environ.get("DISPLAY") else ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24"]

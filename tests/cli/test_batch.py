@@ -2,7 +2,9 @@
 
 import os
 import shutil
+import signal
 import subprocess
+import sys
 import time
 import unittest
 from pathlib import Path
@@ -63,6 +65,30 @@ class BatchTest(CliTest):
         put("takes/two/a.bvh", self.take("--mirror"))
         self.cli("batch", "takes/one/a.bvh", "takes/two/a.bvh", "-o", "out")
         self.assertEqual(set(results_in("out")), {"one/a.bvh", "two/a.bvh"})
+
+    def test_results_of_nested_stems_stay_apart(self):
+        put("takes/a.bvh", self.take())
+        put("takes/a.glb.bvh", self.take("--mirror"))
+        self.cli("convert", "seed.bvh", "-o", "takes/a.glb", "--reverse")
+        for ending in ("bvh", "glb"):
+            self.assertIn("3 done", self.cli("batch", "takes", "-o", ending, "--format", ending).stdout)
+            self.assertEqual(len(set(results_in(ending).values())), 3)
+
+    @unittest.skipUnless(sys.platform == "linux", "only Linux locks the folder")
+    def test_a_second_batch_in_one_folder_is_refused(self):
+        self.dataset(200, 1000)
+        os.remove("takes/subject 0/0000.bvh")
+        job = ("batch", "takes", "--target", "short", "-o", "out")
+        with subprocess.Popen([CLI, *job, "-q"], stdout=subprocess.DEVNULL) as first:
+            while first.poll() is None and not list(Path("out").glob("subject*/*")):
+                time.sleep(0.002)
+            first.send_signal(signal.SIGSTOP)
+            try:
+                self.refused(1, "another batch", *job)
+            finally:
+                first.send_signal(signal.SIGCONT)
+        self.assertEqual((first.returncode, len(results_in("out"))), (0, 199))
+        self.assertIn("199 up to date", self.cli(*job).stdout)
 
     def test_does_only_what_is_missing_or_out_of_date(self):
         for name in "abcd":

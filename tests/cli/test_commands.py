@@ -43,6 +43,13 @@ class UsageTest(CliTest):
         self.refused(2, "two outputs", *convert, "--exposure-sheet", "a.bvh")
         self.assertEqual(os.listdir(), [])
 
+    def test_a_file_may_be_named_like_a_command_or_an_option(self):
+        self.cli("convert", "walk", "-o", "./-a.bvh")
+        shutil.copy("-a.bvh", "run")
+        self.assertEqual(self.info("run")["frames"], self.info("walk")["frames"])
+        self.cli("retarget", "run", "-o", "b.bvh", "--method", "rotations", "--", "-a.bvh")
+        self.assertEqual(self.cli("help", "run").stdout, self.cli("run", "-h").stdout)
+
     def test_bad_input_exits_with_1(self):
         Path("empty.bvh").touch()
         Path("notes.txt").write_text("Dear diary\n")
@@ -128,7 +135,7 @@ class CommandTest(CliTest):
         np.testing.assert_allclose(self.positions("take.bvh", "--reverse", "--trim=0:9"), whole[:-10:-1], atol=1e-3)
         np.testing.assert_allclose(self.positions("take.bvh", "--trim", "2:9", "--reverse=frames=0:3", "--trim", "0:2"),
                                    whole[[4, 3]], atol=1e-3)
-        self.refused(1, "take.bvh.*A:B with", "convert", "take.bvh", "-o", "a.bvh", "--trim", "9000:9001")
+        self.refused(1, "take.bvh.*outside the clip", "convert", "take.bvh", "-o", "a.bvh", "--trim", "9000:9001")
 
     def test_writer_options(self):
         self.cli("convert", "take.bvh", "-o", "a.bvh", "--units", "m", "--order", "YXZ", "--translation", "all",

@@ -44,8 +44,16 @@ void writeBvhRow(const WriteRequest& request) {
              request.progress);
 }
 
+bool dropsOwnAnimation(const WriteRequest& request, const std::string& name) {
+    const ExportSettings& settings = request.settings;
+    const auto replaces = [&](const Clip& clip) { return !clip.empty() && clip.name == name; };
+    return settings.ownAnimations == OwnAnimations::Drop || std::ranges::count(settings.droppedAnimations, name) > 0 ||
+           (settings.ownAnimations == OwnAnimations::Replace && std::ranges::any_of(request.clips, replaces));
+}
+
 void writeGlbRow(const WriteRequest& request) {
-    writeGlb(request.file, request.character, request.clips, request.diagnostics);
+    const auto drops = [&](const std::string& name) { return dropsOwnAnimation(request, name); };
+    writeGlb(request.file, request.character, request.clips, request.diagnostics, {drops, request.settings.reduce});
 }
 
 void writeUsdaRow(const WriteRequest& request) {
@@ -93,7 +101,7 @@ std::span<const Format> formats() {
          .endings = {".gltf"},
          .holds = FileKind::Character,
          .read = readImportedRow,
-         .traits = {.severalClips = true, .foundInFolders = true}},
+         .traits = {.severalClips = true, .extendsOwnFile = true, .foundInFolders = true}},
         {.name = "usda",
          .label = "OpenUSD text",
          .endings = {".usda"},

@@ -4,16 +4,25 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/io/gltf/buffers.h"
+#include "core/io/gltf/channels.h"
 #include "core/io/gltf/nodes.h"
-#include "core/io/gltf/vrm.h"
+#include "core/io/gltf/pruning.h"
+
+#include <set>
+#include <unordered_map>
 
 namespace understudy::gltf {
 namespace {
 
-using imported::NodeParts;
+constexpr EnumArray<Property, std::string_view> propertyPaths{{"translation", "rotation", "scale", "weights"}};
+constexpr EnumArray<Property, std::string_view> propertyTypes{{"VEC3", "VEC4", "VEC3", "SCALAR"}};
+constexpr EnumArray<Property, std::size_t> propertyWidths{{3, 4, 3, 1}};
+
+using AnimatedProperty = std::pair<int, Property>;
 
 /// glTF forbids a matrix on a node that is animated.
-void replaceMatrix(Json& node, const NodeParts& parts) {
+void replaceMatrix(Json& node) {
+    const imported::NodeParts parts = partsOfNode(node);
     if (node.erase("matrix") == 0)
         return;
     node["translation"] = {parts.translation.x(), parts.translation.y(), parts.translation.z()};
@@ -21,116 +30,146 @@ void replaceMatrix(Json& node, const NodeParts& parts) {
     node["scale"] = {parts.scale.x(), parts.scale.y(), parts.scale.z()};
 }
 
-struct JointKeys {
-    NodeParts still;
-    Affine above; ///< For a root, the nodes that it hangs from.
-    std::vector<Vec3> translations;
-    std::vector<Quat> rotations;
+/// Writes keys. Those that are the same, as the times and the still joints of a set mostly are, are stored once.
+class KeyWriter {
+public:
+    explicit KeyWriter(Document& document) : document_(document) {}
+
+    Json sampler(const Channel& channel, double frameTime) {
+        std::vector<float> times;
+        for (const int frame : channel.frames) // Each later than the last, however coarse floats have become.
+            times.push_back(times.empty() ? 0
+                                          : std::max(static_cast<float>(frame * frameTime),
+                                                     std::nextafter(times.back(), std::numeric_limits<float>::max())));
+        const std::size_t input = accessor(times, "SCALAR", 1);
+        if (Json& description = document_.json["accessors"][input]; !description.contains("max"))
+            description.update({{"min", {times.front()}}, {"max", {times.back()}}});
+        Json sampler;
+        sampler["input"] = input;
+        sampler["output"] = accessor(channel.values, propertyTypes[channel.property], propertyWidths[channel.property]);
+        sampler["interpolation"] = "LINEAR";
+        return sampler;
+    }
+
+private:
+    std::size_t accessor(const std::vector<float>& values, std::string_view type, std::size_t width) {
+        const std::string_view bytes = bytesOfValues(values);
+        const std::size_t hash = std::hash<std::string_view>()(bytes);
+        for (auto [one, end] = stored_.equal_range(hash); one != end; ++one)
+            if (const Stored& old = one->second;
+                old.width == width && std::string_view(document_.binary).substr(old.start, old.size) == bytes)
+                return old.accessor;
+        const std::size_t index = addFloatAccessor(document_, bytes, values.size() / width, type);
+        stored_.emplace(hash, Stored{index, document_.binary.size() - bytes.size(), bytes.size(), width});
+        return index;
+    }
+
+    struct Stored {
+        std::size_t accessor;
+        std::size_t start;
+        std::size_t size;
+        std::size_t width;
+    };
+
+    Document& document_;
+    std::unordered_multimap<std::size_t, Stored> stored_;
 };
 
-std::vector<JointKeys> emptyKeys(const Document& document, const Skeleton& skeleton, std::span<const int> nodeOfJoint,
-                                 int frames) {
+/// What the document's animations set, of the joints and of any morph targets.
+std::set<AnimatedProperty> targetsOfOwnAnimations(const Document& document, const std::vector<int>& jointNodes) {
+    const std::set<int> joints(jointNodes.begin(), jointNodes.end());
     const Json& nodes = member(document.json, "nodes");
-    const std::vector<int> parents = nodeParents(document);
-    std::vector<JointKeys> keys(skeleton.size());
-    for (JointIndex j = 0; j < skeleton.size(); ++j) {
-        keys[j] = {partsOfNode(nodes[nodeOfJoint[j]]), {}, std::vector<Vec3>(frames), std::vector<Quat>(frames)};
-        if (skeleton.parent(j) != noJoint)
-            continue;
-        for (int node = parents[nodeOfJoint[j]]; node >= 0; node = parents[node])
-            keys[j].above = partsOfNode(nodes[node]).affine() * keys[j].above;
-        keys[j].above = toCore(document) * keys[j].above;
-    }
-    return keys;
-}
-
-float fileUnitsPerMetre(const Skeleton& skeleton, const std::vector<JointKeys>& keys) {
-    std::vector<Affine> worlds;
-    for (JointIndex j = 0; j < skeleton.size(); ++j) {
-        const JointIndex parent = skeleton.parent(j);
-        worlds.push_back((parent == noJoint ? keys[j].above : worlds[parent]) * keys[j].still.affine());
-    }
-    return imported::fileLengthRatio(skeleton, worlds);
-}
-
-void fillKeys(const Skeleton& skeleton, const Clip& clip, std::vector<JointKeys>& keys) {
-    const float units = fileUnitsPerMetre(skeleton, keys);
-    parallelFor(clip.frameCount(), 256, [&](std::size_t begin, std::size_t end) {
-        WorldPose wanted;
-        std::vector<Affine> worlds(keys.size());
-        for (std::size_t frame = begin; frame < end; ++frame) {
-            toWorld(skeleton, clip.frame(frame), wanted);
-            for (JointIndex j = 0; j < skeleton.size(); ++j) {
-                const Affine& parent = skeleton.parent(j) == noJoint ? keys[j].above : worlds[skeleton.parent(j)];
-                NodeParts parts = keys[j].still;
-                if (const Vec3 place = parent.inverse() * Vec3(wanted.position(j) * units); place.allFinite())
-                    parts.translation = place;
-                // Rounding alone must not make a joint that only turns seem to slide.
-                if ((parent.linear * (parts.translation - keys[j].still.translation)).norm() < 5e-5F * units)
-                    parts.translation = keys[j].still.translation;
-                parts.rotation = imported::nodeRotation(parent, parts.scale, wanted.rotation(j));
-                worlds[j] = parent * parts.affine();
-                keys[j].translations[frame] = parts.translation;
-                keys[j].rotations[frame] = parts.rotation;
-            }
-        }
-    });
-    for (JointKeys& joint : keys)
-        for (std::size_t frame = 1; frame < joint.rotations.size(); ++frame)
-            if (joint.rotations[frame].dot(joint.rotations[frame - 1]) < 0)
-                joint.rotations[frame].coeffs() *= -1;
-}
-
-std::size_t addTimes(Document& document, int frames, double frameTime) {
-    std::vector<float> times(frames);
-    for (std::size_t frame = 1; frame < times.size(); ++frame)
-        times[frame] = std::max(static_cast<float>(static_cast<double>(frame) * frameTime),
-                                std::nextafter(times[frame - 1], std::numeric_limits<float>::max()));
-    const std::size_t index = addAccessor(document, times, "SCALAR");
-    document.json["accessors"][index].update({{"min", {times.front()}}, {"max", {times.back()}}});
-    return index;
-}
-
-std::string freeAnimationName(const Document& document, std::string_view wanted) {
-    std::vector<std::string> names;
+    std::set<AnimatedProperty> targets;
     for (const Json& animation : member(document.json, "animations"))
-        names.push_back(animation.value("name", ""));
-    names.push_back(validUtf8(std::string(wanted)));
-    return uniqueNames(std::move(names), "animation").back();
+        for (const Json& channel : member(animation, "channels")) {
+            const int node = channel.at("target").value("node", -1);
+            const auto* path = std::ranges::find(propertyPaths.values, channel.at("target").value("path", ""));
+            const auto property = static_cast<Property>(path - propertyPaths.values.begin());
+            const bool morphs = property == Property::Weights && node >= 0 && nodes.at(node).contains("mesh") &&
+                                !morphNames(document, nodes[node]["mesh"]).empty();
+            if (morphs || (property < Property::Weights && joints.contains(node)))
+                targets.insert({node, property});
+        }
+    return targets;
+}
+
+/// Players leave what an animation does not set as the last one left it, so each sets all that any other does.
+void holdTheRest(const Document& document, std::set<AnimatedProperty> targets,
+                 std::vector<std::vector<Channel>>& made) {
+    for (const std::vector<Channel>& channels : made)
+        for (const Channel& channel : channels)
+            targets.insert({channel.node, channel.property});
+    for (std::vector<Channel>& channels : made) {
+        std::set<AnimatedProperty> unset = targets;
+        for (const Channel& channel : channels)
+            unset.erase({channel.node, channel.property});
+        for (const auto& [node, property] : unset)
+            channels.push_back(restChannel(document, node, property));
+    }
 }
 
 } // namespace
 
-std::string addAnimation(Document& document, const Skeleton& skeleton, std::span<const int> nodeOfJoint,
-                         const Clip& clip, std::string_view name) {
-    std::vector<JointKeys> keys = emptyKeys(document, skeleton, nodeOfJoint, clip.frameCount());
-    fillKeys(skeleton, clip, keys);
+std::vector<std::string> animationNames(const Document& document) {
+    std::vector<std::string> names;
+    for (const Json& animation : member(document.json, "animations"))
+        names.push_back(animation.value("name", ""));
+    return uniqueNames(std::move(names), "animation");
+}
 
-    Json animation{{"name", freeAnimationName(document, name)}};
-    const std::size_t allTimes = addTimes(document, clip.frameCount(), clip.frameTime());
-    // Players leave what an animation does not set as the last one left it.
-    const bool holdTheRest = !member(document.json, "animations").empty();
-    const std::size_t startTime = holdTheRest ? addTimes(document, 1, 0) : 0;
-    const auto addChannel = [&](int node, std::string_view path, const auto& values) {
-        const std::size_t times = std::ssize(values) == clip.frameCount() ? allTimes : startTime;
-        const std::size_t output = addAccessor(document, values, path == "rotation" ? "VEC4" : "VEC3");
-        animation["channels"].push_back(
-            {{"sampler", animation["samplers"].size()}, {"target", {{"node", node}, {"path", path}}}});
-        animation["samplers"].push_back({{"input", times}, {"output", output}, {"interpolation", "LINEAR"}});
-    };
-    for (JointIndex j = 0; j < skeleton.size(); ++j) {
-        const JointKeys& joint = keys[j];
-        replaceMatrix(document.json["nodes"][nodeOfJoint[j]], joint.still);
-        addChannel(nodeOfJoint[j], "rotation", joint.rotations);
-        if (std::ranges::count(joint.translations, joint.still.translation) != clip.frameCount())
-            addChannel(nodeOfJoint[j], "translation", joint.translations);
-        else if (holdTheRest)
-            addChannel(nodeOfJoint[j], "translation", std::vector{joint.still.translation});
-        if (holdTheRest)
-            addChannel(nodeOfJoint[j], "scale", std::vector{joint.still.scale});
+std::vector<std::string> addAnimations(Document& document, const Character& character, const JointNodes& nodes,
+                                       std::span<const Clip> clips, std::optional<double> reduce) {
+    std::vector<const Clip*> moving;
+    std::vector<std::string> names = animationNames(document);
+    const auto own = std::ssize(names);
+    for (const Clip& clip : clips)
+        if (!clip.empty()) {
+            moving.push_back(&clip);
+            names.push_back(validUtf8(clip.name));
+        }
+    names = uniqueNames(std::move(names), "animation");
+    names.erase(names.begin(), names.begin() + own);
+
+    std::vector<std::vector<Channel>> made(moving.size());
+    parallelFor(moving.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
+        made[i] = channelsOf(document, character, nodes, *moving[i], reduce);
+    });
+    holdTheRest(document, targetsOfOwnAnimations(document, nodes.ofJoint), made);
+    KeyWriter keys(document);
+    for (std::size_t i = 0; i < moving.size(); ++i) {
+        Json animation{{"name", names[i]}};
+        for (const Channel& channel : std::exchange(made[i], {})) {
+            if (Json& node = document.json["nodes"][channel.node]; node.contains("matrix"))
+                replaceMatrix(node);
+            Json& entry = animation["channels"].emplace_back();
+            entry["sampler"] = animation["samplers"].size();
+            entry["target"]["node"] = channel.node;
+            entry["target"]["path"] = propertyPaths[channel.property];
+            animation["samplers"].push_back(keys.sampler(channel, moving[i]->frameTime()));
+        }
+        document.json["animations"].push_back(std::move(animation));
     }
-    document.json["animations"].push_back(animation);
-    return animation["name"];
+    return names;
+}
+
+void removeAnimations(Document& document, const std::function<bool(const std::string&)>& goes) {
+    const std::vector<std::string> names = animationNames(document);
+    Json kept = Json::array();
+    std::set<std::size_t> freed;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        const Json& animation = document.json["animations"][i];
+        if (!goes(names[i]))
+            kept.push_back(animation);
+        else
+            for (const Json& sampler : member(animation, "samplers"))
+                freed.insert({sampler.at("input").get<std::size_t>(), sampler.at("output").get<std::size_t>()});
+    }
+    if (kept.size() == names.size())
+        return;
+    document.json.erase("animations");
+    if (!kept.empty())
+        document.json["animations"] = std::move(kept);
+    pruneAccessors(document, freed);
 }
 
 } // namespace understudy::gltf

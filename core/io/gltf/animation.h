@@ -1,14 +1,19 @@
 #pragma once
 
-#include "core/anim/clip.h"
-#include "core/io/gltf/document.h"
+#include "core/io/gltf/joint_nodes.h"
 
+// All the document's data is in its BIN chunk.
 namespace understudy::gltf {
 
-/// Adds `clip` under a name that no other animation has, and returns that name. Each joint's node gets the place
-/// and the axes that the clip gives it in the world, whatever scales lie above it. All the document's data is in its
-/// BIN chunk.
-std::string addAnimation(Document& document, const Skeleton& skeleton, std::span<const int> nodeOfJoint,
-                         const Clip& clip, std::string_view name);
+/// Adds each clip that is not empty, in order, under a name that no other animation has, and returns those names.
+/// See channelsOf() for `reduce`.
+std::vector<std::string> addAnimations(Document& document, const Character& character, const JointNodes& nodes,
+                                       std::span<const Clip> clips, std::optional<double> reduce = {});
+
+/// The names of the document's animations as a reader gives them: a missing or repeated one is numbered.
+std::vector<std::string> animationNames(const Document& document);
+
+/// Removes the animations for whose names `goes` is true, and their data.
+void removeAnimations(Document& document, const std::function<bool(const std::string&)>& goes);
 
 } // namespace understudy::gltf

@@ -1,14 +1,17 @@
 #include "core/io/gltf/glb.h"
 
+#include "core/anim/morphs.h"
 #include "core/base/atomic_file.h"
 #include "core/base/text.h"
 #include "core/io/gltf/animation.h"
 #include "core/io/gltf/buffers.h"
 #include "core/io/gltf/model.h"
+#include "core/io/gltf/nodes.h"
 #include "core/io/gltf/outline.h"
 
 #include <fmt/format.h>
 #include <numeric>
+#include <set>
 
 namespace understudy {
 namespace {
@@ -47,20 +50,6 @@ void embedImages(Document& document, Diagnostics& diagnostics) {
     }
 }
 
-std::vector<int> nodesOfJoints(const Document& document, const Skeleton& skeleton) {
-    const std::vector<std::string> names = gltf::nodeNames(document);
-    const std::vector<int> parents = gltf::nodeParents(document);
-    std::vector<int> nodes;
-    for (const Joint& joint : skeleton.joints()) {
-        const int node = static_cast<int>(std::ranges::find(names, joint.name) - names.begin());
-        if (node == std::ssize(names) || (joint.parent != noJoint && parents[node] != nodes[joint.parent]))
-            throw Error({document.file},
-                        fmt::format("joint '{}' is no longer where it was in the file; open it again", joint.name));
-        nodes.push_back(node);
-    }
-    return nodes;
-}
-
 Document usersDocument(const std::filesystem::path& file, Diagnostics& diagnostics) {
     Document document = gltf::parseDocument(readBytes(file), file);
     embedBuffers(document);
@@ -73,31 +62,70 @@ bool isWholeInItsFile(const Character& character, const Document& document) {
     return !character.mesh || !member(document.json, "meshes").empty();
 }
 
+/// The character as a document, and where its joints are in it.
+std::pair<Document, gltf::JointNodes> documentOf(const Character& character, const std::filesystem::path& file,
+                                                 Diagnostics& diagnostics) {
+    if (isGltfFile(character.file) && character.rigEdited) {
+        diagnostics.warn({file}, "the skeleton was edited, so the character is written anew, without its own file's "
+                                 "extensions and other animations");
+    } else if (isGltfFile(character.file)) {
+        Document document = usersDocument(character.file, diagnostics);
+        if (isWholeInItsFile(character, document)) {
+            gltf::JointNodes nodes = findJointNodes(document, character.skeleton);
+            return {std::move(document), std::move(nodes)};
+        }
+    }
+    gltf::JointNodes nodes{std::vector<int>(character.skeleton.size())};
+    std::iota(nodes.ofJoint.begin(), nodes.ofJoint.end(), 0);
+    return {gltf::parseDocument(gltf::modelGlb(character), file), std::move(nodes)};
+}
+
+void noteNames(const std::vector<std::string>& added, std::size_t kept, std::span<const Clip> clips,
+               const Location& where, Diagnostics& diagnostics) {
+    if (kept > 0 && added.size() == 1)
+        diagnostics.note(where, fmt::format("the new animation is '{}'; the others are kept", added.front()));
+    else if (kept > 0 && !added.empty())
+        diagnostics.note(where, fmt::format("{} animations follow the {} that are kept", added.size(), kept));
+    const auto isNumbered = [&](const std::string& name) {
+        return std::ranges::none_of(clips, [&](const Clip& clip) { return validUtf8(clip.name) == name; });
+    };
+    if (const auto count = std::ranges::count_if(added, isNumbered); count > 0 && kept > 0)
+        diagnostics.note(where, fmt::format("{} got a number, as in '{}', since the character has an animation of "
+                                            "that name; to take its place, use --replace",
+                                            count == 1 ? "a name" : fmt::format("{} names", count),
+                                            *std::ranges::find_if(added, isNumbered)));
+}
+
+void noteIdleCurves(const Document& document, std::span<const Clip> clips, const Location& where,
+                    Diagnostics& diagnostics) {
+    std::set<std::string> idle;
+    for (const Clip& clip : clips) {
+        std::set<const ScalarCurve*> used;
+        for (std::size_t mesh = 0; !clip.curves.empty() && mesh < member(document.json, "meshes").size(); ++mesh)
+            for (const std::string& morph : gltf::morphNames(document, mesh))
+                used.insert(curveOfMorph(clip, morph));
+        for (const ScalarCurve& curve : clip.curves)
+            if (!used.contains(&curve) && std::ranges::count(curve.values, 0.0F) < std::ssize(curve.values))
+                idle.insert(curve.name);
+    }
+    if (!idle.empty())
+        diagnostics.warn(where, fmt::format("the character has no morph target for the curve {}{}, which is left out",
+                                            excerpt(*idle.begin()),
+                                            idle.size() > 1 ? fmt::format(" (nor for {} more)", idle.size() - 1) : ""));
+}
+
 } // namespace
 
 void writeGlb(const std::filesystem::path& file, const Character& character, std::span<const Clip> clips,
-              Diagnostics& diagnostics) {
+              Diagnostics& diagnostics, const GlbOptions& options) {
     checkNotAnInput(file, {&character.file, 1});
     const std::string bytes = gltf::reportingBadJson(character.file, [&] {
-        const bool extend = isGltfFile(character.file) && !character.rigEdited;
-        if (isGltfFile(character.file) && !extend)
-            diagnostics.warn({file}, "the skeleton was edited, so the character is written anew, without its own "
-                                     "file's morph targets, extensions and other animations");
-        Document document = extend ? usersDocument(character.file, diagnostics) : Document{};
-        std::vector<int> nodes(character.skeleton.size());
-        if (extend && isWholeInItsFile(character, document)) {
-            nodes = nodesOfJoints(document, character.skeleton);
-        } else {
-            document = gltf::parseDocument(gltf::modelGlb(character), file);
-            std::iota(nodes.begin(), nodes.end(), 0);
-        }
-        for (const Clip& clip : clips) {
-            if (clip.empty())
-                continue;
-            const std::string name = gltf::addAnimation(document, character.skeleton, nodes, clip, clip.name);
-            if (member(document.json, "animations").size() > 1)
-                diagnostics.note({file}, fmt::format("the new animation is '{}'; the others are kept", name));
-        }
+        auto [document, nodes] = documentOf(character, file, diagnostics);
+        if (options.drops)
+            removeAnimations(document, options.drops);
+        const std::size_t kept = member(document.json, "animations").size();
+        noteNames(addAnimations(document, character, nodes, clips, options.reduce), kept, clips, {file}, diagnostics);
+        noteIdleCurves(document, clips, {file}, diagnostics);
         return gltf::toGlb(document);
     });
     writeFile(file, bytes);

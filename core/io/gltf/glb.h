@@ -3,12 +3,20 @@
 #include "core/base/diagnostics.h"
 #include "core/humanoid/character.h"
 
+#include <functional>
+
 namespace understudy {
+
+struct GlbOptions {
+    /// True for each of the character's own animations that is to be left out. By default all are kept.
+    std::function<bool(const std::string& name)> drops;
+    std::optional<double> reduce; ///< Metres that the skin may stray where keys are left out.
+};
 
 /// Writes a .glb (or .vrm) atomically, with each clip that is not empty as an animation. When `character.file` is a
 /// glTF, glb or VRM file, the result is that file with the animations added and all else kept; otherwise it holds
-/// the skeleton, the skin and the materials. Throws Error.
+/// the skeleton, the skin, its morph targets and the materials. Throws Error.
 void writeGlb(const std::filesystem::path& file, const Character& character, std::span<const Clip> clips,
-              Diagnostics& diagnostics);
+              Diagnostics& diagnostics, const GlbOptions& options = {});
 
 } // namespace understudy

@@ -70,6 +70,16 @@ private:
         return addAccessor(addView(values, TINYGLTF_TARGET_ARRAY_BUFFER), values.size(), type, component);
     }
 
+    int addPositions(const std::vector<Vec3>& positions) {
+        const int accessor = addAttribute(positions, TINYGLTF_TYPE_VEC3);
+        Eigen::AlignedBox3f bounds;
+        for (const Vec3& position : positions)
+            bounds.extend(position);
+        model_.accessors.back().minValues = doublesOf(bounds.min());
+        model_.accessors.back().maxValues = doublesOf(bounds.max());
+        return accessor;
+    }
+
     int addNode(const std::string& name, int parent) {
         const int index = appendTo(model_.nodes, {});
         model_.nodes[index].name = name;
@@ -130,12 +140,9 @@ private:
         primitive.indices =
             addAccessor(addView(part.triangles, TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER), 3 * part.triangles.size(),
                         TINYGLTF_TYPE_SCALAR, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);
-        primitive.attributes["POSITION"] = addAttribute(part.positions, TINYGLTF_TYPE_VEC3);
-        Eigen::AlignedBox3f bounds;
-        for (const Vec3& position : part.positions)
-            bounds.extend(position);
-        model_.accessors.back().minValues = doublesOf(bounds.min());
-        model_.accessors.back().maxValues = doublesOf(bounds.max());
+        primitive.attributes["POSITION"] = addPositions(part.positions);
+        for (const MorphTarget& morph : part.morphs)
+            primitive.targets.push_back({{"POSITION", addPositions(morph.offsets)}});
 
         std::vector<std::array<std::uint16_t, 4>> joints(part.weights.size());
         std::vector<std::array<float, 4>> weights(part.weights.size());
@@ -165,6 +172,12 @@ private:
             node.mesh = appendTo(model_.meshes, {});
             model_.meshes.back().name = node.name;
             model_.meshes.back().primitives.push_back(primitiveOf(part));
+            tinygltf::Value::Array morphNames;
+            for (const MorphTarget& morph : part.morphs)
+                morphNames.emplace_back(validUtf8(morph.name));
+            if (!morphNames.empty())
+                model_.meshes.back().extras =
+                    tinygltf::Value(tinygltf::Value::Object{{"targetNames", tinygltf::Value(std::move(morphNames))}});
         }
     }
 

@@ -167,7 +167,7 @@ private slots:
 
     void saysWhatIsAllowed() {
         const Take take = editedBy(flailOn(EditRig::Plain), {"set-fps 30"});
-        QVERIFY(refusalOf(take, {"trim 10:99"}).contains("0 <= A < B <= 40"));
+        QVERIFY(refusalOf(take, {"trim 10:99"}).contains("the clip has frames 0 to 39"));
         QVERIFY(refusalOf(take, {"hold 40"}).contains("use 0 to 39"));
         QVERIFY(refusalOf(take, {"fps 0"}).contains("from 0.01 to 10000"));
         QVERIFY(refusalOf(take, {"smooth 15"}).contains("less than 15"));
