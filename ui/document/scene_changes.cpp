@@ -133,15 +133,10 @@ void addClip(Project& project, int take, const std::string& animation) {
 
 void addAnimations(Project& project, int take, const std::vector<std::string>& animations, const std::string& current) {
     const int active = project.activeClip;
-    for (int i = 0; i < std::ssize(project.clips); ++i) {
-        ClipRecipe& clip = project.clips[i];
-        if (clip.lead().take != take || !clip.lead().animation.empty())
-            continue;
-        const bool namedByUser = !clip.name.empty() && clip.name != clipName(project, {.performers = clip.performers});
-        clip.lead().animation = current;
-        if (!namedByUser)
-            clip.name = freeClipName(project, current, i);
-    }
+    for (project.activeClip = 0; project.activeClip < std::ssize(project.clips); ++project.activeClip)
+        if (const Casting& lead = project.clip().lead(); lead.take == take && lead.animation.empty())
+            chooseAnimation(project, current);
+    project.activeClip = active;
     for (const std::string& animation : animations) {
         const auto has = [&](const ClipRecipe& clip) {
             return clip.lead().take == take && clip.lead().animation == animation;
@@ -152,15 +147,19 @@ void addAnimations(Project& project, int take, const std::vector<std::string>& a
     project.activeClip = active;
 }
 
+void chooseAnimation(Project& project, const std::string& animation) {
+    ClipRecipe& clip = project.clip();
+    const bool namedByUser = !clip.name.empty() && clip.name != clipName(project, {.performers = clip.performers});
+    clip.lead().animation = animation;
+    if (!namedByUser)
+        clip.name = freeClipName(project, animation, project.activeClip);
+}
+
 void activateClip(Project& project, int clip) {
     const int before = project.clip().lead().take;
     project.activeClip = clip;
-    if (before != noItem && project.take() && before != project.clip().lead().take) {
-        const bool onShow = project.takes[before].visible;
-        if (!project.take()->visible) // Takes that are side by side stay so.
-            project.takes[before].visible = false;
-        project.takes[project.clip().lead().take].visible |= onShow;
-    }
+    if (before != noItem && project.take() && !project.take()->visible) // Takes that are side by side stay so.
+        std::swap(project.takes[before].visible, project.takes[project.clip().lead().take].visible);
 }
 
 void duplicateClip(Project& project, int clip) {

@@ -20,6 +20,8 @@ void addClip(Project& project, int take, const std::string& animation = {});
 /// Adds a clip for each of these animations of a take that has none for it yet. A clip that stands for the take's
 /// unchosen animation, `current`, becomes that animation's.
 void addAnimations(Project& project, int take, const std::vector<std::string>& animations, const std::string& current);
+/// Has the active clip play another of its take's animations. Its name follows, unless the user gave it.
+void chooseAnimation(Project& project, const std::string& animation);
 /// Its take takes the place of the last clip's in the viewport.
 void activateClip(Project& project, int clip);
 /// The copy follows it, and becomes the active one.

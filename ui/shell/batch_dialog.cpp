@@ -30,6 +30,8 @@ BatchDialog::BatchDialog(Document& document, QWidget* parent)
           described(new QCheckBox, "batchRetarget", tr("Without this, each take is converted on its own skeleton"))),
       lend_(described(new QCheckBox(tr("Use the current take's map, units, T-pose and surface for all")), "batchLend",
                       tr("For takes of one skeleton. Without this, each take is worked out by itself."))),
+      allClips_(described(new QCheckBox(tr("Take every animation of each file")), "batchAllClips",
+                          tr("Without this, a file with several animations gives its longest"))),
       force_(described(new QCheckBox(tr("Redo results that are up to date")), "batchForce",
                        tr("Without this, a second run does only what is missing or out of date"))),
       threads_(described(makeIntBox(1, QThread::idealThreadCount()), "batchJobs", tr("How many cores to use"))),
@@ -55,7 +57,7 @@ BatchDialog::BatchDialog(Document& document, QWidget* parent)
 
     auto* column = new QVBoxLayout(this);
     column->addWidget(
-        makeHint(tr("Applies this project's retarget settings, edits and export settings to many takes.")));
+        makeHint(tr("Applies the current clip's settings and edits, and the export settings, to many takes.")));
     column->addWidget(settings_, 1);
     column->addWidget(bar_);
     column->addWidget(status_);
@@ -84,7 +86,7 @@ QWidget* BatchDialog::makeSettings() {
     form->addRow(tr("Results in"), makeRow({folder_, browse}));
     form->addRow(tr("Format"), format_);
     form->addRow(tr("Cores"), threads_);
-    for (QCheckBox* box : {retarget_, lend_, force_})
+    for (QCheckBox* box : {retarget_, lend_, allClips_, force_})
         form->addRow({}, box);
     auto* settings = new QWidget;
     settings->setLayout(form);
@@ -138,6 +140,7 @@ BatchPlan BatchDialog::plan() const {
     BatchPlan plan{.folder = toPath(QDir().absoluteFilePath(folder_->text().trimmed())),
                    .recipe = document_.project(),
                    .jobs = threads_->value(),
+                   .allClips = allClips_->isChecked(),
                    .force = force_->isChecked()};
     for (int row = 0; row < inputs_->count(); ++row)
         plan.inputs.push_back(toPath(inputs_->item(row)->text()));

@@ -53,6 +53,7 @@ private:
     QComboBox* format_;
     QCheckBox* retarget_;
     QCheckBox* lend_;
+    QCheckBox* allClips_;
     QCheckBox* force_;
     QSpinBox* threads_;
     QWidget* settings_;

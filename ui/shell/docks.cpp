@@ -1,5 +1,6 @@
 #include "ui/shell/docks.h"
 
+#include "ui/panels/clips/clips_panel.h"
 #include "ui/panels/contacts/contacts_panel.h"
 #include "ui/panels/edits/edits_panel.h"
 #include "ui/panels/export/export_panel.h"
@@ -19,7 +20,7 @@
 namespace understudy::ui {
 namespace {
 
-constexpr int layoutVersion = 1;
+constexpr int layoutVersion = 2;
 constexpr auto geometryKey = "window/geometry";
 constexpr auto layoutKey = "window/layout";
 
@@ -28,7 +29,8 @@ constexpr EnumArray<Remedy, Dock> remedyDocks{{Dock::Scene, Dock::Mapping, Dock:
 } // namespace
 
 Docks::Docks(QMainWindow& window, Document& document, ViewState& view)
-    : QObject(&window), window_(window), exportPanel_(new ExportPanel(document, view)) {
+    : QObject(&window), window_(window), clipsPanel_(new ClipsPanel(document, view)),
+      exportPanel_(new ExportPanel(document, view)) {
     auto* problems = new ProblemsPanel(document, view);
     add(Dock::Scene, "sceneDock", tr("Scene"), new ScenePanel(document, view));
     add(Dock::Problems, "problemsDock", tr("Problems"), problems);
@@ -39,7 +41,15 @@ Docks::Docks(QMainWindow& window, Document& document, ViewState& view)
     add(Dock::Edits, "editsDock", tr("Edits"), new EditsPanel(document, view));
     add(Dock::Export, "exportDock", tr("Export"), exportPanel_);
     add(Dock::Timeline, "timelineDock", tr("Timeline"), new TimelinePanel(document, view));
+    add(Dock::Clips, "clipsDock", tr("Clips"), clipsPanel_);
 
+    // The list comes to the front when the project becomes a set.
+    connect(&document, &Document::projectChanged, this, [this, &document, wasSet = false]() mutable {
+        const std::size_t count = document.project().clips.size();
+        docks_[Dock::Clips]->setWindowTitle(count > 1 ? tr("Clips (%1)").arg(count) : tr("Clips"));
+        if (!std::exchange(wasSet, count > 1) && count > 1)
+            reveal(Dock::Clips);
+    });
     connect(problems, &ProblemsPanel::remedyWanted, this, [this](Remedy remedy) { reveal(remedyDocks[remedy]); });
     connect(problems, &ProblemsPanel::countChanged, this, [this](int count) {
         docks_[Dock::Problems]->setWindowTitle(count > 0 ? tr("Problems (%1)").arg(count) : tr("Problems"));
@@ -69,6 +79,7 @@ void Docks::arrangeByDefault() {
     window_.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     window_.addDockWidget(Qt::LeftDockWidgetArea, docks_[Dock::Scene]);
     window_.addDockWidget(Qt::LeftDockWidgetArea, docks_[Dock::Problems], Qt::Vertical);
+    window_.tabifyDockWidget(docks_[Dock::Scene], docks_[Dock::Clips]);
     window_.addDockWidget(Qt::BottomDockWidgetArea, docks_[Dock::Timeline]);
     window_.addDockWidget(Qt::RightDockWidgetArea, docks_[Dock::Mapping]);
     for (const Dock dock : {Dock::TPose, Dock::Surface, Dock::Contacts, Dock::Edits, Dock::Export})
@@ -76,11 +87,12 @@ void Docks::arrangeByDefault() {
     for (QDockWidget* dock : docks_)
         dock->show();
     docks_[Dock::Mapping]->raise();
+    docks_[Dock::Scene]->raise();
 
     const int width = window_.width();
     const int height = window_.height();
     window_.resizeDocks({docks_[Dock::Scene], docks_[Dock::Mapping]},
-                        {std::clamp(width / 6, 250, 320), std::clamp(width / 4, 390, 460)}, Qt::Horizontal);
+                        {std::clamp(width / 5, 250, 320), std::clamp(width / 4, 390, 460)}, Qt::Horizontal);
     window_.resizeDocks({docks_[Dock::Scene], docks_[Dock::Problems], docks_[Dock::Timeline]},
                         {height * 7 / 15, height / 5, height / 4}, Qt::Vertical);
 }
@@ -107,7 +119,7 @@ void Docks::fillMenu(QMenu& menu) {
                     title,
                     tr("Show the %1 dock").arg(title),
                     {},
-                    QKeySequence(QString("Ctrl+%1").arg(static_cast<int>(dock) + 1))},
+                    QKeySequence(QString("Ctrl+%1").arg((static_cast<int>(dock) + 1) % 10))},
                    [this, dock] { reveal(dock); });
     }
     menu.addSeparator();

@@ -10,11 +10,24 @@ class QMenu;
 
 namespace understudy::ui {
 
+class ClipsPanel;
 class Document;
 class ExportPanel;
 class ViewState;
 
-enum class Dock : std::uint8_t { Scene, Problems, Mapping, TPose, Surface, Contacts, Edits, Export, Timeline, Count };
+enum class Dock : std::uint8_t {
+    Scene,
+    Problems,
+    Mapping,
+    TPose,
+    Surface,
+    Contacts,
+    Edits,
+    Export,
+    Timeline,
+    Clips,
+    Count
+};
 
 /// Makes the window's docks and arranges them.
 class Docks : public QObject {
@@ -31,6 +44,7 @@ public:
     void recall();
     void fillMenu(QMenu& menu);
 
+    ClipsPanel& clipsPanel() const { return *clipsPanel_; }
     ExportPanel& exportPanel() const { return *exportPanel_; }
 
 private:
@@ -38,6 +52,7 @@ private:
 
     QMainWindow& window_;
     EnumArray<Dock, QDockWidget*> docks_;
+    ClipsPanel* clipsPanel_;
     ExportPanel* exportPanel_;
 };
 

@@ -2,7 +2,9 @@
 
 #include "core/builtin/builtin.h"
 #include "core/project/project_file.h"
+#include "ui/document/scene_changes.h"
 #include "ui/jobs/job_runner.h"
+#include "ui/panels/clips/clips_panel.h"
 #include "ui/panels/export/export_panel.h"
 #include "ui/shell/actions.h"
 #include "ui/shell/appearance.h"
@@ -22,6 +24,7 @@
 #include "ui/shell/welcome.h"
 #include "ui/viewport/viewport.h"
 #include "ui/widgets/icons.h"
+#include "ui/widgets/messages.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text.h"
 
@@ -39,7 +42,10 @@ constexpr auto errorTopic = "errorNotice";
 
 /// The touch clip on the body that is least like its performer's.
 Project touchDemo() {
-    return projectOf({.asset = {.builtin = "touches"}}, {.asset = {.builtin = "heavy"}});
+    Project project;
+    addItem(project, ItemKind::Take, {.asset = {.builtin = "touches"}});
+    addItem(project, ItemKind::Character, {.asset = {.builtin = "heavy"}});
+    return project;
 }
 
 void labelButton(QToolBar& bar, QAction* action, const QString& label) {
@@ -88,8 +94,11 @@ MainWindow::MainWindow()
     connect(&document_, &Document::projectChanged, this, &MainWindow::followDocument);
     connect(&document_, &Document::fileStateChanged, this, &MainWindow::followDocument);
     connect(&document_, &Document::errorShown, this, [this](const QString& title, const QString& text) {
-        parts_->notices->post({errorTopic, NoticeKind::Failure, title + ": " + text});
+        parts_->notices->post({errorTopic, NoticeKind::Failure, title + ": " + inWindowWords(text)});
     });
+    connect(&parts_->docks.clipsPanel(), &ClipsPanel::takesWanted, this,
+            [this](bool everyAnimation) { askAndAdd(ItemKind::Take, everyAnimation); });
+    QCoreApplication::instance()->installEventFilter(this);
     const auto withdrawError = [this] { parts_->notices->withdraw(errorTopic); };
     connect(&document_, &Document::wasReset, this, withdrawError);
     connect(&document_, &Document::statusShown, this, withdrawError);
@@ -98,6 +107,7 @@ MainWindow::MainWindow()
 
 MainWindow::~MainWindow() {
     // The widgets refer to the document and the view, so they must go before those members do.
+    QCoreApplication::instance()->removeEventFilter(this);
     document_.blockSignals(true);
     view_.blockSignals(true);
     parts_.reset();
@@ -265,7 +275,7 @@ void MainWindow::open(const QStringList& files) {
         showBatchDialog(folders);
 }
 
-void MainWindow::askAndAdd(ItemKind kind) {
+void MainWindow::askAndAdd(ItemKind kind, bool everyAnimation) {
     const bool take = kind == ItemKind::Take;
     std::vector<AssetRef> assets;
     for (const QString& file : chooseFiles(this, take ? tr("Add a take") : tr("Add a character"),
@@ -274,7 +284,10 @@ void MainWindow::askAndAdd(ItemKind kind) {
     if (assets.empty())
         return;
     parts_->notices->withdraw(errorTopic);
-    parts_->opener.add(assets, kind);
+    if (everyAnimation)
+        parts_->opener.addEveryAnimation(assets);
+    else
+        parts_->opener.add(assets, kind);
 }
 
 void MainWindow::openSample() {
@@ -307,6 +320,15 @@ void MainWindow::followDocument() {
     stage_->setCurrentIndex(document_.items().empty() ? 0 : 1);
     for (const char* action : {"exportAs", "exportAgain"})
         findChild<QAction*>(action)->setEnabled(take != nullptr);
+}
+
+// A text field claims some keys for editing, such as Ctrl+E for the end of the line. The File menu's come first.
+bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() != QEvent::ShortcutOverride || !isActiveWindow())
+        return QMainWindow::eventFilter(watched, event);
+    const QKeySequence keys(dynamic_cast<QKeyEvent&>(*event).keyCombination());
+    const QList<QAction*> commands = menuBar()->actions().front()->menu()->actions();
+    return std::ranges::count(commands, keys, &QAction::shortcut) > 0;
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

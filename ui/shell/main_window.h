@@ -30,6 +30,7 @@ public:
     void offerRecovery();
 
 protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
@@ -43,7 +44,7 @@ private:
     void addSaveCommands(QMenu& menu, QToolBar& bar);
     void addEditCommands(QMenu& menu, QToolBar& bar);
     void addStatusBar();
-    void askAndAdd(ItemKind kind);
+    void askAndAdd(ItemKind kind, bool everyAnimation = false);
     void showBatchDialog(const QStringList& inputs);
     void followDocument();
 

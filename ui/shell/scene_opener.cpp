@@ -1,10 +1,13 @@
 #include "ui/shell/scene_opener.h"
 
 #include "core/builtin/builtin.h"
+#include "core/edit/figure.h"
 #include "core/project/load.h"
+#include "core/project/pipeline.h"
 #include "ui/document/document.h"
 #include "ui/document/scene_changes.h"
 #include "ui/document/view_state.h"
+#include "ui/jobs/job_runner.h"
 #include "ui/shell/notices.h"
 #include "ui/shell/recent_files.h"
 #include "ui/widgets/parts.h"
@@ -23,8 +26,13 @@ bool isBuiltinCharacter(const AssetRef& asset) {
 
 bool holdsOnlySample(const Project& project, ItemKind kind) {
     static const Project sample = sampleProject();
-    return project.clip().edits.empty() &&
+    return project.clips.size() == 1 && project.clip().edits.empty() && project.clip().sourceEdits.empty() &&
            (kind == ItemKind::Take ? project.takes == sample.takes : project.characters == sample.characters);
+}
+
+/// A skeleton is often saved with one frame, or with a few copies of it.
+bool standsStill(const Clip& clip) {
+    return std::ranges::all_of(edits::activityOf(clip), &edits::JointActivity::still) && clip.curves.empty();
 }
 
 } // namespace
@@ -40,7 +48,6 @@ SceneOpener::SceneOpener(Document& document, ViewState& view, Notices& notices)
 }
 
 void SceneOpener::add(const std::vector<AssetRef>& assets, std::optional<ItemKind> kind) {
-    wasModified_ = document_.modified();
     kindWasGuessed_ = !kind;
     std::vector<AssetRef> meshesLast = assets;
     std::stable_partition(meshesLast.begin(), meshesLast.end(),
@@ -51,6 +58,35 @@ void SceneOpener::add(const std::vector<AssetRef>& assets, std::optional<ItemKin
         if (!addOne(project, asset, kind))
             document_.showError(tr("Could not open %1").arg(toQt(asset.label())),
                                 tr("It is a mesh with no rig. Open a skeleton first; the mesh then becomes its skin."));
+    stillSkeletons_.clear();
+    commit(assets, project);
+}
+
+void SceneOpener::addEveryAnimation(const std::vector<AssetRef>& assets) {
+    const auto addRead = [this, assets](const std::vector<std::vector<std::string>>& animations) {
+        kindWasGuessed_ = false;
+        added_.clear();
+        Project project = document_.project();
+        for (std::size_t i = 0; i < assets.size(); ++i)
+            if (addOne(project, assets[i], ItemKind::Take) && animations[i].size() > 1)
+                addAnimations(project, added_.back().index, animations[i], animations[i].front());
+        commit(assets, project);
+    };
+    const auto work = [assets, addRead](const JobContext& job) {
+        std::vector<std::vector<std::string>> animations;
+        for (const AssetRef& asset : assets) {
+            job.progress().report(float(animations.size()) / float(assets.size()));
+            animations.push_back(Pipeline().animationsOf(asset));
+        }
+        job.deliver([addRead, animations] { addRead(animations); });
+    };
+    document_.jobs().start({.title = tr("Reading the animations"), .owner = this, .work = work});
+}
+
+void SceneOpener::commit(const std::vector<AssetRef>& assets, const Project& project) {
+    wasModified_ = document_.modified();
+    hadTake_ = document_.project().take() != nullptr;
+    assets_ = assets;
     std::vector<ItemId> added = added_;
     if (project == document_.project())
         return;
@@ -81,8 +117,9 @@ bool SceneOpener::addOne(Project& project, const AssetRef& asset, std::optional<
         added_.push_back(wearer);
         return true;
     }
-    const ItemKind as =
-        kind.value_or(file == FileKind::Character || isBuiltinCharacter(asset) ? ItemKind::Character : ItemKind::Take);
+    const bool isCharacter =
+        file == FileKind::Character || isBuiltinCharacter(asset) || std::ranges::count(stillSkeletons_, asset) > 0;
+    const ItemKind as = kind.value_or(isCharacter ? ItemKind::Character : ItemKind::Take);
     const bool first = std::ranges::none_of(added_, [&](ItemId id) { return id.kind == as; });
     if (first && document_.file().empty() && holdsOnlySample(project, as))
         removeItem(project, {as, 0});
@@ -95,6 +132,8 @@ void SceneOpener::review() {
     std::erase_if(added_, [&](ItemId id) { return !itemOf(document_.project(), id).visible; });
     if (added_.empty() || !std::ranges::all_of(added_, [&](ItemId id) { return document_.loaded(id) != nullptr; }))
         return;
+    if (kindWasGuessed_ && recastStillSkeletons())
+        return;
     for (const ItemId id : added_) {
         if (document_.loaded(id)->error)
             continue;
@@ -102,8 +141,53 @@ void SceneOpener::review() {
             rememberRecentFile(pathText(file));
         if (kindWasGuessed_)
             offerOtherUse(id);
+        else if (id == document_.source())
+            offerOtherAnimations(id);
     }
     reportFailures();
+}
+
+bool SceneOpener::recastStillSkeletons() {
+    std::vector<AssetRef> still;
+    bool hasMotion = hadTake_;
+    for (const ItemId id : added_) {
+        const auto take = document_.loaded(id)->take;
+        if (id.kind == ItemKind::Take && take && standsStill(take->clip))
+            still.push_back({.file = itemOf(document_.project(), id).asset.file});
+        else
+            hasMotion = hasMotion || (id.kind == ItemKind::Take && take);
+    }
+    if (still.empty() || !hasMotion || std::ranges::any_of(still, [&](const AssetRef& asset) {
+            return std::ranges::count(assets_, asset) == 0; // A take that was only given a skin.
+        }))
+        return false;
+    undoAdding();
+    stillSkeletons_ = std::move(still);
+    add(std::vector(assets_));
+    return true;
+}
+
+void SceneOpener::undoAdding() {
+    document_.undoStack().undo();
+    if (!wasModified_)
+        document_.undoStack().setClean();
+}
+
+void SceneOpener::offerOtherAnimations(ItemId id) {
+    const auto loaded = document_.loaded(id);
+    if (loaded->clipNames.size() < 2 || !document_.project().clip().lead().animation.empty())
+        return;
+    const auto addAll = [this, id, loaded] {
+        document_.change(tr("Add animations"), [&](Project& project) {
+            addAnimations(project, id.index, loaded->clipNames, loaded->take->clip.name);
+        });
+    };
+    notices_.post({otherUseTopic,
+                   NoticeKind::Offer,
+                   tr("%1 has %2 animations, of which the longest is playing.")
+                       .arg(toQt(itemOf(document_.project(), id).asset.label()))
+                       .arg(loaded->clipNames.size()),
+                   {{tr("Add them all as clips"), addAll}}});
 }
 
 void SceneOpener::reportFailures() {
@@ -114,11 +198,8 @@ void SceneOpener::reportFailures() {
             causes << toQt(error->what());
     if (causes.isEmpty())
         return;
-    if (std::size_t(causes.size()) == addedCount_) {
-        document_.undoStack().undo();
-        if (!wasModified_)
-            document_.undoStack().setClean();
-    }
+    if (std::size_t(causes.size()) == addedCount_)
+        undoAdding();
     document_.showError(tr("Could not open"), causes.mid(0, 3).join('\n'));
 }
 

@@ -57,7 +57,7 @@ private:
         if (document.items().empty())
             return tr("there is nothing to show; name a take, a character or a project");
         for (const ItemId id : document.items()) {
-            if (const auto loaded = document.loaded(id); loaded->error)
+            if (const auto loaded = document.loaded(id); loaded && loaded->error)
                 return toQt(loaded->error->what());
             if (const auto result = document.result(id); result && result->error)
                 return toQt(result->error->what());

@@ -44,6 +44,7 @@ public:
             {"showDisplacements", tr("&Displacement vectors"), tr("Show how each body part places a hand or foot")},
             {"showGhost", tr("&Ghost of copied rotations"), tr("Compare with plain copied rotations"), "ghost",
              Qt::Key_G},
+            {"showWeights", tr("Skin &weights"), tr("Show a heat map of the selected joint's skin weights")},
         }}};
     }
 

@@ -1,5 +1,6 @@
 #include "ui/viewport/draw_figure.h"
 
+#include "core/anim/morphs.h"
 #include "ui/document/text.h"
 
 namespace understudy::ui {
@@ -48,7 +49,11 @@ void drawSkeleton(Scene& scene, const Figure& figure, const WorldPose& pose, Bon
 }
 
 Skin posedSkin(const Figure& figure, const WorldPose& pose) {
-    return {figure.character().mesh, skinningTransforms(figure.shape->rest, pose)};
+    Skin skin{figure.character().mesh, skinningTransforms(figure.shape->rest, pose)};
+    if (const Clip& clip = figure.take->clip; figure.moves() && !clip.curves.empty())
+        for (const MeshPart& part : skin.mesh->parts)
+            skin.morphs.push_back(morphWeights(part, clip, figure.seconds));
+    return skin;
 }
 
 /// A slanting shadow that blurs and pales with height, so that it is darkest where the body meets the floor.

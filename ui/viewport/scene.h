@@ -62,8 +62,9 @@ struct Skin {
     std::shared_ptr<const SkinnedMesh> mesh;
     std::vector<Transform> skinning;
     float opacity = 1;
-    std::optional<Colour> colour;     ///< In place of the materials and textures.
-    std::optional<JointIndex> heatOf; ///< Shows this joint's weights; noJoint has none.
+    std::optional<Colour> colour;           ///< In place of the materials and textures.
+    std::optional<JointIndex> heatOf;       ///< Shows this joint's weights; noJoint has none.
+    std::vector<std::vector<float>> morphs; ///< For each part, its morph targets' weights; empty for all zero.
 };
 
 struct Scene {

@@ -3,6 +3,7 @@
 #include "ui/document/document.h"
 #include "ui/jobs/job_runner.h"
 #include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/messages.h"
 #include "ui/widgets/text.h"
 
 #include <QDir>
@@ -29,7 +30,7 @@ void exportInBackground(QWidget& owner, Document& document, const Project& proje
             file = guarded.sheet.empty() ? guarded.report : guarded.sheet;
         QStringList warnings;
         for (const std::string& warning : diagnostics.warnings())
-            warnings << toQt(warning);
+            warnings << inWindowWords(toQt(warning));
         job.deliver([succeed, file, warnings] { succeed(file, warnings); });
     };
     const auto fail = [&document](const QString& text) { document.showError(QObject::tr("Could not export"), text); };

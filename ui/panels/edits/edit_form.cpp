@@ -47,24 +47,28 @@ EditForm::EditForm(Document& document, ViewState& view)
     connect(&view, &ViewState::frameChanged, this, [this](int frame) { context_.playhead = frame; });
 }
 
-void EditForm::showEdit(int row, const QString& failure) {
-    const EditList& list = document_.project().clip().edits;
-    if (fields_ && (row != row_ || !shareAForm(list[row].edit, edit_))) {
+void EditForm::showEdit(EditStage stage, int row, const QString& failure) {
+    const EditList& list = document_.project().clip().*stage;
+    const bool moved = row != row_ || stage != stage_ || document_.project().activeClip != clip_;
+    if (fields_ && (moved || !shareAForm(list[row].edit, edit_))) {
         // Hiding takes the focus from a field, which must not then store itself in another edit.
         for (QWidget* control : fields_->findChildren<QWidget*>())
             control->blockSignals(true);
         fields_->hide();
         std::exchange(fields_, nullptr)->deleteLater();
     }
+    stage_ = stage;
+    clip_ = document_.project().activeClip;
     row_ = row;
     setVisible(row >= 0);
     if (row < 0)
         return;
     edit_ = list[row].edit;
-    const auto shown = document_.shown(document_.output());
+    const ItemId edited = stage == &ClipRecipe::edits ? document_.output() : document_.source();
+    const auto shown = document_.shown(edited);
     const JointRef selection = view_.selection();
     context_.joints = shown ? jointNames(shown->character.skeleton) : QStringList();
-    context_.selectedJoint = selection.item == document_.output() ? context_.joints.value(selection.joint) : QString();
+    context_.selectedJoint = selection.item == edited ? context_.joints.value(selection.joint) : QString();
     context_.frameCount = incomingFrames();
     if (!fields_) {
         fields_ = new FieldForm([this] { return formFields(edit_); }, context_);
@@ -81,9 +85,11 @@ void EditForm::showEdit(int row, const QString& failure) {
 }
 
 int EditForm::incomingFrames() {
-    const EditList& list = document_.project().clip().edits;
+    const ClipRecipe& clip = document_.project().clip();
+    EditList list = clip.sourceEdits;
+    list.insert(list.end(), clip.edits.begin(), clip.edits.end());
     const auto source = activeTake(document_, ItemKind::Take);
-    const auto here = list.begin() + row_;
+    const auto here = list.begin() + row_ + (stage_ == &ClipRecipe::edits ? std::ssize(clip.sourceEdits) : 0);
     if (!source || std::none_of(list.begin(), here, changesLength))
         return source ? source->clip.frameCount() : 0;
     if (std::none_of(here, list.end(), changesLength))
@@ -103,7 +109,7 @@ void EditForm::countFrames(const EditList& before) {
         const int frames = editTake(*source, before, unused, {.progress = context.progress()}).clip.frameCount();
         context.deliver([this, frames] {
             count_.frames = frames;
-            showEdit(row_, failure_->text());
+            showEdit(stage_, row_, failure_->text());
         });
     };
     document_.jobs().cancel(count_.job);
@@ -116,7 +122,7 @@ void EditForm::store() {
     if (row_ >= 0)
         document_.change(
             tr("Change %1").arg(toQt(kindOf(edit_).label).toLower()),
-            [this](Project& project) { project.clip().edits[row_].edit = edit_; }, row_ + 1);
+            [this](Project& project) { (project.clip().*stage_)[row_].edit = edit_; }, row_ + 1);
 }
 
 } // namespace understudy::ui

@@ -2,6 +2,7 @@
 
 #include "ui/document/view_state.h"
 #include "ui/jobs/job_runner.h"
+#include "ui/panels/edits/edit_list_model.h"
 #include "ui/panels/edits/field_form.h"
 
 class QLabel;
@@ -15,8 +16,8 @@ class EditForm : public QWidget {
 public:
     EditForm(Document& document, ViewState& view);
 
-    /// `row` is in the project's list, or -1.
-    void showEdit(int row, const QString& failure);
+    /// `row` is in that list of the active clip, or -1.
+    void showEdit(EditStage stage, int row, const QString& failure);
 
 private:
     /// How long the clip is where the edit gets it, which the timeline, after all edits, does not tell.
@@ -31,6 +32,8 @@ private:
     FieldForm* fields_ = nullptr;
     FormContext context_;
     Edit edit_;
+    EditStage stage_ = &ClipRecipe::edits;
+    int clip_ = 0;
     int row_ = -1;
 
     struct FrameCount {

@@ -1,6 +1,7 @@
 #include "ui/panels/edits/edit_list_model.h"
 
 #include "core/edit/edit_table.h"
+#include "ui/widgets/messages.h"
 #include "ui/widgets/parts.h"
 
 #include <QIcon>
@@ -15,12 +16,26 @@ QString rangeWords(FrameRange frames) {
     return frames.begin == 0 ? EditListModel::tr("all frames") : EditListModel::tr("%1 to the end").arg(frames.begin);
 }
 
+/// Pins and drags each have both modes, so the kind's own label would name the wrong one.
+QString modeWords(const edits::PinLimb& edit) {
+    return edit.mode == edits::PinMode::Pin ? EditListModel::tr("Pin a hand or foot")
+                                            : EditListModel::tr("Offset a hand or foot");
+}
+
+QString modeWords(const edits::DragJoint& edit) {
+    return edit.mode == edits::PinMode::Pin ? EditListModel::tr("Pin a joint") : EditListModel::tr("Offset a joint");
+}
+
+} // namespace
+
 QString listSummary(const Edit& edit) {
     const auto words = [&]<class Kind>(const Kind& one) -> QString {
         QString summary = toQt(editSummary(edit));
         const QString label = toQt(kindOf(edit).label);
-        if constexpr (requires { one.frames; })
-            return (requires { one.joint; } ? summary + ", " : label + ": ") + rangeWords(one.frames);
+        if constexpr (requires { one.mode; })
+            return QString("%1: %2, %3").arg(modeWords(one), toQt(one.joint), rangeWords(one.frames));
+        else if constexpr (requires { one.frames; })
+            return label + ": " + rangeWords(one.frames);
         else if constexpr (std::is_same_v<Kind, edits::Marker>)
             return EditListModel::tr("%1: %2 at %3").arg(label, toQt(one.name), QString::number(one.frame));
         else
@@ -29,12 +44,11 @@ QString listSummary(const Edit& edit) {
     return std::visit(words, edit);
 }
 
-} // namespace
-
 EditListModel::EditListModel(Document& document, QObject* parent) : QAbstractListModel(parent), document_(document) {}
 
-void EditListModel::sync(const QPalette& palette) {
-    const EditList& now = document_.project().clip().edits;
+void EditListModel::sync(EditStage stage, const QPalette& palette) {
+    stage_ = stage;
+    const EditList& now = document_.project().clip().*stage;
     const int oldCount = rowCount();
     const int count = static_cast<int>(now.size());
     if (count > oldCount)
@@ -49,9 +63,18 @@ void EditListModel::sync(const QPalette& palette) {
     entries_ = now;
 
     const auto result = document_.result(document_.output());
-    const bool failed = result && result->failedEdit && result->error && document_.previewCurrent();
-    failedRow_ = failed ? static_cast<int>(*result->failedEdit) : -1;
-    failure_ = failed ? toQt(result->error->what()) : QString();
+    std::optional<std::size_t> entry;
+    if (result && result->error && document_.previewCurrent())
+        entry = stage == &ClipRecipe::edits ? result->failedEdit : result->failedSourceEdit;
+    const bool failed = entry && *entry < now.size();
+    failedRow_ = failed ? static_cast<int>(*entry) : -1;
+    failure_.clear();
+    if (failed) { // Without the edit's flag, and without a file unless the edit names one.
+        const QString cause = inWindowWords(toQt(result->error->cause()).section(": ", 1));
+        const bool ownFile = std::holds_alternative<edits::Join>(now[failedRow_].edit);
+        failure_ = ownFile ? pathText(result->error->where().file.filename()) + ": " + cause
+                           : cause.left(1).toUpper() + cause.mid(1) + '.';
+    }
     failedIcon_ = failed ? toneIcon(Tone::Bad, palette) : QVariant();
     skippedColour_ = toneColour(Tone::Quiet, palette);
     if (count > 0)
@@ -94,7 +117,7 @@ bool EditListModel::setData(const QModelIndex& index, const QVariant& value, int
         return false;
     const bool enabled = value.toInt() == Qt::Checked;
     document_.change(enabled ? tr("Switch an edit on") : tr("Switch an edit off"),
-                     [&](Project& project) { project.clip().edits[index.row()].enabled = enabled; });
+                     [&](Project& project) { (project.clip().*stage_)[index.row()].enabled = enabled; });
     return true;
 }
 
@@ -115,7 +138,7 @@ bool EditListModel::moveRows(const QModelIndex& fromParent, int from, int count,
     entries_.erase(entries_.begin() + from);
     entries_.insert(entries_.begin() + to, std::move(entry));
     endMoveRows();
-    document_.change(tr("Reorder the edits"), [&](Project& project) { project.clip().edits = entries_; });
+    document_.change(tr("Reorder the edits"), [&](Project& project) { project.clip().*stage_ = entries_; });
     emit reordered(to);
     return true;
 }

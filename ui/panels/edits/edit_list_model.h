@@ -6,7 +6,13 @@
 
 namespace understudy::ui {
 
-/// The project's edits, each with a tick that switches it. Ticking and moving rows are undo steps.
+/// ClipRecipe::sourceEdits or ClipRecipe::edits.
+using EditStage = EditList ClipRecipe::*;
+
+/// An edit in a few words, for a list.
+QString listSummary(const Edit& edit);
+
+/// One list of the active clip's edits, each with a tick that switches it. Ticking and moving rows are undo steps.
 class EditListModel : public QAbstractListModel {
     Q_OBJECT
 
@@ -14,7 +20,7 @@ public:
     explicit EditListModel(Document& document, QObject* parent = nullptr);
 
     /// Reads the document again. Icons take their colours from `palette`.
-    void sync(const QPalette& palette);
+    void sync(EditStage stage, const QPalette& palette);
     /// Why the entry could not be applied; empty when it could.
     QString failure(int row) const;
 
@@ -31,6 +37,7 @@ signals:
 
 private:
     Document& document_;
+    EditStage stage_ = &ClipRecipe::edits;
     EditList entries_;
     int failedRow_ = -1;
     QString failure_;

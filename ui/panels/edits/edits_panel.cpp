@@ -28,9 +28,14 @@ auto countEdits(const EditList& list) {
 
 EditsPanel::EditsPanel(Document& document, ViewState& view, QWidget* parent)
     : Panel(document, view, parent), model_(new EditListModel(document, this)), list_(new QListView),
-      listHint_(makeHint(tr("No edits yet. Add one to trim, smooth, loop or mirror the result. Edits apply from top to "
+      listHint_(makeHint(tr("No edits yet. Add one to trim, smooth, loop or mirror this clip. Edits apply from top to "
                             "bottom and never change your files."))),
       form_(new EditForm(document, view)) {
+    stages_ = described(new ChoiceBar(QStringList(2)), "editStage",
+                        tr("Edits before the retarget change the take, and those after it change the result"));
+    stages_->setCurrent(1);
+    connect(stages_, &ChoiceBar::chosen, this, &EditsPanel::refresh);
+    column()->addWidget(stages_);
     column()->addLayout(buildListButtons());
     buildList();
     column()->addWidget(form_);
@@ -52,14 +57,14 @@ void EditsPanel::buildList() {
         ->setShortcutContext(Qt::WidgetShortcut);
     list_->addAction(tr("Duplicate"), this, [this] {
         if (currentRow() >= 0)
-            appendEdit(tr("Duplicate an edit"), Edit(document().project().clip().edits[currentRow()].edit));
+            append(tr("Duplicate an edit"), Edit(shownEdits()[currentRow()].edit));
     });
     list_->setContextMenuPolicy(Qt::ActionsContextMenu);
     connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
         if (!refreshing_)
-            optionSetter (&ToolOptions::currentEdit)(list_->selectionModel()->selectedRows().value(0).row());
+            setCurrentRow(list_->selectionModel()->selectedRows().value(0).row());
     });
-    connect(model_, &EditListModel::reordered, this, optionSetter(&ToolOptions::currentEdit));
+    connect(model_, &EditListModel::reordered, this, &EditsPanel::setCurrentRow);
     column()->addWidget(list_);
     column()->addWidget(listHint_);
 }
@@ -139,9 +144,29 @@ void EditsPanel::buildMarkers() {
     section->addWidget(sheet_);
 }
 
+EditStage EditsPanel::stage() const {
+    return stages_->current() == 0 ? &ClipRecipe::sourceEdits : &ClipRecipe::edits;
+}
+
+const EditList& EditsPanel::shownEdits() const {
+    return document().project().clip().*stage();
+}
+
 int EditsPanel::currentRow() const {
-    const int row = view().toolOptions().currentEdit;
-    return row < std::ssize(document().project().clip().edits) ? row : -1;
+    const int row = stage() == &ClipRecipe::edits ? view().toolOptions().currentEdit : sourceRow_;
+    return row < std::ssize(shownEdits()) ? row : -1;
+}
+
+void EditsPanel::setCurrentRow(int row) {
+    if (stage() == &ClipRecipe::edits)
+        optionSetter (&ToolOptions::currentEdit)(row);
+    else if (std::exchange(sourceRow_, row) != row)
+        refresh();
+}
+
+void EditsPanel::append(const QString& label, const Edit& edit) {
+    document().change(label, [&](Project& project) { (project.clip().*stage()).push_back({edit}); });
+    setCurrentRow(static_cast<int>(shownEdits().size()) - 1);
 }
 
 JointIndex EditsPanel::selectedJoint() const {
@@ -150,17 +175,24 @@ JointIndex EditsPanel::selectedJoint() const {
 
 void EditsPanel::refresh() {
     const QScopedValueRollback refreshing(refreshing_, true);
-    const bool hasEdits = !document().project().clip().edits.empty();
-    setEmpty(view().frameCount() > 0 || hasEdits ? QString()
-                                                 : tr("Open a take to trim, smooth, loop, mirror or pose it."));
-    model_->sync(palette());
+    const ClipRecipe& clip = document().project().clip();
+    // A tool in the viewport always edits the result, so its edit is brought into sight.
+    if (const int row = view().toolOptions().currentEdit; std::exchange(toolRow_, row) != row && row >= 0)
+        stages_->setCurrent(1);
+    stages_->button(0)->setText(tr("Before the retarget (%1)").arg(clip.sourceEdits.size()));
+    stages_->button(1)->setText(tr("After it (%1)").arg(clip.edits.size()));
+    const bool hasEdits = !shownEdits().empty();
+    setEmpty(view().frameCount() > 0 || !clip.edits.empty() || !clip.sourceEdits.empty()
+                 ? QString()
+                 : tr("Open a take to trim, smooth, loop, mirror or pose it."));
+    model_->sync(stage(), palette());
     const int row = currentRow();
     if (list_->selectionModel()->selectedRows().value(0).row() != row)
         list_->selectionModel()->setCurrentIndex(model_->index(row), QItemSelectionModel::ClearAndSelect);
     list_->setVisible(hasEdits);
     list_->setFixedHeight(std::clamp(model_->rowCount(), 3, 8) * std::max(1, list_->sizeHintForRow(0)) + 6);
     listHint_->setVisible(!hasEdits);
-    form_->showEdit(row, model_->failure(row));
+    form_->showEdit(stage(), row, model_->failure(row));
     up_->setEnabled(row > 0);
     down_->setEnabled(row >= 0 && row + 1 < model_->rowCount());
     remove_->setEnabled(row >= 0);
@@ -178,18 +210,18 @@ void EditsPanel::add(const EditKind& kind) {
     aim(edit);
     auto* join = std::get_if<edits::Join>(&edit);
     if (!join) {
-        appendEdit(label, edit);
+        append(label, edit);
         return;
     }
     withFileToRead(tr("Choose the take to append"), fileFilter(tr("Takes"), {FileKind::Motion, FileKind::Character}),
                    [&](const std::filesystem::path& file) {
                        join->file = file;
-                       appendEdit(label, edit);
+                       append(label, edit);
                    });
 }
 
 void EditsPanel::aim(Edit& edit) const {
-    const auto shown = document().shown(document().output());
+    const auto shown = stage() == &ClipRecipe::edits ? document().shown(document().output()) : nullptr;
     const FrameRange loop = view().loopRange();
     std::string joint = "leftHand";
     if (shown && selectedJoint() != noJoint)
@@ -206,7 +238,7 @@ void EditsPanel::aim(Edit& edit) const {
     std::visit(point, edit);
     if (auto* removal = std::get_if<edits::DeleteFrames>(&edit); removal && loop.size() == view().frameCount())
         removal->frames = {view().frame(), view().frame() + 1};
-    if (auto* removal = std::get_if<edits::RemoveJoints>(&edit); removal && selectedJoint() != noJoint)
+    if (auto* removal = std::get_if<edits::RemoveJoints>(&edit); removal && shown && selectedJoint() != noJoint)
         removal->joints = {joint};
 }
 
@@ -214,9 +246,11 @@ void EditsPanel::remove() {
     const int row = currentRow();
     if (row < 0)
         return;
-    document().change(tr("Remove an edit"),
-                      [&](Project& project) { project.clip().edits.erase(project.clip().edits.begin() + row); });
-    optionSetter (&ToolOptions::currentEdit)(std::min(row, model_->rowCount() - 1));
+    document().change(tr("Remove an edit"), [&](Project& project) {
+        EditList& list = project.clip().*stage();
+        list.erase(list.begin() + row);
+    });
+    setCurrentRow(std::min(row, model_->rowCount() - 1));
 }
 
 edits::Layer EditsPanel::newLayer() const {
@@ -224,6 +258,7 @@ edits::Layer EditsPanel::newLayer() const {
 }
 
 void EditsPanel::keySelected() {
+    stages_->setCurrent(1);
     const int row = currentRow();
     const auto* chosen = row < 0 ? nullptr : std::get_if<edits::Layer>(&document().project().clip().edits[row].edit);
     edits::Layer layer = chosen ? *chosen : newLayer();

@@ -2,6 +2,7 @@
 
 #include "core/edit/edit_table.h"
 #include "ui/panels/common/panel.h"
+#include "ui/panels/edits/edit_list_model.h"
 
 class QCheckBox;
 class QLineEdit;
@@ -12,7 +13,6 @@ namespace understudy::ui {
 
 class ChoiceBar;
 class EditForm;
-class EditListModel;
 
 /// The list of edits that finish the clip, and the tools that add to it: layers, paths, poses and markers.
 class EditsPanel : public Panel {
@@ -31,8 +31,13 @@ private:
 
     void refresh() final;
 
-    /// -1 for none.
+    EditStage stage() const;
+    const EditList& shownEdits() const;
+    /// Among shownEdits(); -1 for none.
     int currentRow() const;
+    void setCurrentRow(int row);
+    /// Adds an edit to the end of the list that is shown.
+    void append(const QString& label, const Edit& edit);
     JointIndex selectedJoint() const;
     void add(const EditKind& kind);
     /// Points a new edit at the playhead, the loop range and the selected joint.
@@ -48,6 +53,9 @@ private:
     QListView* list_;
     QLabel* listHint_;
     EditForm* form_;
+    ChoiceBar* stages_ = nullptr;
+    int sourceRow_ = -1; ///< The viewport's tools have the current row of the other list.
+    int toolRow_ = -1;
     QPushButton* up_ = nullptr;
     QPushButton* down_ = nullptr;
     QPushButton* remove_ = nullptr;

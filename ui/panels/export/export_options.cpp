@@ -54,6 +54,7 @@ ExportOptions::ExportOptions(Document& document, ViewState& view)
         });
     addRangeRows();
     addRateRow();
+    addKeyRow();
     addSpaceRows();
     addArrayRows();
     addSwitchRow(described(new QCheckBox(tr("Start with a T-pose frame")), "exportTPose",
@@ -104,6 +105,30 @@ void ExportOptions::addRateRow() {
                                   rate->setEnabled(settings.fps.has_value());
                                   showValue(rate, settings.fps.value_or(1 / view_.frameTime()));
                               }});
+}
+
+void ExportOptions::addKeyRow() {
+    auto* every = described(new QCheckBox(tr("Every frame")), "exportEveryKey", tr("Give each frame a key"));
+    auto* error = described(makeNumberBox(0.01, 1000, 2, tr(" mm")), "exportReduce",
+                            tr("Leave out keys for as long as the skin stays within this distance"));
+    error->setValue(1);
+    const auto setReduce = [=, this] {
+        change([&](ExportSettings& settings) {
+            settings.reduce = every->isChecked() ? std::nullopt : std::optional(error->value() / 1000);
+        });
+    };
+    connect(every, &QCheckBox::clicked, this, setReduce);
+    connect(error, &QDoubleSpinBox::valueChanged, this, setReduce);
+    auto* field = new QWidget;
+    field->setLayout(makeRow({every, error}));
+    error->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    addRow(tr("Keys"), {field, [](const ExportSettings& settings) { return settings.format->traits.keyed; },
+                        [=](const ExportSettings& settings) {
+                            every->setChecked(!settings.reduce);
+                            error->setEnabled(settings.reduce.has_value());
+                            if (settings.reduce)
+                                showValue(error, *settings.reduce * 1000);
+                        }});
 }
 
 void ExportOptions::addSpaceRows() {

@@ -33,6 +33,7 @@ private:
 
     void addRangeRows();
     void addRateRow();
+    void addKeyRow();
     void addSpaceRows();
     void addArrayRows();
     void addRow(const QString& label, Row row);

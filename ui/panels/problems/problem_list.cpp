@@ -2,6 +2,7 @@
 
 #include "core/humanoid/checks.h"
 #include "ui/document/document.h"
+#include "ui/widgets/messages.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text.h"
 
@@ -33,7 +34,7 @@ private:
     QString shortText(ItemId id, const Location& where, const std::string& message) const {
         const std::filesystem::path name =
             where.file.empty() ? pathFromUtf8(itemOf(document_.project(), id).asset.label()) : where.file.filename();
-        return toQt(locatedMessage({name, where.line}, message));
+        return inWindowWords(toQt(locatedMessage({name, where.line}, message)));
     }
 
     void addDiagnostics(ItemId id, const Diagnostics& diagnostics, Remedy remedy) {
@@ -48,7 +49,7 @@ private:
     }
 
     void addLoaded(ItemId id, const Loaded& loaded) {
-        addFailure(id, loaded.error, Remedy::Scene);
+        addFailure(id, loaded.error ? loaded.error : loaded.surfaceError, Remedy::Scene);
         addDiagnostics(id, loaded.diagnostics, Remedy::Scene);
         if (!loaded.take)
             return;
@@ -60,7 +61,7 @@ private:
     }
 
     void addResult(ItemId id, const Result& result) {
-        addFailure(id, result.error, result.failedEdit ? Remedy::Edits : Remedy::Mapping);
+        addFailure(id, result.error, result.failedEdit || result.failedSourceEdit ? Remedy::Edits : Remedy::Mapping);
         addDiagnostics(id, result.diagnostics, Remedy::Contacts);
     }
 

@@ -7,6 +7,7 @@
 #include "ui/widgets/text.h"
 
 #include <QListWidget>
+#include <QStyledItemDelegate>
 
 namespace understudy::ui {
 namespace {
@@ -25,6 +26,37 @@ QIcon problemIcon(ProblemKind kind, const QPalette& palette) {
     return icon("note", toneColour(Tone::Quiet, palette));
 }
 
+/// Gives a row the height that its text has at the list's width. Qt measures wrapped text as if it had no icon.
+class WrappingDelegate : public QStyledItemDelegate {
+public:
+    explicit WrappingDelegate(QListWidget* list) : QStyledItemDelegate(list), list_(list) {}
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        const int margin = list_->style()->pixelMetric(QStyle::PM_FocusFrameHMargin, nullptr, list_) + 1;
+        const int width = list_->viewport()->width() - 2 * list_->spacing();
+        const QRect room(0, 0, std::max(width - list_->iconSize().width() - 4 * margin - 2, 1), QWIDGETSIZE_MAX);
+        const QRect text = option.fontMetrics.boundingRect(room, Qt::TextWordWrap, index.data().toString());
+        return {width, std::max(text.height(), list_->iconSize().height()) + 2 * margin};
+    }
+
+private:
+    const QListWidget* list_;
+};
+
+/// Lets a line break within a long word, such as a file's name, which would otherwise be cut off.
+QString breakable(QString text) {
+    constexpr int longestRun = 16;
+    constexpr QChar zeroWidthSpace(0x200B);
+    for (qsizetype i = 0, run = 0; i < text.size(); ++i) {
+        run = text[i].isSpace() ? 0 : run + 1;
+        if (run > longestRun && !text[i].isLowSurrogate()) {
+            text.insert(i, zeroWidthSpace);
+            run = 0;
+        }
+    }
+    return text;
+}
+
 } // namespace
 
 ProblemsPanel::ProblemsPanel(Document& document, ViewState& view, QWidget* parent)
@@ -34,6 +66,8 @@ ProblemsPanel::ProblemsPanel(Document& document, ViewState& view, QWidget* paren
     list_->setObjectName("problems");
     list_->setAccessibleName(tr("Problems"));
     list_->setWordWrap(true);
+    list_->setTextElideMode(Qt::ElideNone);
+    list_->setItemDelegate(new WrappingDelegate(list_));
     list_->setSpacing(1);
     list_->setIconSize({16, 16});
     list_->setMinimumHeight(48);
@@ -75,7 +109,7 @@ void ProblemsPanel::fill() {
     list_->clear();
     for (const Problem& problem : problems_)
         if (problem.kind != ProblemKind::Guess || guesses_->isChecked())
-            (new QListWidgetItem(problemIcon(problem.kind, palette()), problem.text, list_))
+            (new QListWidgetItem(problemIcon(problem.kind, palette()), breakable(problem.text), list_))
                 ->setToolTip(plainTip(problem.text));
     list_->setVisible(list_->count() > 0);
     empty_->setVisible(list_->count() == 0);

@@ -120,7 +120,7 @@ void FigureList::fillRow(QTreeWidgetItem& row, ItemId id) const {
     row.setText(0, toQt(item.asset.label()));
     row.setCheckState(0, item.visible ? Qt::Checked : Qt::Unchecked);
     row.setIcon(0, failed ? icon("error", toneColour(Tone::Bad, palette()))
-                          : icon(loaded ? "dot" : "clock", QColor(document_.colour(id))));
+                          : icon(loaded || !item.visible ? "dot" : "clock", QColor(document_.colour(id))));
     const QString origin = item.asset.builtin.empty() ? pathText(item.asset.file) : tr("Built in");
     row.setToolTip(0, plainTip(failed ? toQt(loaded->error->what()) : origin));
     row.setText(1, active ? (isTake ? tr("Source") : tr("Target")) : (isTake ? tr("take") : tr("character")));

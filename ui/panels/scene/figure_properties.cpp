@@ -1,10 +1,12 @@
 #include "ui/panels/scene/figure_properties.h"
 
 #include "ui/document/document.h"
+#include "ui/document/scene_changes.h"
 #include "ui/document/view_state.h"
 #include "ui/panels/scene/figure_list.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/inputs.h"
+#include "ui/widgets/messages.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/unit_combo.h"
@@ -65,7 +67,13 @@ void FigureProperties::addLookRows() {
     animation_ = described(new QComboBox, "figureAnimation", tr("Which of the file's animations to use"));
     animation_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     connect(animation_, &QComboBox::textActivated, this, [this](const QString& name) {
-        changeItem(tr("Choose the animation"), [&](SceneItem& item) { item.asset.clip = name.toStdString(); });
+        const ItemId id = figureInFocus(document_, view_);
+        document_.change(tr("Choose the animation"), [&](Project& project) {
+            if (id == document_.source())
+                chooseAnimation(project, name.toStdString());
+            else
+                itemOf(project, id).asset.clip = name.toStdString();
+        });
     });
     form_->addRow(tr("Animation"), animation_);
 }
@@ -94,12 +102,14 @@ void FigureProperties::follow() {
     animation_->clear();
     for (const std::string& name : loaded ? loaded->clipNames : std::vector<std::string>())
         animation_->addItem(toQt(name));
-    animation_->setCurrentText(toQt(item.asset.clip));
+    animation_->setCurrentIndex(loaded && loaded->take ? animation_->findText(toQt(loaded->take->clip.name)) : -1);
     form_->setRowVisible(animation_, animation_->count() > 1);
     if (loaded && loaded->take)
         showFindings(item, *loaded->take);
     else
-        summary_->setText(loaded && loaded->error ? toQt(loaded->error->what()) : tr("Loading…"));
+        summary_->setText(loaded && loaded->error ? inWindowWords(toQt(loaded->error->what()))
+                          : item.visible          ? tr("Loading…")
+                                                  : tr("It is read when it is shown."));
 }
 
 void FigureProperties::showFindings(const SceneItem& item, const Take& take) {

@@ -1,5 +1,6 @@
 #include "ui/viewport/render/skin_batch.h"
 
+#include "core/anim/morphs.h"
 #include "ui/viewport/render/gl_support.h"
 #include "ui/viewport/render/skin_chunks.h"
 
@@ -22,6 +23,9 @@ struct UploadedChunk {
     std::size_t part = 0;
     std::vector<JointIndex> palette;
     Qt3DRender::QGeometryRenderer* draw = nullptr;
+    Qt3DCore::QBuffer* vertices = nullptr;
+    SkinChunk morphable;       ///< Empty for a part with no morph targets.
+    std::vector<float> morphs; ///< The weights that `vertices` has.
 };
 
 /// One chunk in one pose.
@@ -72,6 +76,19 @@ QByteArray skinUniforms(const Skin& skin, const Colour& colour, const std::vecto
     return rawBytes<UniformRow>(rows);
 }
 
+/// On the processor, as a face has more targets than a vertex can have inputs. Normals stay as they are.
+void applyMorphs(UploadedChunk& chunk, const Skin& skin) {
+    const std::vector<float> wanted =
+        skin.morphs.empty() ? std::vector<float>(chunk.morphs.size()) : skin.morphs[chunk.part];
+    if (wanted == chunk.morphs)
+        return;
+    chunk.morphs = wanted;
+    SkinChunk& copy = chunk.morphable;
+    for (std::size_t i = 0; i < copy.vertices.size(); ++i)
+        copy.vertices[i].position = morphedPosition(skin.mesh->parts[chunk.part], copy.origins[i], wanted);
+    chunk.vertices->setData(rawBytes<SkinVertex>(copy.vertices));
+}
+
 } // namespace
 
 class SkinBatch::Upload {
@@ -80,8 +97,12 @@ public:
         : batch_(batch), root_(new Qt3DCore::QEntity(batch.graph_.root())),
           solidPass_(isClosed(*mesh) ? Pass::Opaque : Pass::TwoSided) {
         for (std::size_t part = 0; part < mesh->parts.size(); ++part)
-            for (const SkinChunk& chunk : splitIntoChunks(mesh->parts[part], paletteSize))
-                chunks_.push_back({part, chunk.palette, addGeometry(chunk)});
+            for (SkinChunk& chunk : splitIntoChunks(mesh->parts[part], paletteSize)) {
+                chunks_.push_back(uploaded(chunk, part));
+                chunks_.back().morphs.resize(mesh->parts[part].morphs.size());
+                if (!chunks_.back().morphs.empty())
+                    chunks_.back().morphable = std::move(chunk);
+            }
         for (std::size_t i = 0; i < mesh->textures.size(); ++i)
             textures_.push_back(addTexture());
         if (!textures_.empty())
@@ -100,6 +121,9 @@ public:
     }
 
     void add(const Skin& skin) {
+        if (used_ == 0) // Ghosts and onion skins share the vertices, and so the first one's face.
+            for (UploadedChunk& chunk : chunks_)
+                applyMorphs(chunk, skin);
         for (const UploadedChunk& chunk : chunks_) {
             const Material& material = skin.mesh->parts[chunk.part].material;
             if (used_ == entities_.size())
@@ -120,7 +144,7 @@ public:
     }
 
 private:
-    Qt3DRender::QGeometryRenderer* addGeometry(const SkinChunk& chunk) {
+    UploadedChunk uploaded(const SkinChunk& chunk, std::size_t part) {
         constexpr std::array<ShaderInput, 5> inputs{
             {{"vertexPosition", 3}, {"vertexNormal", 3}, {"vertexUv", 2}, {"vertexSlots"}, {"vertexWeights"}}};
         auto* draw = new Qt3DRender::QGeometryRenderer(root_);
@@ -130,7 +154,7 @@ private:
         addInputs(geometry, vertices, inputs, InputRate::Vertex, chunk.vertices.size());
         addIndices(geometry, chunk.indices);
         draw->setGeometry(geometry);
-        return draw;
+        return {part, chunk.palette, draw, vertices};
     }
 
     Qt3DRender::QAbstractTexture* addTexture() {

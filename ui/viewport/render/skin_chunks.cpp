@@ -72,6 +72,7 @@ std::vector<SkinChunk> splitIntoChunks(const MeshPart& part, std::size_t maxJoin
             if (copies[index] == absent) {
                 copies[index] = static_cast<std::uint32_t>(chunk.vertices.size());
                 chunk.vertices.push_back(chunkVertex(part, index, chunk.palette));
+                chunk.origins.push_back(index);
             }
             chunk.indices.push_back(copies[index]);
         }

@@ -17,6 +17,7 @@ struct SkinChunk {
     std::vector<JointIndex> palette;
     std::vector<SkinVertex> vertices;
     std::vector<std::uint32_t> indices;
+    std::vector<std::uint32_t> origins; ///< For each vertex, the part's that it is a copy of.
 };
 
 /// One chunk, unless the part has more than `maxJoints` joints, which is at least 12.

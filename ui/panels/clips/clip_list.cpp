@@ -1,0 +1,177 @@
+#include "ui/panels/clips/clip_list.h"
+
+#include "ui/document/document.h"
+#include "ui/document/scene_changes.h"
+#include "ui/document/view_state.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/messages.h"
+#include "ui/widgets/parts.h"
+
+#include <QHeaderView>
+#include <QScopedValueRollback>
+
+namespace understudy::ui {
+namespace {
+
+enum ClipColumn : std::uint8_t { NameColumn, LengthColumn, LoopColumn, FaultColumn };
+
+/// Browsing from clip to clip is one undo step.
+constexpr int browsingKey = 1;
+
+struct FaultWords {
+    QString brief;
+    QString full;
+};
+
+/// The measure that is visibly wrong in the most frames, with its worst value.
+FaultWords worstFault(const QualityReport& report) {
+    Measure worst{};
+    for (const Measure measure : allOf<Measure>())
+        if (report.after[measure].faultyFrames > report.after[worst].faultyFrames)
+            worst = measure;
+    const auto& figure = report.after[worst];
+    if (figure.faultyFrames == 0)
+        return {ClipList::tr("none"), ClipList::tr("No frame has a visible fault")};
+    const QString size = (worst == Measure::FootSkate ? ClipList::tr("%1 cm/s") : ClipList::tr("%1 cm"))
+                             .arg(figure.worst * 100, 0, 'f', figure.worst < 0.1F ? 1 : 0);
+    return {size, ClipList::tr("%1 of up to %2, in %3 of %4 frames")
+                      .arg(spokenName(measureName(worst)).replace('_', ' '), size)
+                      .arg(figure.faultyFrames)
+                      .arg(report.frames)};
+}
+
+} // namespace
+
+QString shownClipName(const Document& document, int clip) {
+    const auto summary = document.summary(clip);
+    return toQt(clipName(document.project(), document.project().clips[clip], summary ? summary->readName : ""));
+}
+
+ClipList::ClipList(Document& document, ViewState& view) : document_(document), view_(view) {
+    setObjectName("clips");
+    setAccessibleName(tr("Clips"));
+    setHeaderLabels({tr("Clip"), tr("Length"), {}, tr("Fault")});
+    headerItem()->setIcon(LoopColumn, icon("loop"));
+    headerItem()->setToolTip(LoopColumn, tr("Whether it loops"));
+    headerItem()->setToolTip(FaultColumn, tr("The worst value of the fault that shows in the most frames"));
+    setRootIsDecorated(false);
+    setUniformRowHeights(true);
+    setIconSize({14, 14});
+    setTextElideMode(Qt::ElideMiddle);
+    setSelectionMode(ExtendedSelection);
+    setEditTriggers(NoEditTriggers);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+    header()->setStretchLastSection(false);
+    header()->setMinimumSectionSize(20);
+    header()->setSectionResizeMode(QHeaderView::Fixed);
+    header()->setSectionResizeMode(NameColumn, QHeaderView::Stretch);
+    header()->resizeSection(LengthColumn, fontMetrics().horizontalAdvance(tr("Length")) + 12);
+    header()->resizeSection(LoopColumn, 22);
+    header()->resizeSection(FaultColumn, fontMetrics().horizontalAdvance("000 cm/s") + 8);
+
+    connect(this, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* row) {
+        if (!filling_ && row)
+            choose(indexOfTopLevelItem(row));
+    });
+    connect(this, &QTreeWidget::itemClicked, this, [this] { document_.audition({}); });
+    connect(this, &QTreeWidget::itemDoubleClicked, this, &ClipList::renameCurrent);
+    connect(this, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* row) {
+        if (!filling_)
+            store(*row);
+    });
+    for (const auto changed : {&Document::projectChanged, &Document::summariesChanged})
+        connect(&document, changed, this, &ClipList::fill);
+    fill();
+}
+
+std::vector<int> ClipList::selectedClips() const {
+    std::vector<int> clips;
+    for (int row = 0; row < topLevelItemCount(); ++row)
+        if (topLevelItem(row)->isSelected() && !topLevelItem(row)->isHidden())
+            clips.push_back(row);
+    return clips;
+}
+
+void ClipList::renameCurrent() {
+    if (currentItem())
+        editItem(currentItem(), NameColumn);
+}
+
+void ClipList::choose(int clip) {
+    if (clip == document_.project().activeClip)
+        return;
+    const QScopedValueRollback busy(choosing_, true);
+    document_.change(
+        tr("Choose the clip"), [&](Project& project) { activateClip(project, clip); }, browsingKey);
+    ToolOptions options = view_.toolOptions();
+    options.currentEdit = -1;
+    view_.setToolOptions(options);
+    view_.setLoopRange({});
+    view_.setFrame(0);
+}
+
+void ClipList::store(QTreeWidgetItem& row) {
+    const int clip = indexOfTopLevelItem(&row);
+    const bool ticked = row.checkState(NameColumn) == Qt::Checked;
+    const QString name = row.text(NameColumn).trimmed();
+    if (ticked != document_.project().clips[clip].exported)
+        document_.change(ticked ? tr("Export the clip") : tr("Leave the clip out"),
+                         [&](Project& project) { project.clips[clip].exported = ticked; });
+    else if (!name.isEmpty() && name != shownClipName(document_, clip))
+        document_.change(tr("Rename the clip"), [&](Project& project) {
+            project.clips[clip].name = freeClipName(project, name.toStdString(), clip);
+        });
+    fill();
+}
+
+void ClipList::fill() {
+    const QScopedValueRollback filling(filling_, true);
+    const Project& project = document_.project();
+    const int rows = static_cast<int>(project.clips.size());
+    // Rows are reused, as this runs while one of them is signalling.
+    while (topLevelItemCount() > rows)
+        delete takeTopLevelItem(rows);
+    for (int i = 0; i < rows; ++i)
+        fillRow(i < topLevelItemCount() ? *topLevelItem(i) : *new QTreeWidgetItem(this), i);
+    QTreeWidgetItem* active = topLevelItem(project.activeClip);
+    if (!choosing_ && (currentItem() != active || selectedItems().isEmpty()))
+        setCurrentItem(active, NameColumn, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+}
+
+void ClipList::fillRow(QTreeWidgetItem& row, int clip) const {
+    const ClipRecipe& recipe = document_.project().clips[clip];
+    const SceneItem* take = document_.project().take(recipe);
+    row.setHidden(take == nullptr);
+    if (take == nullptr)
+        return;
+    const auto summary = document_.summary(clip);
+    const bool made = summary && summary->frames > 0;
+    const bool failed = summary && summary->error;
+    row.setText(NameColumn, shownClipName(document_, clip));
+    row.setFlags(row.flags() | Qt::ItemIsEditable);
+    row.setCheckState(NameColumn, recipe.exported ? Qt::Checked : Qt::Unchecked);
+    row.setToolTip(NameColumn, plainTip(tr("%1, from %2").arg(row.text(NameColumn), toQt(take->asset.label()))));
+    row.setText(LengthColumn, made ? tr("%1 s").arg(summary->seconds, 0, 'f', summary->seconds < 10 ? 2 : 0)
+                                   : QString(summary ? "" : "…"));
+    row.setToolTip(LengthColumn, made ? tr("%L1 frames").arg(summary->frames) : QString());
+    row.setText(LoopColumn, made && summary->loops ? "✓" : "");
+    row.setToolTip(LoopColumn, made && summary->loops ? tr("It ends as it starts") : QString());
+
+    FaultWords fault;
+    if (failed)
+        fault = {tr("fails"), inWindowWords(toQt(summary->error->cause()))};
+    else if (summary && summary->quality)
+        fault = worstFault(*summary->quality);
+    row.setText(FaultColumn, fault.brief);
+    row.setToolTip(FaultColumn, fault.full.isEmpty() ? QString() : plainTip(fault.full));
+    const Tone tone = failed ? Tone::Bad : fault.brief == tr("none") ? Tone::Quiet : Tone::Doubtful;
+    row.setForeground(FaultColumn, toneColour(tone, palette()));
+}
+
+void ClipList::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange)
+        fill();
+    QTreeWidget::changeEvent(event);
+}
+
+} // namespace understudy::ui

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QTreeWidget>
+
+namespace understudy::ui {
+
+class Document;
+class ViewState;
+
+/// A row for each clip, with its tick, name, length, loop and worst fault. The current row is the active clip.
+class ClipList : public QTreeWidget {
+    Q_OBJECT
+
+public:
+    ClipList(Document& document, ViewState& view);
+
+    /// Places in Project::clips, in order.
+    std::vector<int> selectedClips() const;
+    void renameCurrent();
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void fill();
+    void fillRow(QTreeWidgetItem& row, int clip) const;
+    void choose(int clip);
+    void store(QTreeWidgetItem& row);
+
+    Document& document_;
+    ViewState& view_;
+    bool filling_ = false;
+    bool choosing_ = false; ///< The user is moving the current row, and the selection is about to follow.
+};
+
+/// As it will be exported, as far as that is known yet.
+QString shownClipName(const Document& document, int clip);
+
+} // namespace understudy::ui

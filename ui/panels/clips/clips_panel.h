@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QWidget>
+
+class QAction;
+class QComboBox;
+class QLayout;
+
+namespace understudy::ui {
+
+class ClipList;
+class Document;
+class ViewState;
+
+/// The project's clips, and the character's own animations.
+class ClipsPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    ClipsPanel(Document& document, ViewState& view, QWidget* parent = nullptr);
+
+signals:
+    /// The window asks for the files.
+    void takesWanted(bool everyAnimation);
+
+private:
+    QAction* addListAction(const char* name, const QString& text, const QString& tip, const std::function<void()>& run);
+    QLayout* makeButtons();
+    QLayout* makeTravelRow();
+    void addTickActions();
+    void addOtherAnimations();
+    void removeSelected();
+    void moveActive(int by);
+    void follow();
+
+    Document& document_;
+    ClipList* list_;
+    QComboBox* travel_ = nullptr;
+    QAction* addOthers_ = nullptr;
+    QAction* up_ = nullptr;
+    QAction* down_ = nullptr;
+    QAction* copy_ = nullptr;
+};
+
+} // namespace understudy::ui

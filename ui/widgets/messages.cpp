@@ -1,0 +1,41 @@
+#include "ui/widgets/messages.h"
+
+#include "ui/widgets/parts.h"
+
+#include <QHash>
+#include <QObject>
+#include <QRegularExpression>
+
+namespace understudy::ui {
+namespace {
+
+/// `flag` has no dashes in front, and no "source-" or "target-".
+QString controlFor(const QString& flag) {
+    const auto property = [](const QString& name) { return QObject::tr("“%1” in the figure's Properties").arg(name); };
+    static const QHash<QString, QString> controls{
+        {"clip", property(QObject::tr("Animation"))},
+        {"units", property(QObject::tr("Units"))},
+        {"up", property(QObject::tr("Up axis"))},
+        {"floor", property(QObject::tr("Floor"))},
+        {"mesh", QObject::tr("drop the mesh on the window")},
+        {"map", QObject::tr("the Mapping dock")},
+        {"pair", QObject::tr("joint pairs in the Mapping dock")},
+        {"reference-frame", QObject::tr("the T-pose dock")},
+        {"surface", QObject::tr("the Surface dock")},
+        {"replace", QObject::tr("“Replace” in the Clips dock")},
+        {"all-clips", QObject::tr("“Every animation” in the Clips dock")},
+    };
+    return controls.value(flag, QString("“%1”").arg(spokenName(flag.toStdString())));
+}
+
+} // namespace
+
+QString inWindowWords(QString message) {
+    // After a space or a bracket, so that dashes within a file's name stay.
+    static const QRegularExpression flag(R"((?<=[ (])--(?:source-|target-)?([a-z]+(?:-[a-z]+)*)\b(?!\.\w))");
+    for (auto match = flag.match(message); match.hasMatch(); match = flag.match(message))
+        message.replace(match.capturedStart(), match.capturedLength(), controlFor(match.captured(1)));
+    return message.replace(QLatin1String("with 'map'"), QObject::tr("in the Mapping dock"));
+}
+
+} // namespace understudy::ui

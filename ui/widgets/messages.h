@@ -1,0 +1,10 @@
+#pragma once
+
+#include <QString>
+
+namespace understudy::ui {
+
+/// A message of core's, with each command-line flag in it replaced by the control that does the same.
+QString inWindowWords(QString message);
+
+} // namespace understudy::ui
