@@ -26,6 +26,9 @@ class DocsTest(CliTest):
     def test_projects(self):
         self.run_page("projects.md")
 
+    def test_sets(self):
+        self.run_page("sets.md")
+
     def test_numpy(self):
         self.run_page("numpy.md")
 
