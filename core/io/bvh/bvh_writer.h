@@ -19,6 +19,9 @@ struct BvhWriteOptions {
     int precision = 6;               ///< Decimals in the rows, 0 to maxPrecision. OFFSETs get at least 6.
     std::optional<double> frameTime; ///< Seconds, in place of the clip's. The frames stay as they are.
     BvhTranslation translation = BvhTranslation::Automatic;
+    /// Some readers add a joint's OFFSET to its position channels, and others ignore it, so the joints that carry a
+    /// skeleton from another format get none. With this they have their place at rest.
+    bool rootOffsetAtRest = false;
     std::optional<RotationOrder> rotationOrder; ///< For every joint, in place of its own.
     std::optional<LocalPose> leadingPose; ///< Written before the frames: `character.reference.local` for a T-pose.
     std::optional<FrameRange> frames;

@@ -190,7 +190,9 @@ bool planRotation(OutputJoint& joint, const Movement& movement, std::optional<Ro
 
 std::vector<OutputJoint> planOutput(const Skeleton& skeleton, const OutputFrames& frames,
                                     const BvhWriteOptions& options, const Location& where, Diagnostics& diagnostics) {
+    // Parts of the skeleton's extent. No joint of a spine moves so far, or is so far from its parent.
     constexpr float hipsTravel = 0.02F;
+    constexpr float hipsHeight = 0.2F;
     const WorldPose rest = toWorld(skeleton, restPose(skeleton));
     const float extent = extentOf(rest);
     const std::vector<bool> carriers = carriersOfTheBody(skeleton);
@@ -211,6 +213,10 @@ std::vector<OutputJoint> planOutput(const Skeleton& skeleton, const OutputFrames
             addPositions(joint);
         if (strays && !mayMove)
             pinned.push_back(joint.source);
+        const bool placed = std::ranges::count_if(joint.channels, std::not_fn(isRotation)) == 3;
+        const bool lifts = carriers[joint.source] && joint.offset.norm() > hipsHeight * extent;
+        if ((leads || lifts) && placed && !skeleton[joint.source].channels && !options.rootOffsetAtRest)
+            joint.offset = Vec3::Zero();
         const bool outgrown = planRotation(joint, movements[j], options.rotationOrder);
         if (skeleton[joint.source].channels && (outgrown || (strays && mayMove)))
             widened.push_back(joint.source);

@@ -144,6 +144,21 @@ private slots:
         QCOMPARE(rowsOf(write(fixture("bvh/plain.bvh"), {.translation = BvhTranslation::EveryJoint}))[0].size(), 18U);
     }
 
+    void givesACharactersHipsNoOffsetForReadersToAdd() {
+        const Skeleton skeleton({{"root", noJoint, {Quat::Identity(), {0, 0, 1}}},
+                                 {"hips", 0, {Quat::Identity(), {0, 1, 0}}},
+                                 {"head", 1, {Quat::Identity(), {0, 0.5F, 0}}}});
+        Asset asset{"hero.glb", skeleton, Clip(restPose(skeleton), 2, 0.1)};
+        asset.clip.frame(1)[1].translation.y() = 0.999F;
+        for (const bool atRest : {false, true}) {
+            const Asset again = rewritten(asset, {.rootOffsetAtRest = atRest});
+            QVERIFY(toWorld(again.skeleton, again.clip.frame(0)).position(2).isApprox(Vec3(0, 1.5F, 1)));
+            QVERIFY(toWorld(again.skeleton, restPose(again.skeleton))
+                        .position(2)
+                        .isApprox(atRest ? Vec3(0, 1.5F, 1) : Vec3(0, 0.5F, 0)));
+        }
+    }
+
     void takesItsOptions() {
         const Asset plain = fixture("bvh/plain.bvh");
         const Asset again = rewritten(plain, {.frameTime = 0.0417083750417,
