@@ -78,8 +78,10 @@ void warnOfIdleOptions(Job& job) {
            "and --in-place");
     warnIf(!output.format->traits.eulerChannels && output.positions != PositionChannels::AsRead,
            "--translation changes only a BVH");
+    warnIf(!output.format->traits.eulerChannels && output.rootOffsetAtRest, "--root-offset changes only a BVH");
+    warnIf(!output.format->traits.animationAlone && output.animationOnly, "--animation-only changes only an FBX");
     warnIf(!output.format->traits.units && output.metresPerUnit,
-           fmt::format("{} is always in metres, so --units is ignored", output.format->label));
+           fmt::format("{} has a unit of its own, so --units is ignored", output.format->label));
     warnIf(!output.format->traits.keyed && output.reduce,
            fmt::format("{} has every frame, so --reduce is ignored", output.format->label));
     warnIf(!surface.file.empty() && !surface.performer.empty(),

@@ -270,6 +270,8 @@ static void transfer(const Node& node, ExportSettings& settings) {
     members.ifAny("order", settings.order);
     members.always("precision", within(settings.precision, 0, ExportSettings::maxPrecision));
     members.always("translation", settings.positions);
+    members.ifAny("root_offset_at_rest", settings.rootOffsetAtRest);
+    members.ifAny("animation_only", settings.animationOnly);
     members.always("t_pose_frame", settings.tPoseFrame);
     members.ifAny("npz", settings.npz);
     members.ifAny("own_animations", settings.ownAnimations);

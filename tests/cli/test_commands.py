@@ -37,7 +37,7 @@ class UsageTest(CliTest):
         self.refused(2, "--source-units.*cm", *convert, "--source-units", "furlong")
         self.refused(2, "--fps", *convert, "--fps", "0")
         self.refused(2, "--json takes no value", "info", "walk", "--json=7")
-        self.refused(2, r"a\.fbx.*\.bvh, \.glb", "convert", "walk", "-o", "a.fbx")
+        self.refused(2, r"a\.dae.*\.bvh, \.glb", "convert", "walk", "-o", "a.dae")
         self.refused(2, "contacts, rotations", "retarget", "walk", "heavy", "-o", "a.bvh", "--method", "best")
         self.refused(2, "standard input or output", "convert", "walk", "-o", "-", "--format", "csv")
         self.refused(2, "two outputs", *convert, "--exposure-sheet", "a.bvh")

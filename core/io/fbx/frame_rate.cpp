@@ -36,10 +36,15 @@ bool isUsableRate(double framesPerSecond) {
     return framesPerSecond >= 1 / limits::longestFrameTime && framesPerSecond <= 1 / limits::shortestFrameTime;
 }
 
+std::optional<double> rateOfTimeMode(std::int64_t code) {
+    const auto* mode = std::ranges::find(timeModes, code, &TimeMode::code);
+    return mode == timeModes.end() ? std::nullopt : std::optional(mode->framesPerSecond);
+}
+
 double frameRateOf(const Properties& settings) {
     const std::int64_t code = settings.integer("TimeMode", 0);
-    if (const auto* mode = std::ranges::find(timeModes, code, &TimeMode::code); mode != timeModes.end())
-        return mode->framesPerSecond;
+    if (const std::optional<double> rate = rateOfTimeMode(code))
+        return *rate;
     const double custom = settings.number("CustomFrameRate", 0);
     return code == customTimeMode && isUsableRate(custom) ? custom : timeModes[0].framesPerSecond;
 }

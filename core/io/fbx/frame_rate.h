@@ -13,6 +13,9 @@ inline constexpr std::string_view takeRateProperty = "FrameRate";
 /// Frames a second, as the file's settings state them.
 double frameRateOf(const Properties& settings);
 
+/// Empty for a TimeMode that stands for no one rate.
+std::optional<double> rateOfTimeMode(std::int64_t code);
+
 /// The TimeMode for a rate.
 int timeModeOf(double framesPerSecond);
 

@@ -52,6 +52,11 @@ Vec3 Properties::vector(std::string_view name, const Vec3& otherwise) const {
     return property == nullptr ? otherwise : Vec3(part(0), part(1), part(2));
 }
 
+bool isCustomNumber(const Record& property) {
+    return property.value(3).bytes.find('U') != std::string::npos && property.values.size() == propertyValueIndex + 1 &&
+           (property.values.back().type == Type::Double || property.values.back().type == Type::Float);
+}
+
 std::vector<const Object*> Object::sourcesOf(std::string_view type, std::string_view ofSubtype) const {
     std::vector<const Object*> found;
     for (const Link& link : sources)

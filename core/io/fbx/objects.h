@@ -31,6 +31,9 @@ private:
     std::array<const Record*, 2> lists_{};
 };
 
+/// True for the property of one real number that a user added.
+bool isCustomNumber(const Record& property);
+
 struct Object;
 
 struct Link {

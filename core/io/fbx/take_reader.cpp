@@ -64,9 +64,7 @@ bool drivesCustomNumber(const NodeTree& tree, const Driver& driver) {
     const Record* property = driver.target->properties.find(driver.property);
     const auto isBone = [&](int index) { return tree.nodes[index].kind == imported::NodeKind::Bone; };
     return node != tree.indexOf.end() && isBone(node->second) && !isBone(tree.nodes[node->second].parent) &&
-           property != nullptr && property->value(3).bytes.find('U') != std::string::npos &&
-           property->values.size() == propertyValueIndex + 1 &&
-           (property->values.back().type == Type::Double || property->values.back().type == Type::Float);
+           property != nullptr && isCustomNumber(*property);
 }
 
 /// The start and the duration, where the file states a span that is not empty.

@@ -34,6 +34,8 @@ struct ExportSettings {
     std::optional<RotationOrder> order;                    ///< BVH, and NumPy's Euler angles.
     int precision = 6;                                     ///< Decimals in BVH and CSV, 0 to maxPrecision.
     PositionChannels positions = PositionChannels::AsRead; ///< BVH.
+    bool rootOffsetAtRest = false;                         ///< BVH: see BvhWriteOptions.
+    bool animationOnly = false;                            ///< No mesh, and none of the character's own animations.
     bool tPoseFrame = false;                               ///< A leading frame in the T-pose.
     NpzOptions npz;
     OwnAnimations ownAnimations = OwnAnimations::Keep;

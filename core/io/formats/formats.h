@@ -50,6 +50,7 @@ struct FormatTraits {
     bool keyed = false;          ///< Each channel has its own key times, so keys can be left out.
     bool curves = false;         ///< It holds a clip's scalar curves.
     bool extendsOwnFile = false; ///< A character from this format is written as its own file, with more animations.
+    bool animationAlone = false; ///< The meshes can be left out.
     bool units = false;          ///< Its unit of length can be chosen.
     bool decimals = false;       ///< Its numbers are text, of a chosen precision.
     bool eulerChannels = false;  ///< It has a rotation order, and position channels for chosen joints.

@@ -2,8 +2,10 @@
 #include "core/io/bvh/bvh_reader.h"
 #include "core/io/bvh/bvh_writer.h"
 #include "core/io/csv/positions_csv.h"
+#include "core/io/fbx/fbx_writer.h"
 #include "core/io/formats/formats.h"
 #include "core/io/gltf/glb.h"
+#include "core/io/gltf/vrma_writer.h"
 #include "core/io/makehuman/makehuman.h"
 #include "core/io/npz/npz_writer.h"
 #include "core/io/usd/usda_writer.h"
@@ -39,6 +41,7 @@ void writeBvhRow(const WriteRequest& request) {
     BvhWriteOptions options;
     options.precision = request.settings.precision;
     options.translation = translations[request.settings.positions];
+    options.rootOffsetAtRest = request.settings.rootOffsetAtRest;
     options.rotationOrder = request.settings.order;
     writeBvh(request.file, request.character.skeleton, request.clips.front(), request.diagnostics, options,
              request.progress);
@@ -65,6 +68,17 @@ void writeNpzRow(const WriteRequest& request) {
     if (take.clip.empty())
         take.clip = Clip(restPose(take.character.skeleton), 1, take.clip.frameTime());
     writeNpz(request.file, std::move(take), request.settings.npz, request.settings.order, request.progress);
+}
+
+void writeFbxRow(const WriteRequest& request) {
+    const auto drops = [&](const std::string& name) { return dropsOwnAnimation(request, name); };
+    const FbxPerformer performer{request.character, request.clips};
+    writeFbx(request.file, {&performer, 1}, request.diagnostics, {drops, request.settings.animationOnly},
+             request.progress);
+}
+
+void writeVrmaRow(const WriteRequest& request) {
+    writeVrma(request.file, request.character, request.clips.front(), request.diagnostics);
 }
 
 void writeCsvRow(const WriteRequest& request) {
@@ -122,7 +136,20 @@ std::span<const Format> formats() {
          .endings = {".fbx"},
          .holds = FileKind::Character,
          .read = readImportedRow,
-         .traits = {.severalClips = true, .foundInFolders = true}},
+         .write = writeFbxRow,
+         .traits = {.severalClips = true,
+                    .playedByTime = true,
+                    .curves = true,
+                    .extendsOwnFile = true,
+                    .animationAlone = true,
+                    .foundInFolders = true}},
+        {.name = "vrma",
+         .label = "VRM animation",
+         .endings = {".vrma"},
+         .holds = FileKind::Motion,
+         .read = readImportedRow,
+         .write = writeVrmaRow,
+         .traits = {.playedByTime = true, .curves = true, .foundInFolders = true}},
         {.name = "dae",
          .label = "Collada",
          .endings = {".dae"},

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/io/gltf/buffers.h"
 #include "core/io/gltf/nodes.h"
+#include "core/io/gltf/vrma_reader.h"
 
 #include <fmt/format.h>
 #include <map>
@@ -95,6 +96,7 @@ KeyedAnimation readAnimation(const Document& document, const Json& source) {
     }
     for (auto& [node, keys] : nodes)
         animation.nodes.push_back(std::move(keys));
+    extractVrmCurves(document, animation);
     return animation;
 }
 

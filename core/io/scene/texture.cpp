@@ -9,6 +9,11 @@
 #include <webp/decode.h>
 
 namespace understudy {
+namespace {
+
+constexpr const char* notAnImage = "it is not a PNG, JPEG, WebP, TGA or BMP image";
+
+} // namespace
 
 Texture textureFromImage(std::string_view bytes) {
     if (bytes.starts_with("\x89PNG"))
@@ -32,11 +37,11 @@ Texture textureFromImage(std::string_view bytes) {
         static_cast<Texture*>(destination)->bytes.assign(first, first + size);
     };
     if (!pixels || stbi_write_png_to_func(keep, &texture, width, height, channels, pixels.get(), 0) == 0)
-        throw Error("it is not a PNG, JPEG, WebP, TGA or BMP image");
+        throw Error(notAnImage);
     return texture;
 }
 
-std::filesystem::path findImageFile(const std::filesystem::path& model, std::string name) {
+std::string readImageFile(const std::filesystem::path& model, std::string name) {
     std::ranges::replace(name, '\\', '/');
     const std::filesystem::path path = pathFromUtf8(name);
     const std::filesystem::path folder = model.parent_path();
@@ -44,10 +49,16 @@ std::filesystem::path findImageFile(const std::filesystem::path& model, std::str
          {folder / path, folder / path.filename(), folder / "textures" / path.filename(),
           folder / "Textures" / path.filename(), folder / model.stem().concat(".fbm") / path.filename()}) {
         std::error_code ignored;
-        if (std::filesystem::is_regular_file(candidate, ignored))
-            return candidate;
+        if (!std::filesystem::is_regular_file(candidate, ignored))
+            continue;
+        std::string bytes = readBytes(candidate);
+        const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
+        if (WebPGetInfo(data, bytes.size(), nullptr, nullptr) == 0 &&
+            stbi_info_from_memory(data, static_cast<int>(bytes.size()), nullptr, nullptr, nullptr) == 0)
+            throw Error(notAnImage);
+        return bytes;
     }
-    return folder / path;
+    throw Error("there is no such file");
 }
 
 int TextureShelf::indexOf(const std::string& name, std::string_view embedded) {
@@ -55,11 +66,8 @@ int TextureShelf::indexOf(const std::string& name, std::string_view embedded) {
     if (!isNew)
         return entry->second;
     try {
-        const std::filesystem::path file = embedded.empty() ? findImageFile(model_, name) : "";
-        std::error_code ignored;
-        if (embedded.empty() && !std::filesystem::is_regular_file(file, ignored))
-            throw Error("there is no such file");
-        textures_.push_back(embedded.empty() ? textureFromImage(readBytes(file)) : textureFromImage(embedded));
+        textures_.push_back(embedded.empty() ? textureFromImage(readImageFile(model_, name))
+                                             : textureFromImage(embedded));
         entry->second = static_cast<int>(textures_.size()) - 1;
     } catch (const Error& error) {
         diagnostics_.warn({model_}, fmt::format("texture '{}' is left out: {}", name, error.cause()));

@@ -11,9 +11,9 @@ namespace understudy {
 /// Throws Error.
 Texture textureFromImage(std::string_view bytes);
 
-/// The file that a model means by `name`. Such paths are often those of the author's machine, so the usual places
-/// near the model are tried too.
-std::filesystem::path findImageFile(const std::filesystem::path& model, std::string name);
+/// The bytes of the image that a model means by `name`. Such paths are often those of the author's machine, so the
+/// usual places near the model are tried too. Throws Error, also for a file that is no image.
+std::string readImageFile(const std::filesystem::path& model, std::string name);
 
 /// Gathers a model's textures, each once.
 class TextureShelf {

@@ -27,6 +27,10 @@ bool exportsAngles(const ExportSettings& settings) {
     return exportsBvh(settings) || (exportsArrays(settings) && settings.npz.rotations == RotationForm::Euler);
 }
 
+bool canLeaveOutMeshes(const ExportSettings& settings) {
+    return settings.format->traits.animationAlone;
+}
+
 QComboBox* makeExportChoice(const QString& name, const QString& tip, const QStringList& choices) {
     auto* box = described(new QComboBox, name, tip);
     box->addItems(choices);
@@ -57,6 +61,9 @@ ExportOptions::ExportOptions(Document& document, ViewState& view)
     addKeyRow();
     addSpaceRows();
     addArrayRows();
+    addSwitchRow(described(new QCheckBox(tr("The animation alone")), "exportAnimationOnly",
+                           tr("Write the skeleton and the new takes, and no mesh")),
+                 canLeaveOutMeshes, [](ExportSettings& settings) -> bool& { return settings.animationOnly; });
     addSwitchRow(described(new QCheckBox(tr("Start with a T-pose frame")), "exportTPose",
                            tr("Put one frame of the T-pose first, for programs that take their rest pose from it")),
                  nullptr, [](ExportSettings& settings) -> bool& { return settings.tPoseFrame; });
@@ -156,6 +163,10 @@ void ExportOptions::addSpaceRows() {
                          {tr("As the skeleton has it"), tr("On the root only"), tr("On every joint")}),
         exportsBvh, [](const ExportSettings& settings) { return static_cast<int>(settings.positions); },
         [](ExportSettings& settings, int index) { settings.positions = static_cast<PositionChannels>(index); });
+    addSwitchRow(described(new QCheckBox(tr("Root OFFSET at its rest place")), "exportRootOffset",
+                           tr("For a character that is no BVH. Readers that add the OFFSET to the root's position, "
+                              "as three.js does, need it to be zero")),
+                 exportsBvh, [](ExportSettings& settings) -> bool& { return settings.rootOffsetAtRest; });
 
     auto* precision = described(makeIntBox(0, ExportSettings::maxPrecision, tr(" decimals")), "exportPrecision",
                                 tr("Fewer decimals give a smaller file"));

@@ -1,2 +1,4 @@
-# The glb writer is tested here too, as Assimp reads its files back.
-understudy_tests(assimp LINK io_assimp io_gltf core_builtin)
+# The writers of glb, VRM animation and FBX are tested here too, as the importer reads their files back.
+find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
+find_library(WEBP_LIBRARY webp REQUIRED)
+understudy_tests(assimp LINK io_assimp io_gltf io_fbx core_builtin ${MESHOPTIMIZER_LIBRARY} ${WEBP_LIBRARY})

@@ -1,0 +1,175 @@
+#include "core/io/fbx/fbx_writer.h"
+
+#include "core/anim/unique_names.h"
+#include "core/base/atomic_file.h"
+#include "core/base/text.h"
+#include "core/io/fbx/fbx_reader.h"
+#include "core/io/fbx/frame_rate.h"
+#include "core/io/fbx/model_writer.h"
+#include "core/io/fbx/own_file.h"
+#include "core/io/fbx/take_writer.h"
+#include "core/io/scene/rig.h"
+
+#include <fmt/format.h>
+
+namespace understudy::fbx {
+namespace {
+
+/// Where a performer is in a document.
+struct PerformerNodes {
+    ObjectId group = sceneRootId;
+    std::vector<ObjectId> ofJoint;
+    float lengthRatio = 1;
+};
+
+/// A document that lacks only the new takes.
+struct Stage {
+    Document document;
+    std::vector<PerformerNodes> performers;
+};
+
+/// Empty when the character wears a mesh from another file.
+std::optional<Stage> ownStage(const Character& character) {
+    const auto file = std::make_shared<ParsedFile>(parseDocument(readBytes(character.file), character.file));
+    Diagnostics saidOnReading;
+    const imported::Scene scene = sceneOf(file, saidOnReading);
+    if (character.mesh && scene.meshes.empty())
+        return std::nullopt;
+    const imported::Rig rig = imported::findRig(scene, saidOnReading);
+    const auto isSame = [](const Joint& a, const Joint& b) { return a.name == b.name && a.parent == b.parent; };
+    if (!std::ranges::equal(rig.skeleton.joints(), character.skeleton.joints(), isSame))
+        throw Error({character.file}, "its skeleton has changed since it was read; open it again");
+    PerformerNodes nodes;
+    std::vector<Affine> binds;
+    for (const int node : rig.nodeOfJoint) {
+        nodes.ofJoint.push_back(file->tree.objects[node]->id);
+        binds.push_back(rig.bindOfNode[node]);
+    }
+    nodes.lengthRatio = imported::fileLengthRatio(character.skeleton, binds);
+    return Stage{std::move(file->document), {std::move(nodes)}};
+}
+
+Stage newStage(std::span<const FbxPerformer> performers) {
+    std::vector<std::string> names;
+    for (const FbxPerformer& performer : performers)
+        names.push_back(writableName(performer.name));
+    names = uniqueNames(std::move(names), "character");
+    Stage stage{emptyDocument()};
+    Additions additions(firstObjectId);
+    for (std::size_t i = 0; i < performers.size(); ++i) {
+        const ObjectId group = performers.size() > 1 ? addGroup(additions, names[i]) : sceneRootId;
+        stage.performers.push_back(
+            {group, addCharacter(additions, group, performers[i].character, performers[i].clips)});
+    }
+    std::move(additions).moveInto(stage.document);
+    return stage;
+}
+
+Stage stageFor(std::span<const FbxPerformer> performers, const Location& where, Diagnostics& diagnostics) {
+    const Character& first = performers.front().character;
+    if (performers.size() > 1 || !isFbxFile(first.file))
+        return newStage(performers);
+    if (first.rigEdited)
+        diagnostics.warn(where, "the skeleton was edited, so the character is written anew, without its own file's "
+                                "other takes and nodes");
+    else if (std::optional<Stage> own = namingFile(first.file, [&] { return ownStage(first); }))
+        return std::move(*own);
+    return newStage(performers);
+}
+
+std::vector<Performance> performancesOf(std::span<const FbxPerformer> performers, const Stage& stage,
+                                        std::size_t take) {
+    std::vector<Performance> performances;
+    for (std::size_t i = 0; i < performers.size(); ++i)
+        if (const Clip& clip = performers[i].clips[take]; !clip.empty())
+            performances.push_back({performers[i].character.skeleton, stage.performers[i].ofJoint, clip,
+                                    stage.performers[i].group, stage.performers[i].lengthRatio});
+    return performances;
+}
+
+/// Adds to `names` one that is not among them yet.
+void addFreeName(std::vector<std::string>& names, const std::string& wanted, const Location& where,
+                 Diagnostics& diagnostics) {
+    names.push_back(writableName(wanted));
+    names = uniqueNames(std::move(names), "take");
+    if (!wanted.empty() && names.back() != writableName(wanted))
+        diagnostics.note(where, fmt::format("the new take is '{}', since the character has one called '{}'; to take "
+                                            "its place, use --replace",
+                                            names.back(), wanted));
+}
+
+void setFrameRate(Document& document, double rate) {
+    Record& settings = document.root.findOrAdd("GlobalSettings");
+    setProperty(settings, enumProperty("TimeMode", timeModeOf(rate)));
+    setProperty(settings, doubleProperty("CustomFrameRate", rate));
+}
+
+/// A file has one rate: that of the takes that it keeps, or else the highest of the new ones'.
+void settleFrameRate(Document& document, bool keepsTakes, const std::vector<double>& rates, const Location& where,
+                     Diagnostics& diagnostics) {
+    if (rates.empty())
+        return;
+    if (!keepsTakes)
+        setFrameRate(document, std::ranges::max(rates));
+    const double stated = frameRateOf(Properties(document.root["GlobalSettings"]));
+    if (const auto other = std::ranges::find_if(rates, [&](double rate) { return rate != stated; });
+        other != rates.end())
+        diagnostics.note(where, fmt::format("a take has {:.5g} frames a second and the file {:.5g}; it keeps its "
+                                            "timing, but an engine may resample it",
+                                            *other, stated));
+}
+
+Document withTakes(Stage stage, std::span<const FbxPerformer> performers, const Location& where,
+                   Diagnostics& diagnostics, const Progress& progress) {
+    ParsedFile file(std::move(stage.document));
+    Additions additions(file.graph.firstFreeId());
+    std::vector<std::string> names;
+    bool keepsTakes = false;
+    for (const Object* take : file.graph.all("AnimationStack")) {
+        names.push_back(take->name);
+        for (const Object* layer : take->sourcesOf("AnimationLayer"))
+            keepsTakes = keepsTakes || !layer->sources.empty();
+    }
+    std::vector<AddedTake> takes;
+    std::vector<double> rates;
+    const std::size_t count = performers.front().clips.size();
+    for (std::size_t take = 0; take < count; ++take) {
+        progress.report(static_cast<float>(take) / static_cast<float>(count));
+        const std::vector<Performance> performances = performancesOf(performers, stage, take);
+        if (performances.empty())
+            continue;
+        addFreeName(names, performances.front().clip.name, where, diagnostics);
+        takes.push_back(addTake(additions, file, names.back(), performances, diagnostics));
+        rates.push_back(standardRateOf(performances.front().clip));
+    }
+    std::move(additions).moveInto(file.document);
+    listTakes(file.document, takes);
+    settleFrameRate(file.document, keepsTakes, rates, where, diagnostics);
+    return std::move(file.document);
+}
+
+} // namespace
+} // namespace understudy::fbx
+
+namespace understudy {
+
+void writeFbx(const std::filesystem::path& file, std::span<const FbxPerformer> performers, Diagnostics& diagnostics,
+              const FbxOptions& options, const Progress& progress) {
+    assert(!performers.empty());
+    for (const FbxPerformer& performer : performers) {
+        assert(performer.clips.size() == performers.front().clips.size());
+        checkNotAnInput(file, {&performer.character.file, 1});
+    }
+    fbx::Stage stage = fbx::stageFor(performers, {file}, diagnostics);
+    fbx::removeTakes(stage.document, [&](const std::string& name) {
+        return options.animationOnly || (options.drops && options.drops(name));
+    });
+    if (options.animationOnly)
+        fbx::removeMeshes(stage.document);
+    fbx::embedImages(stage.document, diagnostics);
+    writeFile(file, fbx::namingFile(file, [&] {
+                  return fbx::toBinary(fbx::withTakes(std::move(stage), performers, {file}, diagnostics, progress));
+              }));
+}
+
+} // namespace understudy

@@ -1,0 +1,78 @@
+#include "core/io/fbx/joint_keys.h"
+
+#include "core/base/parallel.h"
+#include "core/math/euler.h"
+
+namespace understudy::fbx {
+namespace {
+
+/// Metres. A joint that is this near its node's own place has not moved: the rest is rounding.
+constexpr float stillDistance = 2e-5F;
+/// Radians. With the middle angle this near a quarter turn, only rounding tells the outer angles apart.
+constexpr float gimbalLockReach = 5e-5F;
+
+/// In gimbal lock the outer angles turn about one axis, so the first is held and the last does the turning.
+Vec3 followingAngles(Vec3 angles, const Vec3& previous, RotationOrder order) {
+    if (std::abs(std::cos(angles[1])) < gimbalLockReach) {
+        angles[2] += std::copysign(1.0F, angles[1]) * handedness(order) * (angles[0] - previous[0]);
+        angles[0] = previous[0];
+    }
+    return nearestEuler(angles, previous);
+}
+
+/// From radians in the order of the turns to continuous degrees by axis, starting near the node's own angles.
+void makeContinuous(std::vector<Vec3>& track, const NodeTransform& node) {
+    const auto axis = [&](int turn) { return static_cast<int>(axesOf(node.order())[turn]); };
+    const Vec3& still = node[Part::Rotation];
+    Vec3 previous(radians(still[axis(0)]), radians(still[axis(1)]), radians(still[axis(2)]));
+    for (Vec3& angles : track) {
+        previous = followingAngles(angles, previous, node.order());
+        for (int turn = 0; turn < 3; ++turn)
+            angles[axis(turn)] = degrees(previous[turn]);
+    }
+}
+
+/// Sets one frame of a joint's keys, and returns where that puts its node.
+Placement keyJoint(const NodeTransform& node, const Placement& above, const Transform& wantedWorld, JointKeys& keys,
+                   std::size_t frame) {
+    const Inheritance way = node.inheritance();
+    NodeParts local{above.world.inverse() * wantedWorld.translation, {}, node[Part::Scaling]};
+    local.rotation = imported::nodeRotation(above.frameFor(way), local.scale.cwiseProduct(above.scaleFor(way)),
+                                            wantedWorld.rotation);
+    Vec3 translation = node.ownTranslation(local.translation, local.rotation);
+    const Vec3 slide = translation - node[Part::Translation];
+    if (!slide.allFinite() || (above.world.linear * slide).norm() < stillDistance) {
+        translation = node[Part::Translation];
+        local.translation = translation - node.ownTranslation(Vec3::Zero(), local.rotation);
+    }
+    keys.translations[frame] = translation;
+    keys.angles[frame] = toEuler(node.ownRotation(local.rotation), node.order());
+    return above.child(local, way);
+}
+
+} // namespace
+
+std::vector<JointKeys> jointKeys(const NodeTree& tree, std::span<const int> nodeOfJoint, const Skeleton& skeleton,
+                                 const Clip& clip, float lengthRatio) {
+    assert(!clip.empty() && clip.jointCount() == skeleton.size() && std::ssize(nodeOfJoint) == skeleton.size());
+    const std::vector<Vec3> track(clip.frameCount(), Vec3::Zero());
+    std::vector<JointKeys> keys(skeleton.size(), {track, track});
+    parallelFor(clip.frameCount(), 256, [&](std::size_t begin, std::size_t end) {
+        WorldPose wanted;
+        std::vector<Placement> placements = tree.placements;
+        for (std::size_t frame = begin; frame < end; ++frame) {
+            toWorld(skeleton, clip.frame(frame), wanted);
+            for (JointIndex j = 0; j < skeleton.size(); ++j) {
+                const int node = nodeOfJoint[j];
+                placements[node] = keyJoint(tree.transforms[node], placements[tree.nodes[node].parent],
+                                            {wanted.rotation(j), wanted.position(j) * lengthRatio}, keys[j], frame);
+            }
+        }
+    });
+    parallelFor(keys.size(), 1, [&](std::size_t joint, std::size_t /*end*/) {
+        makeContinuous(keys[joint].angles, tree.transforms[nodeOfJoint[joint]]);
+    });
+    return keys;
+}
+
+} // namespace understudy::fbx

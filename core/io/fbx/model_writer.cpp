@@ -1,0 +1,210 @@
+#include "core/io/fbx/model_writer.h"
+
+#include "core/anim/unique_names.h"
+#include "core/io/fbx/node_tree.h"
+#include "core/math/euler.h"
+
+namespace understudy::fbx {
+namespace {
+
+/// The sine of a middle angle of 70 degrees. Up to it, the outer angles turn at most three times as fast as the joint.
+constexpr float safeMiddleSine = 0.94F;
+/// Centimetres: how large a joint is drawn.
+constexpr double jointSize = 3;
+
+/// The value of RotationOrder that keeps a joint away from gimbal lock: the default, unless another is needed.
+int orderFor(const Skeleton& skeleton, JointIndex joint, std::span<const Clip> clips) {
+    Mat3 largest = skeleton[joint].rest.rotation.toRotationMatrix().cwiseAbs();
+    for (const Clip& clip : clips)
+        for (int frame = 0; frame < clip.frameCount(); ++frame)
+            largest = largest.cwiseMax(clip.frame(frame)[joint].rotation.toRotationMatrix().cwiseAbs());
+    // The middle angle's sine stands in the matrix at the row of the first axis and the column of the last.
+    const auto middleSine = [&](RotationOrder order) {
+        return largest(static_cast<int>(axesOf(order)[0]), static_cast<int>(axesOf(order)[2]));
+    };
+    if (middleSine(rotationOrders[0]) < safeMiddleSine)
+        return 0;
+    return static_cast<int>(std::ranges::min_element(rotationOrders, {}, middleSine) - rotationOrders.begin());
+}
+
+Record modelBody(const Transform& local, int order = 0) {
+    return withChildren(
+        {}, record("Version", 232),
+        propertyList(enumProperty("RotationOrder", order), boolProperty("RotationActive", true),
+                     enumProperty("InheritType", static_cast<int>(Inheritance::Whole)),
+                     intProperty("DefaultAttributeIndex", 0),
+                     vectorProperty("Lcl Translation", "Lcl Translation", local.translation * centimetresPerMetre),
+                     vectorProperty("Lcl Rotation", "Lcl Rotation", toDegrees(local.rotation, rotationOrders[order])),
+                     vectorProperty("Lcl Scaling", "Lcl Scaling", Vec3::Ones())),
+        record("Shading", Value(1).as(Type::Byte)), record("Culling", "CullingOff"));
+}
+
+Value matrixValue(const Transform& transform) {
+    Eigen::Matrix4d matrix = Eigen::Matrix4d::Identity();
+    matrix.topLeftCorner<3, 3>() = transform.rotation.normalized().toRotationMatrix().cast<double>();
+    matrix.topRightCorner<3, 1>() = (transform.translation * centimetresPerMetre).cast<double>();
+    return arrayValue(std::vector<double>(matrix.data(), matrix.data() + matrix.size()));
+}
+
+/// The names of the joints, then of their tips, then of the meshes: engines find a node by its name.
+std::vector<std::string> namesOfNodes(const Character& character, const std::string& stem) {
+    std::vector<std::string> names;
+    for (const Joint& joint : character.skeleton.joints())
+        names.push_back(writableName(joint.name));
+    names = uniqueNames(std::move(names), "joint");
+    for (JointIndex j = 0; j < character.skeleton.size(); ++j)
+        names.push_back(names[j] + "_end");
+    if (character.mesh)
+        for (const MeshPart& part : character.mesh->parts)
+            names.push_back(writableName(part.name.empty() ? stem : part.name));
+    return uniqueNames(std::move(names), "mesh");
+}
+
+class CharacterBuilder {
+public:
+    CharacterBuilder(Additions& additions, ObjectId parent, const Character& character)
+        : additions_(additions), parent_(parent), skeleton_(character.skeleton),
+          rest_(toWorld(skeleton_, restPose(skeleton_))), stem_(toUtf8(character.file.stem())),
+          names_(namesOfNodes(character, stem_)) {}
+
+    void addJoints(std::span<const Clip> clips) {
+        for (JointIndex j = 0; j < skeleton_.size(); ++j) {
+            const Joint& joint = skeleton_[j];
+            joints_.push_back(addBone(names_[j], modelBody(joint.rest, orderFor(skeleton_, j, clips)),
+                                      joint.parent == noJoint ? parent_ : joints_[joint.parent], rest_[j]));
+            if (joint.endSite) {
+                const Transform tip{Quat::Identity(), *joint.endSite};
+                Record body = modelBody(tip);
+                setProperty(body, boolProperty(tipProperty, true, "U"));
+                addBone(names_[skeleton_.size() + j], std::move(body), joints_[j], rest_[j] * tip);
+            }
+        }
+    }
+
+    void addMeshes(const SkinnedMesh& mesh) {
+        const std::vector<ObjectId> materials = addMaterials(additions_, mesh, stem_);
+        for (std::size_t i = 0; i < mesh.parts.size(); ++i)
+            if (!mesh.parts[i].triangles.empty())
+                addPart(mesh.parts[i], names_[2 * joints_.size() + i], materials[i]);
+    }
+
+    /// Returns each joint's node.
+    std::vector<ObjectId> finish() && {
+        Record body = withChildren({}, record("Type", "BindPose"), record("Version", 100),
+                                   record("NbPoseNodes", static_cast<int>(bindPose_.size())));
+        std::ranges::move(bindPose_, std::back_inserter(body.children));
+        additions_.addRecord({"Pose", "Pose", "BindPose"}, stem_, std::move(body));
+        return std::move(joints_);
+    }
+
+private:
+    void addToBindPose(ObjectId node, const Transform& world) {
+        bindPose_.push_back(
+            withChildren(record("PoseNode"), record("Node", node), record("Matrix", matrixValue(world))));
+    }
+
+    ObjectId addBone(const std::string& name, Record body, ObjectId parent, const Transform& world) {
+        const ObjectId node = additions_.addRecord({"Model", "Model", "LimbNode"}, name, std::move(body));
+        additions_.connect(node, parent);
+        additions_.connect(additions_.add({"NodeAttribute", "NodeAttribute", "LimbNode"}, name,
+                                          propertyList(doubleProperty("Size", jointSize)),
+                                          record("TypeFlags", "Skeleton")),
+                           node);
+        addToBindPose(node, world);
+        return node;
+    }
+
+    /// A prop hangs from its joint, so that an engine can swap it for another.
+    void addPart(const MeshPart& part, const std::string& name, ObjectId material) {
+        const JointIndex holder = part.rigidProp ? part.weights.front().joints[0] : noJoint;
+        const Transform world = holder == noJoint ? Transform() : rest_[holder];
+        const ObjectId node = additions_.addRecord({"Model", "Model", "Mesh"}, name, modelBody({}));
+        const ObjectId geometry = addGeometry(additions_, name, part, world.inverse());
+        additions_.connect(node, holder == noJoint ? parent_ : joints_[holder]);
+        additions_.connect(geometry, node);
+        additions_.connect(material, node);
+        addToBindPose(node, world);
+        if (holder == noJoint)
+            addSkin(part, name, geometry);
+    }
+
+    /// Every joint has a cluster, as some readers take the skeleton and its bind pose from the clusters alone.
+    void addSkin(const MeshPart& part, const std::string& name, ObjectId geometry) {
+        std::vector<std::vector<std::int32_t>> points(joints_.size());
+        std::vector<std::vector<double>> weights(joints_.size());
+        for (std::int32_t point = 0; point < std::ssize(part.weights); ++point) {
+            const VertexWeights& own = part.weights[point];
+            for (std::size_t k = 0; k < own.joints.size() && own.weights[k] > 0; ++k) {
+                points[own.joints[k]].push_back(point);
+                weights[own.joints[k]].push_back(own.weights[k]);
+            }
+        }
+        const ObjectId skin = additions_.add({"Deformer", "Deformer", "Skin"}, name, record("Version", 101),
+                                             record("Link_DeformAcuracy", 50.0));
+        additions_.connect(skin, geometry);
+        for (JointIndex j = 0; j < skeleton_.size(); ++j) {
+            Record body = withChildren({}, record("Version", 100), record("UserData", "", ""));
+            if (!points[j].empty())
+                body = withChildren(std::move(body), record("Indexes", arrayValue(points[j])),
+                                    record("Weights", arrayValue(weights[j])));
+            const ObjectId cluster =
+                additions_.addRecord({"Deformer", "SubDeformer", "Cluster"}, names_[j],
+                                     withChildren(std::move(body), record("Transform", matrixValue(rest_[j].inverse())),
+                                                  record("TransformLink", matrixValue(rest_[j]))));
+            additions_.connect(cluster, skin);
+            additions_.connect(joints_[j], cluster);
+        }
+    }
+
+    Additions& additions_;
+    ObjectId parent_;
+    const Skeleton& skeleton_;
+    WorldPose rest_;
+    std::string stem_;
+    std::vector<std::string> names_;
+    std::vector<ObjectId> joints_;
+    std::vector<Record> bindPose_;
+};
+
+} // namespace
+
+Document emptyDocument() {
+    constexpr std::string_view creator = "Understudy";
+    Document document;
+    document.root = withChildren(
+        {},
+        withChildren(record("FBXHeaderExtension"), record("FBXHeaderVersion", 1003),
+                     record("FBXVersion", document.version), record("EncryptionType", 0), record("Creator", creator)),
+        record("Creator", creator),
+        withChildren(record("GlobalSettings"), record("Version", 1000),
+                     propertyList(intProperty("UpAxis", 1), intProperty("UpAxisSign", 1), intProperty("FrontAxis", 2),
+                                  intProperty("FrontAxisSign", 1), intProperty("CoordAxis", 0),
+                                  intProperty("CoordAxisSign", 1), intProperty("OriginalUpAxis", 1),
+                                  intProperty("OriginalUpAxisSign", 1), doubleProperty("UnitScaleFactor", 1),
+                                  doubleProperty("OriginalUnitScaleFactor", 1))),
+        withChildren(record("Documents"), record("Count", 1),
+                     withChildren(record("Document", firstObjectId - 1, "Scene", "Scene"),
+                                  propertyList(record("P", "SourceObject", "object", "", "")),
+                                  record("RootNode", sceneRootId))),
+        record("References"), record("Objects"), record("Connections"));
+    return document;
+}
+
+ObjectId addGroup(Additions& additions, const std::string& name) {
+    const ObjectId group = additions.addRecord({"Model", "Model", "Null"}, name, modelBody({}));
+    additions.connect(group, sceneRootId);
+    additions.connect(additions.add({"NodeAttribute", "NodeAttribute", "Null"}, name, record("TypeFlags", "Null")),
+                      group);
+    return group;
+}
+
+std::vector<ObjectId> addCharacter(Additions& additions, ObjectId parent, const Character& character,
+                                   std::span<const Clip> clips) {
+    CharacterBuilder builder(additions, parent, character);
+    builder.addJoints(clips);
+    if (character.mesh)
+        builder.addMeshes(*character.mesh);
+    return std::move(builder).finish();
+}
+
+} // namespace understudy::fbx

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/humanoid/character.h"
+#include "core/io/fbx/additions.h"
+
+// A character as new objects, in centimetres with Y up.
+namespace understudy::fbx {
+
+inline constexpr float centimetresPerMetre = 100;
+/// The ids below it are the scene's and the document's.
+inline constexpr ObjectId firstObjectId = 1'000'000;
+
+/// A file with its header and settings, and no objects.
+Document emptyDocument();
+
+/// A node that only holds others, at the top of the scene.
+ObjectId addGroup(Additions& additions, const std::string& name);
+
+/// The skeleton in its rest pose below `parent`, with its meshes. Returns each joint's node. The joints get rotation
+/// orders that suit `clips`.
+std::vector<ObjectId> addCharacter(Additions& additions, ObjectId parent, const Character& character,
+                                   std::span<const Clip> clips);
+
+/// The Geometry of a part, with its blend shapes. `toNode` takes its points from the world to its node's space.
+ObjectId addGeometry(Additions& additions, const std::string& name, const MeshPart& part, const Transform& toNode);
+
+/// For each of the mesh's parts, its Material, with its texture embedded. Images are named after `stem`.
+std::vector<ObjectId> addMaterials(Additions& additions, const SkinnedMesh& mesh, const std::string& stem);
+
+} // namespace understudy::fbx

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/anim/clip.h"
+#include "core/io/fbx/additions.h"
+#include "core/io/fbx/parsed_file.h"
+
+namespace understudy::fbx {
+
+/// One character's part in a take.
+struct Performance {
+    const Skeleton& skeleton;
+    std::span<const ObjectId> nodeOfJoint;
+    const Clip& clip;             ///< Not empty.
+    ObjectId group = sceneRootId; ///< The node below which its meshes are.
+    float lengthRatio = 1;        ///< The file's lengths over the skeleton's.
+};
+
+struct AddedTake {
+    std::string name;
+    std::int64_t stopTicks = 0; ///< It starts at zero.
+};
+
+/// The clip's frames a second; where a standard rate is that but for rounding, the standard one.
+double standardRateOf(const Clip& clip);
+
+/// A take of one layer, with a linear key on every frame. A scalar curve drives the blend shapes of its name, or
+/// else becomes a property of the topmost bone.
+AddedTake addTake(Additions& additions, const ParsedFile& file, const std::string& name,
+                  std::span<const Performance> performances, Diagnostics& diagnostics);
+
+/// Lists the takes where readers look for them, and makes the last the current one.
+void listTakes(Document& document, std::span<const AddedTake> takes);
+
+} // namespace understudy::fbx
