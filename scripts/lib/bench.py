@@ -100,6 +100,18 @@ def long_take_rows(build: Path, target: str, rounds: int, million: bool, scratch
     return results
 
 
+def fbx_rows(build: Path, rounds: int, scratch: Path) -> list[bool]:
+    cli, take, output = build / "bin/understudy-cli", scratch / "long.fbx", scratch / "out.fbx"
+    convert: Command = [cli, "convert", repeat_take(FRAMES, scratch / "long.bvh"), "-o"]
+    run_once([*convert, take])
+    cost = measure({"assimp": [build / "tests/bin/bench_assimp_read", take], "info": [cli, "info", take],
+                    "write": [*convert, output]}, rounds, output)
+    speed = cost["assimp"].seconds / cost["info"].seconds
+    return [row("Assimp's read of it as FBX", cost["assimp"]),
+            row("info of it as FBX", cost["info"], f"{speed:.1f} times as fast", "2 times", speed >= 2),
+            row("convert to FBX", cost["write"])]
+
+
 def signing_row(build: Path, rounds: int, scratch: Path) -> bool:
     folder, output = DATA / "signing", scratch / "out.bvh"
     if not folder.is_dir():
@@ -149,6 +161,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory(dir=options.build) as folder:
         scratch = Path(folder)
         results = long_take_rows(options.build, options.target, options.rounds, options.million, scratch)
+        results += fbx_rows(options.build, options.rounds, scratch)
         results.append(signing_row(options.build, options.rounds, scratch))
         results += set_rows(options.build, options.target, options.rounds, scratch)
         results.append(run_program("Reading and writing alone", [programs / "bench_formats", scratch / "long.bvh"]))

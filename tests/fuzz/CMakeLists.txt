@@ -14,7 +14,7 @@ add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,und
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 add_link_options(-fsanitize=fuzzer,address,undefined)
 set(core ${PROJECT_SOURCE_DIR}/core)
-foreach(folder base math io/bvh io/maps io/surface)
+foreach(folder base math io/bvh io/scene io/fbx io/maps io/surface)
   add_subdirectory(${core}/${folder} core/${folder} EXCLUDE_FROM_ALL)
 endforeach()
 
@@ -37,6 +37,7 @@ function(understudy_fuzzer name)
 endfunction()
 
 understudy_fuzzer(bvh LINK io_bvh)
+understudy_fuzzer(fbx LINK io_fbx)
 understudy_fuzzer(tables LINK io_maps io_surface io_bvh)
 target_compile_definitions(fuzz_tables PRIVATE UNDERSTUDY_FIGURE="${PROJECT_SOURCE_DIR}/tests/fixtures/bvh/figure.bvh")
 understudy_fuzzer(documents LINK core_edit
