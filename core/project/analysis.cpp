@@ -1,18 +1,16 @@
-#include "core/project/steps.h"
+#include "core/project/measuring.h"
 
 namespace understudy {
 namespace {
 
-bool changesFrames(const EditEntry& entry) {
-    const bool timing =
-        kindOf(entry.edit).group == EditGroup::Time && !std::holds_alternative<edits::Marker>(entry.edit);
-    return entry.enabled && (timing || std::holds_alternative<edits::CompleteCycle>(entry.edit));
+EditList withoutPosing(const EditList& edits) {
+    return editsWhere(edits, [](EditGroup group) { return group != EditGroup::Posing; });
 }
 
 /// Placed and timed as the output is, but without the user's corrections to its poses.
 std::shared_ptr<const Clip> ghostOf(const Character& character, const std::shared_ptr<const RetargetResult>& copied,
                                     const EditList& edits, const Take& output, const Progress& progress) {
-    const EditList placing = editsWhere(edits, [](EditGroup group) { return group != EditGroup::Posing; });
+    const EditList placing = withoutPosing(edits);
     if (placing.empty())
         return {copied, &copied->clip};
     const TakePtr ghost = attemptEdits({character, copied->clip}, placing, {.progress = progress}, true).take;
@@ -40,22 +38,23 @@ ContactTrack contactsOf(const Result& output, const Loaded& body, const EditList
     return retarget(self, take.clip, self, {}, saidBefore, progress).contacts;
 }
 
-/// Moves the worst frames to where the edits carry them, as they do a marker, and drops those that are cut.
-void carryWorstFrames(Quality& quality, const Take& retargeted, const EditList& edits) {
-    std::vector<FrameMark> marks;
-    for (const Figure& figure : quality)
-        for (const WorstFrame& worst : figure.worstFrames)
-            marks.push_back({.frame = worst.frame, .entry = FrameMark::noEntry, .key = marks.size()});
-    marks = attemptEdits(retargeted, timeEdits(edits), {.marks = &marks}, true).marks;
-    std::erase_if(marks, [](const FrameMark& mark) { return mark.entry != FrameMark::noEntry; });
-    std::size_t key = 0;
-    for (Figure& figure : quality) {
-        for (WorstFrame& worst : figure.worstFrames) {
-            const auto mark = std::ranges::find(marks, key++, &FrameMark::key);
-            worst.frame = mark == marks.end() ? -1 : mark->frame;
-        }
-        std::erase_if(figure.worstFrames, [](const WorstFrame& worst) { return worst.frame < 0; });
-    }
+std::optional<QualityReport> qualityOf(Pipeline::ClipSteps& steps, int revision, const ResultPtr& output,
+                                       const Loaded& target, const EditList& edits,
+                                       const std::shared_ptr<const RetargetResult>& copied, const Progress& progress) {
+    const Loaded& source = *output->source;
+    const auto intents = steps.intents.get({source.take, source.surface}, revision,
+                                           [&] { return intentsOf(source, progress.part(0, 0.2F)); });
+    if (intents->empty())
+        return std::nullopt;
+    const EditList placing = withoutPosing(edits);
+    const auto baseline = steps.baselines.get({copied, source.surface, target.surface, placing}, revision, [&] {
+        return measureBaseline(target, copied->clip, placing, *intents, progress.part(0.2F, 0.6F));
+    });
+    if (!baseline->take)
+        return std::nullopt;
+    return *steps.quality.get({output, source.surface, target.surface}, revision, [&] {
+        return measureResult(*output, target, edits, copied->clip, *baseline, *intents, progress.part(0.6F, 1));
+    });
 }
 
 } // namespace
@@ -66,7 +65,7 @@ std::shared_ptr<const Analysis> Pipeline::analyse(const ResultPtr& output, const
     assert(clips_ && output->source && output->take);
     const Loaded& source = *output->source;
     std::shared_ptr<const Attempt<RetargetResult>> copied;
-    if (extras.ghost && output->retargeted) {
+    if ((extras.ghost || extras.quality) && output->retargeted) {
         RetargetSettings rotations = recipe.retarget;
         rotations.method = Method::Rotations;
         rotations.stages = {};
@@ -75,24 +74,18 @@ std::shared_ptr<const Analysis> Pipeline::analyse(const ResultPtr& output, const
             return attemptRetarget(source, *target, rotations, progress.part(0, 0.2F));
         });
     }
-    std::shared_ptr<const QualityReport> quality;
-    if (extras.quality && output->retargeted && source.surface && target->surface)
-        quality = clips_->quality.get({output->retargeted, source.surface, target->surface}, revision_, [&] {
-            return measureQuality(bodyOf(source), source.take->clip, bodyOf(*target), recipe.retarget,
-                                  *output->retargeted, progress.part(0.2F, 0.9F));
-        });
+    std::optional<QualityReport> quality;
+    if (extras.quality && copied && copied->value)
+        quality =
+            qualityOf(*clips_, revision_, output, *target, recipe.edits, copied->value, progress.part(0.2F, 0.9F));
     return clips_->analyses.get({output, target, extras}, revision_, [&] {
         const Progress rest = progress.part(0.9F, 1);
         Analysis analysis;
         if (extras.contacts)
             analysis.contacts = contactsOf(*output, target ? *target : source, recipe.edits, rest);
-        if (copied && copied->value)
+        if (extras.ghost && copied && copied->value)
             analysis.ghost = ghostOf(target->take->character, copied->value, recipe.edits, *output->take, rest);
-        if (quality)
-            analysis.quality = *quality;
-        if (quality && std::ranges::any_of(recipe.edits, changesFrames))
-            carryWorstFrames(analysis.quality->after, {target->take->character, output->retargeted->clip},
-                             recipe.edits);
+        analysis.quality = quality;
         return analysis;
     });
 }

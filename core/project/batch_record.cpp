@@ -10,7 +10,9 @@
 namespace understudy {
 namespace {
 
-constexpr int recordVersion = 2;
+constexpr int recordVersion = 3;
+/// The measures from here on have their columns after `warnings`, so that no earlier column has moved.
+constexpr auto firstLateMeasure = static_cast<std::ptrdiff_t>(Measure::LimbOverlap);
 
 std::string oneLine(std::string text) {
     std::ranges::replace_if(text, isSpace, ' ');
@@ -51,10 +53,10 @@ std::string recipeStamp(const BatchPlan& plan) {
 
 void recordQuality(BatchRecord& record, const QualityReport& report) {
     double faultShare = 0;
-    std::string figures;
+    std::vector<std::string> figures;
     for (const Figure& figure : report.after) {
         faultShare += figure.faultyFrames / static_cast<double>(std::max(report.frames, 1));
-        figures += fmt::format(",{:.4f},{:.4f},{}", figure.mean, figure.worst, figure.faultyFrames);
+        figures.push_back(fmt::format("{:.4f},{:.4f},{}", figure.mean, figure.worst, figure.faultyFrames));
     }
     if (record.figures.empty() || faultShare > record.faultShare) {
         record.faultShare = faultShare;
@@ -73,7 +75,7 @@ std::string recordText(const BatchRecord& record) {
 std::optional<BatchRecord> readRecord(const std::filesystem::path& file) {
     try {
         const auto json = nlohmann::ordered_json::parse(readBytes(file, limits::smallFileBytes));
-        if (json.at("version") != recordVersion)
+        if (json.at("version") != recordVersion || json.at("figures").size() > enumCount<Measure>)
             return std::nullopt;
         return BatchRecord{json.at("stamp"),   json.at("frames"),   json.at("fault_share"),
                            json.at("figures"), json.at("warnings"), json.at("folder")};
@@ -85,22 +87,24 @@ std::optional<BatchRecord> readRecord(const std::filesystem::path& file) {
 }
 
 std::string reportHeader() {
-    std::string text = "input,output,status,cause,frames,fault_share";
+    std::vector<std::string> cells;
     for (const Measure measure : allOf<Measure>())
-        text += fmt::format(",{0}_mean,{0}_worst,{0}_frames", measureName(measure));
-    return text + ",warnings\n";
+        cells.push_back(fmt::format("{0}_mean,{0}_worst,{0}_frames", measureName(measure)));
+    cells.insert(cells.begin() + firstLateMeasure, "warnings");
+    return fmt::format("input,output,status,cause,frames,fault_share,{}\n", fmt::join(cells, ","));
 }
 
 std::string reportRow(const BatchRow& row, const BatchRecord& record) {
     constexpr std::array<std::string_view, 3> statusNames{"done", "up-to-date", "failed"};
     const bool failed = row.status == BatchStatus::Failed;
     const auto cell = [](std::string text) { return csvCell(validUtf8(oneLine(std::move(text)))); };
-    const std::string figures = record.figures.empty() ? std::string(3 * enumCount<Measure>, ',')
-                                                       : fmt::format("{:.4f}{}", record.faultShare, record.figures);
+    std::vector<std::string> cells = record.figures;
+    cells.resize(enumCount<Measure>, ",,");
+    cells.insert(cells.begin() + firstLateMeasure, cell(fmt::to_string(fmt::join(row.warnings, " | "))));
     return fmt::format("{},{},{},{},{},{},{}\n", cell(toUtf8(row.input)), failed ? "" : cell(toUtf8(row.output)),
                        statusNames[static_cast<std::size_t>(row.status)], cell(row.cause),
-                       failed ? "" : std::to_string(record.frames), figures,
-                       cell(fmt::to_string(fmt::join(row.warnings, " | "))));
+                       failed ? "" : std::to_string(record.frames),
+                       record.figures.empty() ? "" : fmt::format("{:.4f}", record.faultShare), fmt::join(cells, ","));
 }
 
 } // namespace understudy

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/project/batch.h"
-#include "core/retarget/quality.h"
+#include "core/quality/report.h"
 
 namespace understudy {
 
@@ -9,8 +9,8 @@ namespace understudy {
 struct BatchRecord {
     std::string stamp; ///< The recipe, the take and the result, as they were when it was made.
     int frames = 0;
-    double faultShare = 0; ///< The sum, over the measures, of the share of frames with a visible fault.
-    std::string figures;   ///< The report's cells for them, each after a comma; empty when nothing was measured.
+    double faultShare = 0;            ///< The sum, over the measures, of the share of frames with a visible fault.
+    std::vector<std::string> figures; ///< The report's cells for each measure; empty when nothing was measured.
     std::vector<std::string> warnings;
     bool isFolder = false; ///< The result is a file for each of several clips.
 };

@@ -230,6 +230,8 @@ void Pipeline::dropOldPreviews() const {
 
 void Pipeline::dropOldAnalyses() const {
     clips_->copied.dropBefore(revision_);
+    clips_->intents.dropBefore(revision_);
+    clips_->baselines.dropBefore(revision_);
     clips_->quality.dropBefore(revision_);
     clips_->analyses.dropBefore(revision_);
 }

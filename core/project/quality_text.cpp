@@ -12,11 +12,18 @@ double toSixDecimals(float value) {
 
 nlohmann::ordered_json figureJson(const Figure& figure) {
     auto frames = nlohmann::ordered_json::array();
-    for (const WorstFrame& worst : figure.worstFrames)
-        frames.push_back(
-            {{"frame", worst.frame}, {"limb", limbRoles[worst.limb].name}, {"value", toSixDecimals(worst.value)}});
+    for (const WorstFrame& worst : figure.worstFrames) {
+        const std::optional<Limb> limb = limbOf(worst.part);
+        frames.push_back({{"frame", worst.frame},
+                          {"limb", limb ? limbRoles[*limb].name : skinPartName(worst.part)},
+                          {"value", toSixDecimals(worst.value)},
+                          {"part", skinPartName(worst.part)}});
+        if (worst.other)
+            frames.back()["other"] = skinPartName(*worst.other);
+    }
     return {{"mean", toSixDecimals(figure.mean)},
             {"worst", toSixDecimals(figure.worst)},
+            {"measured_frames", figure.measuredFrames},
             {"faulty_frames", figure.faultyFrames},
             {"worst_frames", frames}};
 }
@@ -24,9 +31,12 @@ nlohmann::ordered_json figureJson(const Figure& figure) {
 } // namespace
 
 std::string qualityText(const QualityReport& report) {
-    nlohmann::ordered_json json{{"version", 1}, {"frames", report.frames}};
+    nlohmann::ordered_json json{{"version", 1},
+                                {"frames", report.frames},
+                                {"measured_on", report.onMesh ? "mesh" : "surface"},
+                                {"skin_stride", report.skinStride}};
     for (const Measure measure : allOf<Measure>())
-        json[std::string(measureName(measure))] = {{"unit", measure == Measure::FootSkate ? "m/s" : "m"},
+        json[std::string(measureName(measure))] = {{"unit", measureTraits[measure].unit},
                                                    {"before", figureJson(report.before[measure])},
                                                    {"after", figureJson(report.after[measure])}};
     return json.dump(2) + "\n";

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/edit/edit_list.h"
-#include "core/retarget/quality.h"
+#include "core/quality/report.h"
+#include "core/retarget/retarget.h"
 
 // What the pipeline works out from a project. None of it changes once made, so an equal pointer is an equal value.
 namespace understudy {
@@ -46,7 +47,7 @@ struct Extras {
 struct Analysis {
     std::shared_ptr<const Clip> ghost; ///< Copied rotations on the skeleton of the result's take, or null.
     ContactTrack contacts;
-    std::optional<QualityReport> quality; ///< When both bodies have a surface.
+    std::optional<QualityReport> quality; ///< When both bodies have a mesh or a surface.
 };
 
 /// What a list of clips says of each.

@@ -4,6 +4,7 @@
 #include "core/project/load.h"
 #include "core/project/memo.h"
 #include "core/project/pipeline.h"
+#include "core/quality/intent.h"
 
 #include <tuple>
 
@@ -86,6 +87,8 @@ struct SkinKey {
     bool operator==(const SkinKey&) const = default;
 };
 
+struct Baseline;
+
 struct Pipeline::FileSteps {
     Memo<AssetRef, Attempt<FileContents>> contents;
     Memo<std::tuple<ContentsPtr, Overrides>, std::optional<double>> floors;
@@ -107,7 +110,9 @@ struct Pipeline::ClipSteps {
         results;
 
     Memo<RetargetKey, Attempt<RetargetResult>> copied;
-    Memo<std::tuple<std::shared_ptr<const RetargetResult>, SurfacePtr, SurfacePtr>, QualityReport> quality;
+    Memo<std::tuple<TakePtr, SurfacePtr>, std::vector<Intent>> intents;
+    Memo<std::tuple<std::shared_ptr<const RetargetResult>, SurfacePtr, SurfacePtr, EditList>, Baseline> baselines;
+    Memo<std::tuple<ResultPtr, SurfacePtr, SurfacePtr>, std::optional<QualityReport>> quality;
     Memo<std::tuple<ResultPtr, LoadedPtr, Extras>, Analysis> analyses;
 
     Memo<std::tuple<SceneItem, SceneItem, ClipRecipe>, ClipSummary> summaries;

@@ -163,6 +163,18 @@ class CommandTest(CliTest):
         self.assertEqual((result["frames"], result["frame_time"]), (source["frames"], source["frame_time"]))
         self.assertEqual(result["joint_names"], self.info("short")["joint_names"])
 
+    def test_report_describes_the_result_after_its_edits(self):
+        def worst_miss(*edits):
+            self.cli("retarget", "touches", "heavy", "-o", "o.bvh", "--method", "rotations",
+                     "--report", "r.json", *edits)
+            report = json.loads(Path("r.json").read_text())
+            self.assertEqual((report["frames"], report["measured_on"]), (self.info("o.bvh")["frames"], "mesh"))
+            return report["contact_error"]["after"]["worst_frames"][0]
+        plain = worst_miss()
+        edited = worst_miss("--trim", f"{plain['frame']}:{plain['frame'] + 1}", "--mirror")
+        self.assertEqual({plain["limb"], edited["limb"]}, {"leftArm", "rightArm"})
+        self.assertAlmostEqual(plain["value"], edited["value"], delta=0.005)
+
     def test_report_and_stage_options(self):
         job = ("retarget", "touches", "heavy")
         self.cli(*job, "-o", "full.bvh", "--report", "report.json")

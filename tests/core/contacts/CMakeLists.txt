@@ -1,1 +1,1 @@
-understudy_tests(contacts LINK core_retarget core_builtin)
+understudy_tests(contacts LINK core_quality core_retarget core_builtin)

@@ -1,7 +1,8 @@
 #include "core/base/parallel.h"
 #include "core/humanoid/posing.h"
 #include "core/math/rotation.h"
-#include "core/retarget/quality.h"
+#include "core/quality/quality.h"
+#include "core/retarget/displacements.h"
 #include "core/surface/proportions.h"
 #include "tests/core/contacts/bodies.h"
 #include "tests/support/registry.h"
@@ -22,9 +23,10 @@ class ContactsTest : public QObject {
         return perform(test::subject(clip).body(), test::subject(clip).take.clip, target, settings);
     }
 
-    static QualityReport qualityOf(const std::string& clip, const std::string& target, const RetargetResult& result) {
-        return measureQuality(test::subject(clip).body(), test::subject(clip).take.clip, test::subject(target).body(),
-                              {}, result);
+    static Quality qualityOf(const std::string& clip, const std::string& target, const RetargetResult& result) {
+        const Take& take = test::subject(clip).take;
+        return measureQuality(Skin::of(test::subject(target).character()).value(), result.clip,
+                              readIntents(Skin::of(take.character).value(), take.clip));
     }
 
     /// The largest angle between two clips' local rotations, over the joints from `root` down.
@@ -44,12 +46,12 @@ class ContactsTest : public QObject {
 private slots:
     void keepsTouchesThatCopiedRotationsLose() {
         for (const char* target : {"heavy", "short"}) {
-            const QualityReport report = qualityOf("touches", target, perform("touches", target));
-            const Figure& before = report.before[Measure::ContactError];
-            QVERIFY2(before.mean > 0.04F && !before.worstFrames.empty(), target);
-            QCOMPARE(before.worstFrames.front().value, before.worst);
-            QVERIFY2(report.after[Measure::ContactError].mean < 0.02F, target);
-            QVERIFY2(report.after[Measure::Penetration].faultyFrames < report.frames / 20, target);
+            const RetargetResult result = perform("touches", target);
+            const Quality copied = qualityOf("touches", target, perform("touches", target, {Method::Rotations}));
+            const Quality solved = qualityOf("touches", target, result);
+            QCOMPARE_GT(copied[Measure::ContactError].mean, 2 * solved[Measure::ContactError].mean);
+            QCOMPARE_LT(solved[Measure::ContactError].mean, 0.02F);
+            QCOMPARE_LT(solved[Measure::Penetration].faultyFrames, result.clip.frameCount() / 20);
         }
     }
 
@@ -58,16 +60,15 @@ private slots:
         Character bare = performer.character();
         bare.mesh.reset();
         const BodySurface guess = makeSurface(bare, performer.take.clip);
-        const QualityReport report =
-            qualityOf("touches", "heavy", perform({bare, &guess}, performer.take.clip, "heavy"));
-        QVERIFY(report.after[Measure::ContactError].mean < 0.04F);
-        QVERIFY(report.after[Measure::Penetration].faultyFrames < report.frames / 20);
+        const Quality solved = qualityOf("touches", "heavy", perform({bare, &guess}, performer.take.clip, "heavy"));
+        QCOMPARE_LT(solved[Measure::ContactError].mean, 0.04F);
+        QCOMPARE_LT(solved[Measure::Penetration].faultyFrames, performer.take.clip.frameCount() / 20);
     }
 
     void plantsFeetOnTheFloor() {
         for (const char* target : {"heavy", "short"}) {
             const RetargetResult result = perform("walk", target);
-            QVERIFY2(qualityOf("walk", target, result).after[Measure::FootSkate].mean < 0.01F, target);
+            QCOMPARE_LT(qualityOf("walk", target, result)[Measure::FootSkate].mean, 0.01F);
             const test::Subject& body = test::subject(target);
             int flatFrames = 0;
             for (int f = 0; f < result.clip.frameCount(); ++f) {
@@ -166,8 +167,9 @@ private slots:
         const Body target{test::subject("average").character(), &hugeHead};
         Diagnostics diagnostics;
         const RetargetResult result = retarget(performer.body(), performer.take.clip, target, {}, diagnostics);
-        const QualityReport report = measureQuality(performer.body(), performer.take.clip, target, {}, result);
-        QVERIFY(report.after[Measure::Unreached].worst > 0.05F);
+        QVERIFY(std::ranges::any_of(result.goals, [](const auto& goals) {
+            return std::ranges::max(goals, {}, &LimbGoal::shortfall).shortfall > 0.05F;
+        }));
         const auto fastestStep = [](const Clip& clip) {
             const int frames = clip.frameCount();
             return largestTurn("average", Role::Hips, test::cropped(clip, {0, frames - 1}),

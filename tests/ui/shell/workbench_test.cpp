@@ -196,13 +196,13 @@ private slots:
         user.document.reset(copied);
         user.settle();
         const int worst = user.document.analysis()->quality->after[Measure::Penetration].worstFrames.at(0).frame;
-        clickProblem(user, "inside the body");
+        clickProblem(user, "inside the");
         QCOMPARE(user.view.frame(), worst);
         user.document.change("Trim", [&](Project& project) {
             project.clip().edits = {{edits::Trim{{worst / 2, edits::clipEnd}}}};
         });
         user.settle();
-        clickProblem(user, "inside the body");
+        clickProblem(user, "inside the");
         QCOMPARE(user.view.frame(), worst - worst / 2);
     }
 

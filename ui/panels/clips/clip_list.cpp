@@ -3,6 +3,7 @@
 #include "ui/document/document.h"
 #include "ui/document/scene_changes.h"
 #include "ui/document/view_state.h"
+#include "ui/panels/common/fault_text.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/messages.h"
 #include "ui/widgets/parts.h"
@@ -32,8 +33,7 @@ FaultWords worstFault(const QualityReport& report) {
     const auto& figure = report.after[worst];
     if (figure.faultyFrames == 0)
         return {ClipList::tr("none"), ClipList::tr("No frame has a visible fault")};
-    const QString size = (worst == Measure::FootSkate ? ClipList::tr("%1 cm/s") : ClipList::tr("%1 cm"))
-                             .arg(figure.worst * 100, 0, 'f', figure.worst < 0.1F ? 1 : 0);
+    const QString size = amountText(worst, figure.worst);
     return {size, ClipList::tr("%1 of up to %2, in %3 of %4 frames")
                       .arg(spokenName(measureName(worst)).replace('_', ' '), size)
                       .arg(figure.faultyFrames)

@@ -1,6 +1,7 @@
 #include "ui/panels/contacts/contacts_panel.h"
 
 #include "core/edit/posing.h"
+#include "ui/panels/common/fault_text.h"
 #include "ui/widgets/inputs.h"
 
 #include <QCheckBox>
@@ -23,25 +24,15 @@ constexpr EnumArray<Stage, const char*> stageHelp{{
     "The corrections, never the motion, are smoothed over time",
 }};
 
-struct MeasureWords {
-    const char* help;
-    const char* unit;
-};
-
-constexpr EnumArray<Measure, MeasureWords> measureWords{{{
-    {"How far a touching hand is from its place on the character", "cm"},
-    {"How deep a hand or forearm is inside the trunk, head or legs", "cm"},
-    {"How much faster a planted foot slides than the performer's", "cm/s"},
-    {"How far a wrist or ankle falls short of its goal", "cm"},
-}}};
-
 void showFigure(QTableWidgetItem& cell, const Figure& figure, Measure measure, int frames) {
-    const auto amount = [&](float value) {
-        return QLocale().toString(value * 100, 'f', 1) + ' ' + measureWords[measure].unit;
-    };
-    cell.setText(amount(figure.mean));
+    if (figure.measuredFrames == 0) {
+        cell.setText("–");
+        cell.setToolTip(ContactsPanel::tr("This applies to no frame of the clip."));
+        return;
+    }
+    cell.setText(amountText(measure, figure.mean));
     QString tip = ContactsPanel::tr("Mean %1, worst %2. Visible in %3 of %4 frames.")
-                      .arg(cell.text(), amount(figure.worst))
+                      .arg(cell.text(), amountText(measure, figure.worst))
                       .arg(figure.faultyFrames)
                       .arg(frames);
     if (!figure.worstFrames.empty())
@@ -79,11 +70,11 @@ ContactsPanel::ContactsPanel(Document& document, ViewState& view, QWidget* paren
 void ContactsPanel::buildFigures() {
     figures_ = makeReadout("figures", enumCount<Measure>, {tr("Mean of"), tr("Before"), tr("After")});
     figures_->horizontalHeaderItem(1)->setToolTip(tr("With rotations copied and nothing else"));
-    figures_->horizontalHeaderItem(2)->setToolTip(tr("With the settings here, before any edits"));
+    figures_->horizontalHeaderItem(2)->setToolTip(tr("With the settings here, and after the edits"));
     for (const Measure measure : allOf<Measure>()) {
         QTableWidgetItem* name = figures_->item(static_cast<int>(measure), 0);
         name->setText(spokenName(measureName(measure)));
-        name->setToolTip(tr(measureWords[measure].help));
+        name->setToolTip(measureHelp(measure));
     }
     fitTableHeight(*figures_);
     connect(figures_, &QTableWidget::cellClicked, this, &ContactsPanel::goToWorst);

@@ -2,6 +2,7 @@
 
 #include "core/humanoid/checks.h"
 #include "ui/document/document.h"
+#include "ui/panels/common/fault_text.h"
 #include "ui/widgets/messages.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text.h"
@@ -90,17 +91,16 @@ private:
     }
 
     void addWorstFrames(const Quality& quality) {
-        const EnumArray<Measure, QString> faults{{tr("misses its touch by %1 cm"), tr("is %1 cm inside the body"),
-                                                  tr("slides at %1 cm/s"), tr("is %1 cm short of its goal")}};
         for (const Measure measure : allOf<Measure>())
             for (const WorstFrame& worst : quality[measure].worstFrames) {
-                const LimbRoles& limb = limbRoles[worst.limb];
-                const QString text =
-                    tr("Frame %1: %2 %3")
-                        .arg(worst.frame)
-                        .arg(spokenName(limb.name).toLower(), faults[measure].arg(worst.value * 100, 0, 'f', 1));
-                problems_.push_back(
-                    {ProblemKind::WorstFrame, text, Remedy::Contacts, document_.target(), limb.end, {}, worst.frame});
+                const QString text = tr("Frame %1: %2").arg(worst.frame).arg(faultText(measure, worst));
+                problems_.push_back({ProblemKind::WorstFrame,
+                                     text,
+                                     Remedy::Contacts,
+                                     document_.target(),
+                                     roleOf(worst.part),
+                                     {},
+                                     worst.frame});
             }
     }
 

@@ -1,0 +1,127 @@
+#include "core/project/measuring.h"
+
+#include "core/quality/quality.h"
+#include "core/quality/sampling.h"
+
+#include <numeric>
+
+namespace understudy {
+namespace {
+
+bool swapsSides(const EditList& edits) {
+    const auto mirrors = [](const EditEntry& entry) {
+        return entry.enabled && std::holds_alternative<edits::Mirror>(entry.edit);
+    };
+    return std::ranges::count_if(edits, mirrors) % 2 == 1;
+}
+
+FrameOrigins unmoved(const Clip& clip) {
+    FrameOrigins origins(clip.frameCount());
+    std::iota(origins.begin(), origins.end(), 0);
+    return origins;
+}
+
+/// Edits a take with a mark on every frame, and sees where the marks go.
+Baseline editAndTrace(Take take, const EditList& edits) {
+    std::vector<FrameMark> marks;
+    for (const int frame : unmoved(take.clip))
+        marks.push_back({.frame = frame, .entry = FrameMark::noEntry, .key = static_cast<std::size_t>(frame)});
+    const Edited edited = attemptEdits(std::move(take), edits, {.marks = &marks}, true);
+    FrameOrigins origins(edited.take->clip.frameCount(), -1);
+    const FrameMark* previous = nullptr;
+    for (const FrameMark& mark : edited.marks) {
+        if (mark.entry != FrameMark::noEntry || mark.frame >= std::ssize(origins))
+            continue;
+        // Frames that were added between two neighbours, as by a higher rate, go with the first.
+        if (previous != nullptr && previous->key + 1 == mark.key)
+            for (int frame = std::min(previous->frame, mark.frame) + 1; frame < std::max(previous->frame, mark.frame);
+                 ++frame)
+                origins[frame] = origins[frame] < 0 ? static_cast<int>(previous->key) : origins[frame];
+        origins[mark.frame] = static_cast<int>(mark.key);
+        previous = &mark;
+    }
+    return {edited.take, std::move(origins)};
+}
+
+/// A value for each frame of the retarget, moved to the frames and sides of the edited take.
+template <class Value>
+std::vector<Value> carried(std::span<const Value> track, const FrameOrigins& origins, const EditList& edits) {
+    const bool swapped = swapsSides(edits);
+    std::vector<Value> moved(origins.size());
+    for (std::size_t frame = 0; frame < origins.size(); ++frame)
+        if (const int origin = origins[frame]; origin >= 0 && origin < std::ssize(track))
+            moved[frame] = swapped ? mirrored(track[origin]) : track[origin];
+    return moved;
+}
+
+/// `edited` is the character of `body`, but edits may have changed its rig.
+std::optional<Skin> skinOf(const Take& edited, const Loaded& body) {
+    if (!body.surface || sameRig(body.take->character.skeleton, edited.character.skeleton))
+        return Skin::of(edited.character, body.surface.get());
+    if (std::optional<Skin> skin = Skin::of(edited.character); skin || !canHaveSurface(edited.character))
+        return skin;
+    const BodySurface refitted = makeSurface(edited.character, edited.clip);
+    return Skin::of(edited.character, &refitted);
+}
+
+std::vector<Reading> shortfallsOf(const RetargetResult& retargeted) {
+    std::vector<Reading> track(retargeted.goals.size());
+    for (std::size_t frame = 0; frame < track.size(); ++frame)
+        for (const Limb limb : allOf<Limb>())
+            track[frame].note({retargeted.goals[frame][limb].shortfall, skinPartsOf(limb).back()});
+    return track;
+}
+
+} // namespace
+
+bool changesFrames(const EditEntry& entry) {
+    const bool timing =
+        kindOf(entry.edit).group == EditGroup::Time && !std::holds_alternative<edits::Marker>(entry.edit);
+    return entry.enabled && (timing || std::holds_alternative<edits::CompleteCycle>(entry.edit));
+}
+
+std::vector<Intent> intentsOf(const Loaded& source, const Progress& progress) {
+    const std::optional<Skin> skin = skinOf(*source.take, source);
+    return skin ? readIntents(*skin, source.take->clip, progress) : std::vector<Intent>();
+}
+
+Baseline measureBaseline(const Loaded& target, const Clip& copied, const EditList& placing,
+                         std::span<const Intent> intents, const Progress& progress) {
+    Baseline baseline = editAndTrace({target.take->character, copied}, placing);
+    const std::optional<Skin> skin = skinOf(*baseline.take, target);
+    if (!skin)
+        return {};
+    const Clip& clip = baseline.take->clip;
+    baseline.quality = measureQuality(*skin, clip, carried(intents, baseline.origins, placing), progress);
+    baseline.quality[Measure::Snap].measuredFrames = clip.frameCount(); // Snaps are counted from it: it has none.
+    return baseline;
+}
+
+std::optional<QualityReport> measureResult(const Result& output, const Loaded& target, const EditList& edits,
+                                           const Clip& copied, const Baseline& baseline,
+                                           std::span<const Intent> intents, const Progress& progress) {
+    const std::optional<Skin> skin = skinOf(*output.take, target);
+    if (!skin)
+        return std::nullopt;
+    const Clip& clip = output.take->clip;
+    const RetargetResult& retargeted = *output.retargeted;
+    const FrameOrigins origins = std::ranges::any_of(edits, changesFrames)
+                                     ? editAndTrace({target.take->character, retargeted.clip}, edits).origins
+                                     : unmoved(clip);
+    QualityReport report{clip.frameCount(), baseline.quality,
+                         measureQuality(*skin, clip, carried(intents, origins, edits), progress), skin->isMesh(),
+                         skinStride(clip)};
+    const auto carriedFigure = [&](Measure measure, const std::vector<Reading>& track) {
+        return figureOf(measure, carried<Reading>(track, origins, edits), skin->scale());
+    };
+    report.before[Measure::Unreached] = report.after[Measure::Unreached] =
+        carriedFigure(Measure::Unreached, shortfallsOf(retargeted));
+    // A loop may keep another cycle of the copy than of the result. Then the two are compared before the edits.
+    if (origins == baseline.origins && baseline.take->clip.jointCount() == clip.jointCount())
+        report.after[Measure::Snap] = figureOf(Measure::Snap, readSnaps(*skin, clip, baseline.take->clip), 1);
+    else if (const std::optional<Skin> unedited = skinOf(*target.take, target))
+        report.after[Measure::Snap] = carriedFigure(Measure::Snap, readSnaps(*unedited, retargeted.clip, copied));
+    return report;
+}
+
+} // namespace understudy

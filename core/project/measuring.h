@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/project/steps.h"
+
+// How the pipeline puts a result before core/quality.
+namespace understudy {
+
+/// For each frame of an edited take, the frame of the retarget that it shows, or -1 for one that came from elsewhere.
+using FrameOrigins = std::vector<int>;
+
+/// Copied rotations, timed and placed as the result is, and their figures.
+struct Baseline {
+    TakePtr take;
+    FrameOrigins origins;
+    Quality quality;
+};
+
+/// One for each frame of the take. Empty for a performer with no skin.
+std::vector<Intent> intentsOf(const Loaded& source, const Progress& progress);
+
+/// Its take is null for a character that has no skin.
+Baseline measureBaseline(const Loaded& target, const Clip& copied, const EditList& placing,
+                         std::span<const Intent> intents, const Progress& progress);
+
+/// Measures `output` as it is after `edits`. Empty when they have left it no humanoid.
+std::optional<QualityReport> measureResult(const Result& output, const Loaded& target, const EditList& edits,
+                                           const Clip& copied, const Baseline& baseline,
+                                           std::span<const Intent> intents, const Progress& progress);
+
+bool changesFrames(const EditEntry& entry);
+
+} // namespace understudy

@@ -1,0 +1,83 @@
+#include "core/quality/footwork.h"
+
+#include "core/quality/sampling.h"
+
+namespace understudy {
+namespace {
+
+constexpr double speedSeconds = 1.0 / 30; ///< Speeds are taken over this long each way, which a marker's noise is not.
+// On a body 175 cm tall.
+constexpr float sittingHips = 0.3F;  ///< Metres above the floor.
+constexpr float swayWidth = 0.4F;    ///< Metres within which the hips stay in a clip that is played in place.
+constexpr float slowestBelt = 0.15F; ///< Metres a second. Feet that move less than this merely stand.
+
+} // namespace
+
+Footwork::Footwork(const Skin& skin, const Clip& clip, const Progress& progress)
+    : soles_(clip.frameCount()), hips_(clip.frameCount()), floor_(skin.floor()), lowHips_(sittingHips * skin.scale()),
+      frameTime_(clip.frameTime()), lag_(framesIn(speedSeconds, clip)) {
+    const auto run = [&](std::size_t begin, std::size_t end) {
+        WorldPose world;
+        for (std::size_t frame = begin; frame < end; ++frame) {
+            toWorld(skin.skeleton(), clip.frame(frame), world);
+            hips_[frame] = world.position(skin.roles()[Role::LeftUpperLeg]);
+            for (const Side side : allOf<Side>())
+                soles_[frame][side] = skin.sole(side, world);
+        }
+    };
+    parallelFor(soles_.size(), cheapFramesPerRun, run, progress);
+    ground_ = beltVelocity(skin.scale());
+}
+
+/// The median velocity of the lower foot, if the body stays where it is.
+Vec3 Footwork::beltVelocity(float scale) const {
+    TriangleTree::Box visited;
+    for (const Vec3& hips : hips_)
+        visited.extend(across(hips, Vec3::UnitY()));
+    if (hips_.empty() || visited.diagonal().norm() > swayWidth * scale)
+        return Vec3::Zero();
+    std::vector<std::pair<float, Vec3>> steps;
+    for (int frame = 0; frame < std::ssize(soles_); ++frame) {
+        const Side side = height(frame, Side::Left) < height(frame, Side::Right) ? Side::Left : Side::Right;
+        steps.emplace_back(height(frame, side), velocity(frame, side, lowestPoint(frame, side)));
+    }
+    // A run is in the air for up to two thirds of the time.
+    std::ranges::sort(steps, {}, [](const auto& step) { return step.first; });
+    steps.resize(steps.size() / 3 + 1);
+    Vec3 median = Vec3::Zero();
+    for (const int axis : {0, 2}) {
+        const auto middle = steps.begin() + std::ssize(steps) / 2;
+        std::ranges::nth_element(steps, middle, {}, [&](const auto& step) { return step.second[axis]; });
+        median[axis] = middle->second[axis];
+    }
+    return median.norm() > slowestBelt * scale ? median : Vec3::Zero();
+}
+
+std::size_t Footwork::lowestPoint(int frame, Side side) const {
+    const std::array<Vec3, 3>& sole = soles_[frame][side];
+    return std::ranges::min_element(sole, {}, [](const Vec3& point) { return point.y(); }) - sole.begin();
+}
+
+Vec3 Footwork::velocity(int frame, Side side, std::size_t point) const {
+    const int from = std::max(frame - lag_, 0);
+    const int to = std::min(frame + lag_, static_cast<int>(soles_.size()) - 1);
+    return (soles_[to][side][point] - soles_[from][side][point]) /
+           static_cast<float>(std::max(to - from, 1) * frameTime_);
+}
+
+float Footwork::height(int frame, Side side) const {
+    return soles_[frame][side][lowestPoint(frame, side)].y() - floor_;
+}
+
+float Footwork::climb(int frame, Side side) const {
+    return std::abs(velocity(frame, side, lowestPoint(frame, side)).y());
+}
+
+float Footwork::slide(int frame, Side side) const {
+    const auto speed = [&](std::size_t point) {
+        return across(velocity(frame, side, point) - ground_, Vec3::UnitY()).norm();
+    };
+    return std::min({speed(0), speed(1), speed(2)});
+}
+
+} // namespace understudy

@@ -1,0 +1,137 @@
+#include "core/quality/quality.h"
+
+#include "core/math/rotation.h"
+#include "core/quality/footwork.h"
+#include "core/quality/sampling.h"
+
+namespace understudy {
+namespace {
+
+/// Metres, on a body 175 cm tall, that flesh and sleeves give where an upper arm lies against the trunk.
+constexpr float armpitGive = 0.035F;
+constexpr double snapSeconds = 1.0 / 30;
+constexpr int snapSteps = 3; ///< A fast turn of the copy this many steps before or after excuses one of the result.
+constexpr float leastSnap = radians(1);
+
+using Readings = EnumArray<Measure, Reading>;
+using Tracks = EnumArray<Measure, std::vector<Reading>>;
+
+Reading armsInBody(const PosedSkin& posed) {
+    using enum SkinPart;
+    Reading deepest{0};
+    for (const Side side : allOf<Side>())
+        for (const SkinPart part : skinPartsOf(armOf(side)))
+            for (const SkinPart solid : {Trunk, Head, LeftThigh, LeftShin, RightThigh, RightShin}) {
+                const bool gives = solid == Trunk && part == skinPartsOf(armOf(side)).front();
+                deepest.note({posed.depth(part, solid) - (gives ? armpitGive * posed.skin().scale() : 0), part, solid});
+            }
+    return deepest;
+}
+
+/// Thighs that rub are no fault, unless they are all that the legs have.
+Reading limbsInLimbs(const PosedSkin& posed) {
+    Reading deepest{0};
+    for (const Limb limb : allOf<Limb>())
+        for (const SkinPart part : skinPartsOf(limb))
+            if (part != skinPartsOf(limb).front() || part == posed.skin().endOf(limb))
+                for (const SkinPart same : skinPartsOf(limb))
+                    deepest.note({posed.depth(part, mirrored(same)), part, mirrored(same)});
+    return deepest;
+}
+
+/// Of the parts that the performer's hand rests on, the character's needs to keep one.
+Reading missedTouch(const PosedSkin& posed, Limb arm, SkinParts touched) {
+    const SkinPart hand = posed.skin().endOf(arm);
+    Reading least{PosedSolid::endless};
+    for (const SkinPart part : allOf<SkinPart>()) {
+        if (!touched[static_cast<std::size_t>(part)])
+            continue;
+        const float gap = posed.gap(hand, part);
+        if (const float miss = gap > 0 ? gap : posed.depth(hand, part); miss < least.value)
+            least = {miss, hand, part};
+    }
+    return std::isfinite(least.value) ? least : Reading();
+}
+
+Readings readSkin(const PosedSkin& posed, const Intent& intent) {
+    Readings readings;
+    readings[Measure::Penetration] = armsInBody(posed);
+    readings[Measure::LimbOverlap] = limbsInLimbs(posed);
+    for (const SkinPart part : allOf<SkinPart>())
+        readings[Measure::UnderFloor].note({std::max(-posed.lowest(part), 0.0F), part});
+    for (const Side side : allOf<Side>()) {
+        readings[Measure::ContactError].note(missedTouch(posed, armOf(side), intent.touched[side]));
+        if (const SkinPart foot = posed.skin().endOf(legOf(side)); intent.onFloor[side])
+            readings[Measure::Hovering].note({std::max(posed.lowest(foot), 0.0F), foot});
+    }
+    return readings;
+}
+
+void readSkate(const Skin& skin, const Clip& clip, std::span<const Intent> intents, std::span<Reading> track,
+               const Progress& progress) {
+    const Footwork feet(skin, clip, progress);
+    for (int frame = 0; frame < clip.frameCount(); ++frame)
+        for (const Side side : allOf<Side>())
+            if (intents[frame].standing[side])
+                track[frame].note({feet.slide(frame, side), skin.endOf(legOf(side))});
+}
+
+std::vector<JointIndex> jointsThatMoveSkin(const Skin& skin) {
+    std::vector<bool> moves(skin.skeleton().size());
+    for (const SkinPart part : allOf<SkinPart>())
+        for (const VertexWeights& vertex : skin[part].weights)
+            for (std::size_t k = 0; k < vertex.joints.size() && vertex.weights[k] > 0; ++k)
+                moves[vertex.joints[k]] = true;
+    std::vector<JointIndex> joints;
+    for (JointIndex joint = 0; joint < skin.skeleton().size(); ++joint)
+        if (moves[joint])
+            joints.push_back(joint);
+    return joints;
+}
+
+} // namespace
+
+std::vector<Reading> readSnaps(const Skin& skin, const Clip& clip, const Clip& copied) {
+    assert(copied.frameCount() == clip.frameCount() && copied.jointCount() == clip.jointCount());
+    std::vector<Reading> track(clip.frameCount(), {0});
+    const int step = framesIn(snapSeconds, clip);
+    const int starts = std::max(clip.frameCount() - step, 0);
+    const std::vector<JointIndex> joints = jointsThatMoveSkin(skin);
+    const auto turn = [&](const Clip& of, int frame, JointIndex joint) {
+        return angleBetween(of.frame(frame)[joint].rotation, of.frame(frame + step)[joint].rotation);
+    };
+    const auto excess = [&](int frame, JointIndex joint) {
+        const float own = turn(clip, frame, joint);
+        float beyond = own < leastSnap ? 0 : own - 2 * turn(copied, frame, joint);
+        const int end = std::min(frame + snapSteps * step + 1, starts);
+        for (int near = std::max(frame - snapSteps * step, 0); near < end && beyond > 0; ++near)
+            beyond = std::min(beyond, own - 2 * turn(copied, near, joint));
+        return std::max(beyond, 0.0F);
+    };
+    const auto run = [&](std::size_t begin, std::size_t end) {
+        for (int frame = static_cast<int>(begin); frame < static_cast<int>(end); ++frame)
+            for (const JointIndex joint : joints)
+                track[frame + step].note({degrees(excess(frame, joint)), skin.partOf(joint)});
+    };
+    parallelFor(starts, cheapFramesPerRun, run);
+    return track;
+}
+
+Quality measureQuality(const Skin& skin, const Clip& clip, std::span<const Intent> intents, const Progress& progress) {
+    assert(std::ssize(intents) == clip.frameCount());
+    Tracks tracks;
+    for (std::vector<Reading>& track : tracks)
+        track.resize(clip.frameCount());
+    forEachSample(skin, clip, progress.part(0, 0.8F), [&](FrameRange frames, const PosedSkin& posed) {
+        const Readings readings = readSkin(posed, intents[frames.begin]);
+        for (const Measure measure : allOf<Measure>())
+            std::fill_n(tracks[measure].begin() + frames.begin, frames.size(), readings[measure]);
+    });
+    readSkate(skin, clip, intents, tracks[Measure::FootSkate], progress.part(0.8F, 1));
+    Quality quality;
+    for (const Measure measure : allOf<Measure>())
+        quality[measure] = figureOf(measure, tracks[measure], skin.scale());
+    return quality;
+}
+
+} // namespace understudy

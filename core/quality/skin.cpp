@@ -1,0 +1,135 @@
+#include "core/quality/skin.h"
+
+#include "core/base/parallel.h"
+#include "core/humanoid/body_measures.h"
+#include "core/quality/skin_pieces.h"
+
+namespace understudy {
+namespace {
+
+constexpr float adultHeight = 1.75F;
+constexpr float soleThickness = 0.015F; ///< Metres on that body: the skin this near a foot's lowest point is its sole.
+constexpr float foldingShare = 2.0F / 3;
+
+float heightOf(const SkinPieces& pieces, std::span<const Transform> toStanding) {
+    TriangleTree::Box bounds;
+    for (const MeshPart& piece : pieces)
+        for (const Vec3& position : skinPositions(piece, toStanding))
+            bounds.extend(position);
+    return bounds.sizes().y();
+}
+
+/// False for a mesh that is only a hat, say.
+bool coversBody(const SkinPieces& pieces) {
+    const auto has = [&](SkinPart part) { return !pieces[part].triangles.empty(); };
+    return has(SkinPart::Trunk) && std::ranges::any_of(skinPartsOf(Limb::LeftLeg), has) &&
+           std::ranges::any_of(skinPartsOf(Limb::RightLeg), has);
+}
+
+} // namespace
+
+std::optional<Skin> Skin::of(const Character& character, const BodySurface* surface) {
+    if (!isHumanoid(character.roles))
+        return std::nullopt;
+    Skin skin;
+    SkinPieces pieces = piecesOfMesh(character);
+    skin.isMesh_ = coversBody(pieces);
+    if (!skin.isMesh_ && surface == nullptr)
+        return std::nullopt;
+    if (!skin.isMesh_)
+        pieces = piecesOfSurface(character, *surface);
+    const WorldPose& standing = character.reference.world;
+    const WorldPose bind = skin.isMesh_ ? toWorld(character.skeleton, restPose(character.skeleton)) : standing;
+    skin.scale_ = heightOf(pieces, skinningTransforms(bind, standing)) / adultHeight;
+    if (!(skin.scale_ > 0) || !std::isfinite(skin.scale_))
+        return std::nullopt;
+    skin.skeleton_ = character.skeleton;
+    skin.roles_ = character.roles;
+    skin.floor_ = character.floor;
+    skin.partsOfJoints_ = partsOfJoints(character);
+    for (const Transform& joint : bind.joints)
+        skin.unbind_.push_back(joint.inverse());
+    parallelFor(enumCount<SkinPart>, 1, [&](std::size_t part, std::size_t /*end*/) {
+        skin.parts_.values[part] = makeSolid(pieces.values[part], skin.scale_);
+    });
+    for (const Side side : allOf<Side>())
+        skin.findSole(side, standing);
+    for (const Limb limb : allOf<Limb>())
+        skin.spareNearEnd(limb, bind);
+    return skin;
+}
+
+SkinPart Skin::endOf(Limb limb) const {
+    const auto [upper, lower, end] = skinPartsOf(limb);
+    return !parts_[end].empty() ? end : !parts_[lower].empty() ? lower : upper;
+}
+
+Vec3 Skin::vertex(SkinPart part, std::uint32_t index, const WorldPose& pose) const {
+    const VertexWeights& weights = parts_[part].weights[index];
+    Vec3 sum = Vec3::Zero();
+    for (std::size_t k = 0; k < weights.joints.size() && weights.weights[k] > 0; ++k)
+        sum +=
+            pose[weights.joints[k]] * (unbind_[weights.joints[k]] * parts_[part].positions[index]) * weights.weights[k];
+    return sum;
+}
+
+void Skin::findSole(Side side, const WorldPose& standing) {
+    const SkinPart foot = endOf(legOf(side));
+    std::vector<Vec3> points(parts_[foot].positions.size());
+    TriangleTree::Box bounds;
+    for (std::uint32_t v = 0; v < points.size(); ++v)
+        bounds.extend(points[v] = vertex(foot, v, standing));
+    const std::array places{bounds.min().z(), std::lerp(bounds.min().z(), bounds.max().z(), 0.7F), bounds.max().z()};
+    for (std::size_t k = 0; k < places.size(); ++k) {
+        const auto rank = [&](const Vec3& point) {
+            return std::pair(point.y() > bounds.min().y() + soleThickness * scale_, std::abs(point.z() - places[k]));
+        };
+        soles_[side][k] = std::ranges::min_element(points, {}, rank) - points.begin();
+    }
+}
+
+std::array<Vec3, 3> Skin::sole(Side side, const WorldPose& pose) const {
+    const SkinPart foot = endOf(legOf(side));
+    const auto [heel, middle, tip] = soles_[side];
+    return {vertex(foot, heel, pose), vertex(foot, middle, pose), vertex(foot, tip, pose)};
+}
+
+void Skin::spareNearEnd(Limb limb, const WorldPose& bind) {
+    Solid& solid = parts_[skinPartsOf(limb).front()];
+    const Vec3& start = bind.position(roles_[limbRoles[limb].upper]);
+    Vec3 bone = Vec3::Zero();
+    if (roles_.has(limbRoles[limb].lower)) {
+        bone = bind.position(roles_[limbRoles[limb].lower]) - start;
+    } else { // A limb of one piece: its middle stands for the elbow or knee.
+        for (const Vec3& position : solid.positions)
+            bone += (position - start) / static_cast<float>(solid.positions.size());
+    }
+    std::erase_if(solid.probes, [&](const Solid::Probe& probe) {
+        return (probe.on(solid.positions) - start).dot(bone) < foldingShare * bone.squaredNorm();
+    });
+}
+
+void PosedSkin::pose(LocalPoseView local) {
+    assert(std::ssize(local) == skin_.skeleton().size());
+    toWorld(skin_.skeleton(), local, world_);
+    for (JointIndex joint = 0; joint < skin_.skeleton().size(); ++joint)
+        world_[joint] = skin_.skinning(joint, world_);
+    toMatrices(world_.joints, skinning_);
+    posed_ = {};
+}
+
+const PosedSolid& PosedSkin::operator[](SkinPart part) const {
+    assert(!skinning_.empty());
+    if (!std::exchange(posed_[part], true))
+        parts_[part].pose(skin_[part], skinning_);
+    return parts_[part];
+}
+
+float PosedSkin::lowest() const {
+    float least = PosedSolid::endless;
+    for (const SkinPart part : allOf<SkinPart>())
+        least = std::min(least, lowest(part));
+    return least;
+}
+
+} // namespace understudy

@@ -1,0 +1,27 @@
+#include "core/retarget/displacements.h"
+
+#include "core/retarget/egocentric.h"
+
+namespace understudy {
+
+std::vector<Displacement> displacements(const Body& body, const WorldPose& pose) {
+    const SurfaceModel model(body.character, *body.surface);
+    const PosedBody posed(model, pose);
+    std::vector<Displacement> all;
+    for (const Limb limb : allOf<Limb>())
+        for (const Ball& ball : {endBall(posed, limb), posed.middleBall(limb)}) {
+            const std::size_t first = all.size();
+            float total = 1e-12F;
+            for (const BodyPart part : partsFacing(limb))
+                if (const auto hit = posed.skin.nearest(part, ball.centre, ball.radius + Pull::range * model.scale())) {
+                    all.push_back({limb, hit->skin.position, ball.centre,
+                                   Pull::nearness((hit->distance - ball.radius) / model.scale())});
+                    total += all.back().weight;
+                }
+            for (std::size_t i = first; i < all.size(); ++i)
+                all[i].weight /= total;
+        }
+    return all;
+}
+
+} // namespace understudy

@@ -1,0 +1,172 @@
+#include "core/humanoid/posing.h"
+#include "core/math/rotation.h"
+#include "core/quality/quality.h"
+#include "tests/core/contacts/bodies.h"
+#include "tests/support/registry.h"
+
+#include <random>
+
+namespace understudy {
+
+class QualityTest : public QObject {
+    Q_OBJECT
+
+    /// Each side has its own four vertices, as exporters write them. The last side is the top.
+    static void addBox(MeshPart& mesh, const Vec3& centre, const Vec3& half, int sides = 6) {
+        for (int side = 0; side < sides; ++side) {
+            const int axis = (side / 2 + 2) % 3;
+            const Vec3 out = Vec3::Unit(axis) * (side % 2 == 0 ? -1 : 1);
+            const Vec3 u = Vec3::Unit((axis + 1) % 3);
+            const Vec3 v = out.cross(u);
+            const auto first = static_cast<std::uint32_t>(mesh.positions.size());
+            for (const Vec3& corner : std::array<Vec3, 4>{out - u - v, out + u - v, out + u + v, out - u + v})
+                mesh.positions.emplace_back(centre + corner.cwiseProduct(half));
+            mesh.triangles.push_back({first, first + 1, first + 2});
+            mesh.triangles.push_back({first, first + 2, first + 3});
+        }
+        mesh.weights.resize(mesh.positions.size());
+    }
+
+    static Solid box(float half, int sides = 6) {
+        MeshPart mesh;
+        addBox(mesh, Vec3::Zero(), Vec3::Constant(half), sides);
+        return makeSolid(mesh, 1);
+    }
+
+    static PosedSolid placed(const Solid& solid, const Transform& place = {}) {
+        std::vector<SkinningMatrix> matrices;
+        toMatrices(std::array{place}, matrices);
+        PosedSolid posed;
+        posed.pose(solid, matrices);
+        return posed;
+    }
+
+    static const Take& walk() { return test::subject("walk").take; }
+
+    static const Skin& walker() {
+        static const Skin skin = Skin::of(walk().character).value();
+        return skin;
+    }
+
+    /// The walk, with the whole body moved by `offset(seconds)`.
+    static Clip shifted(const std::function<Vec3(float)>& offset) {
+        Clip clip = walk().clip;
+        for (int f = 0; f < clip.frameCount(); ++f)
+            clip.frame(f)[0].translation += offset(static_cast<float>(f * clip.frameTime()));
+        return clip;
+    }
+
+    static Quality measured(const Clip& clip, const Clip& performed = walk().clip) {
+        return measureQuality(walker(), clip, readIntents(walker(), performed));
+    }
+
+private slots:
+    void givesTheDepthAndTheGapOfBoxesInAnyPose() {
+        const Solid big = box(0.2F);
+        const Solid small = box(0.03F);
+        std::mt19937 random(3);
+        std::uniform_real_distribution<float> within(-1, 1);
+        for (int trial = 0; trial < 40; ++trial) {
+            const Vec3 turn{within(random), within(random), within(random)};
+            const Transform both{fromRotationVector(turn * (trial % 2 == 0 ? 0 : 3)), turn};
+            const float x = 0.23F + 0.1F * within(random);
+            const PosedSolid probe = placed(small, both * Transform{Quat::Identity(), {x, 0, 0}});
+            QCOMPARE_LT(std::abs(probe.depthIn(placed(big, both)) - std::max(0.23F - x, 0.0F)), 1e-4F);
+            QCOMPARE_LT(std::abs(probe.gapTo(placed(big, both)) - std::max(x - 0.23F, 0.0F)), 1e-4F);
+        }
+    }
+
+    void neitherAnOpeningNorABuriedFaceIsSkin() {
+        const Solid small = box(0.01F);
+        const PosedSolid probe = placed(small, {Quat::Identity(), {0, 0.17F, 0}});
+        const Solid open = box(0.2F, 5);
+        QCOMPARE_LT(std::abs(probe.depthIn(placed(open)) - 0.2F), 0.011F);
+        MeshPart armoured;
+        addBox(armoured, Vec3::Zero(), Vec3::Constant(0.15F));
+        addBox(armoured, Vec3::Zero(), Vec3::Constant(0.25F));
+        const Solid both = makeSolid(armoured, 1);
+        QCOMPARE_LT(std::abs(probe.depthIn(placed(both)) - 0.09F), 1e-4F);
+    }
+
+    void findsNoFaultInASoundWalk() {
+        const Quality quality = measured(walk().clip);
+        for (const Figure& figure : quality)
+            QCOMPARE(figure.faultyFrames, 0);
+        QCOMPARE_GT(quality[Measure::FootSkate].measuredFrames, walk().clip.frameCount() / 2);
+    }
+
+    void measuresSinkingAndHovering() {
+        const Quality sunk = measured(shifted([](float) { return Vec3(0, -0.05F, 0); }));
+        QCOMPARE_LT(std::abs(sunk[Measure::UnderFloor].mean - 0.05F), 0.01F);
+        QCOMPARE(sunk[Measure::Hovering].worst, 0.0F);
+        const Quality raised = measured(shifted([](float) { return Vec3(0, 0.09F, 0); }));
+        QCOMPARE_LT(std::abs(raised[Measure::Hovering].mean - 0.09F), 0.01F);
+        QCOMPARE(raised[Measure::UnderFloor].worst, 0.0F);
+    }
+
+    void measuresSkateThoughTheTakeItselfSlides() {
+        const Clip sliding = shifted([](float seconds) { return Vec3(0.4F * seconds, 0, 0); });
+        QCOMPARE_LT(std::abs(measured(sliding, sliding)[Measure::FootSkate].mean - 0.4F), 0.03F);
+    }
+
+    void aWalkInPlaceDoesNotSkate() {
+        const Clip& clip = walk().clip;
+        const auto hips = [&](int frame) {
+            return worldTransform(walk().character.skeleton, clip.frame(frame), walk().character.roles[Role::Hips]);
+        };
+        const Vec3 travel = across(hips(clip.frameCount() - 1).translation - hips(0).translation, Vec3::UnitY());
+        const Clip inPlace = shifted([&](float seconds) { return Vec3(-travel * (seconds / clip.duration())); });
+        const Figure skate = measured(inPlace, inPlace)[Measure::FootSkate];
+        QCOMPARE_GT(skate.measuredFrames, clip.frameCount() / 2);
+        QCOMPARE_LT(skate.mean, 0.03F);
+    }
+
+    void findsALegInTheOtherOnTheMeshAndOnTheSurface() {
+        const test::Subject& body = test::subject("average");
+        Character bare = body.character();
+        bare.mesh.reset();
+        QVERIFY(!Skin::of(bare));
+        Posing posing(bare.skeleton, bare.reference.local);
+        const Vec3 hip = bare.referencePosition(Role::LeftUpperLeg);
+        posing.turn(bare.roles[Role::LeftUpperLeg], rotationBetween(bare.referencePosition(Role::LeftLowerLeg) - hip,
+                                                                    bare.referencePosition(Role::RightFoot) - hip));
+        for (const Skin& skin : {Skin::of(body.character()).value(), Skin::of(bare, &body.surface).value()}) {
+            const PosedSkin standing(skin, bare.reference.local);
+            QCOMPARE_LT(std::abs(standing.lowest()), 0.01F);
+            QCOMPARE_GT(standing.gap(SkinPart::LeftFoot, SkinPart::RightFoot), 0.02F);
+            QCOMPARE_GT(PosedSkin(skin, posing.local()).depth(SkinPart::LeftFoot, SkinPart::RightFoot), 0.01F);
+            const Quality quality = measureQuality(skin, Clip(posing.local(), 1, 0.1), std::array<Intent, 1>());
+            QCOMPARE_GT(quality[Measure::LimbOverlap].worst, 0.015F);
+        }
+    }
+
+    void aPropIsNoPartOfTheHand() {
+        Character armed = test::subject("average").character();
+        const WorldPose rest = toWorld(armed.skeleton, restPose(armed.skeleton));
+        MeshPart sword{.rigidProp = true};
+        addBox(sword, rest.position(armed.roles[Role::LeftHand]), {0.02F, 2, 0.02F});
+        std::ranges::fill(sword.weights, VertexWeights{{static_cast<std::uint16_t>(armed.roles[Role::LeftHand])}});
+        SkinnedMesh mesh = *armed.mesh;
+        mesh.parts.push_back(sword);
+        armed.mesh = std::make_shared<SkinnedMesh>(mesh);
+        const Skin skin = Skin::of(armed).value();
+        QCOMPARE_GT(PosedSkin(skin, restPose(armed.skeleton)).lowest(SkinPart::LeftHand), 0.5F);
+    }
+
+    void findsASnapAndItsPart() {
+        Clip snapping = walk().clip;
+        const JointIndex elbow = walk().character.roles[Role::RightLowerArm];
+        for (int f = 20; f < snapping.frameCount(); ++f)
+            snapping.frame(f)[elbow].rotation *= rotationAbout(Vec3::UnitY(), radians(50));
+        const Figure snap = figureOf(Measure::Snap, readSnaps(walker(), snapping, walk().clip), 1);
+        QCOMPARE(snap.worstFrames.size(), 1U);
+        QCOMPARE(snap.worstFrames[0].part, SkinPart::RightForearm);
+        QVERIFY(std::abs(snap.worstFrames[0].frame - 20) < 4 && snap.worst > 40 && snap.worst < 51);
+    }
+};
+
+UNDERSTUDY_TEST(QualityTest)
+
+} // namespace understudy
+
+#include "quality_test.moc"
