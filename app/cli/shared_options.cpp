@@ -2,6 +2,7 @@
 #include "app/cli/values.h"
 #include "core/base/text.h"
 #include "core/edit/edit_table.h"
+#include "core/fit/layouts.h"
 #include "core/project/names.h"
 
 #include <thread>
@@ -127,6 +128,13 @@ OptionGroup sourceOptions(Job& job) {
                              setAsset(item.surface.performer)});
     group.options.push_back({"clip", "NAME", "One of the file's animations, which 'info' lists.",
                              [&](std::string_view text) { item.asset.clip = text; }});
+    group.options.push_back({"source-fps", "N", "Frames a second, for a take that states no rate or a wrong one.",
+                             [&](std::string_view text) { item.asset.read.fps = numberIn(text, 0.001, 100'000); }});
+    group.options.push_back({"source-layout", fmt::to_string(fmt::join(pointLayoutNames(), "|")),
+                             "The order of the points in a take of joint positions; found unasked by default.",
+                             [&](std::string_view text) { item.asset.read.layout = pointLayoutNamed(text).name; }});
+    group.options.push_back({"source-skeleton", "FILE", "The .asf of an .amc; by default the one beside it.",
+                             setPath(item.asset.read.skeleton)});
     return recordedIn(job.sourceSetters, std::move(group));
 }
 

@@ -31,6 +31,10 @@ void moveFile(const fs::path& from, const fs::path& to) {
         throw Error({to}, "cannot write the file: " + code.message());
 }
 
+TakeWalk walkOf(const BatchPlan& plan) {
+    return {plan.inputs, plan.folder, std::string(plan.recipe.output.format->endings.front())};
+}
+
 /// A hidden folder in which one result is written. What a killed run left there goes when the result is next made.
 class Staging {
 public:
@@ -88,7 +92,7 @@ double weightOf(const FoundTake& take) {
 class BatchRun {
 public:
     BatchRun(const BatchPlan& plan, const BatchListener& listener, const Progress& progress)
-        : plan_(plan), listener_(listener), progress_(progress), walk_(plan.inputs, plan.folder),
+        : plan_(plan), listener_(listener), progress_(progress), walk_(walkOf(plan)),
           recipeFiles_(inputFiles(plan.recipe)), stamp_(recipeStamp(plan)) {
         extras_.quality = plan.measure && plan.recipe.clip().retarget.method == Method::Contacts;
         recipeFiles_.insert(recipeFiles_.end(), plan.otherInputs.begin(), plan.otherInputs.end());
@@ -119,7 +123,7 @@ private:
 
     void count() {
         bool any = false;
-        for (TakeWalk walk(plan_.inputs, plan_.folder); const std::optional<FoundTake> take = walk.next(); any = true) {
+        for (TakeWalk walk = walkOf(plan_); const std::optional<FoundTake> take = walk.next(); any = true) {
             progress_.report(0);
             if (inShard(*take)) {
                 ++tally_.total;
@@ -199,7 +203,7 @@ private:
         const fs::path file = plan_.folder / relative;
         const fs::path recordFile = plan_.folder / stateFolder / relative += ".record";
         // Stamped before it is read, so that a take which changes meanwhile is out of date.
-        const std::string sources = fmt::format("{} {} ", stamp_, fileStamp(take.file));
+        const std::string sources = fmt::format("{} {} ", stamp_, takeStamp(take.file));
 
         std::optional<BatchRecord> record = readRecord(recordFile);
         row.output = record && record->isFolder ? fs::path(file).replace_extension() : file;

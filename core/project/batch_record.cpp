@@ -2,6 +2,8 @@
 
 #include "core/base/csv.h"
 #include "core/base/text.h"
+#include "core/io/amc/amc.h"
+#include "core/io/formats/formats.h"
 #include "core/project/project_file.h"
 
 #include <fmt/format.h>
@@ -39,6 +41,17 @@ std::string fileStamp(const std::filesystem::path& file) {
     }
     return fmt::format("{}@{}", std::filesystem::file_size(file, ignored),
                        std::filesystem::last_write_time(file, ignored).time_since_epoch().count());
+}
+
+std::string takeStamp(const std::filesystem::path& file) {
+    std::string stamp = fileStamp(file);
+    if (hasSeparateSkeleton(file)) {
+        std::string skeletons;
+        for (const std::filesystem::path& skeleton : skeletonsBeside(file))
+            skeletons += toUtf8(skeleton.filename()) + fileStamp(skeleton);
+        stamp += fmt::format("+{:016x}", stableHash(skeletons));
+    }
+    return stamp;
 }
 
 std::string recipeStamp(const BatchPlan& plan) {

@@ -20,6 +20,8 @@ std::uint64_t stableHash(std::string_view text);
 
 /// A file's size and time of last change, or those of a folder's files.
 std::string fileStamp(const std::filesystem::path& file);
+/// The same, with any files beside it that may hold its skeleton.
+std::string takeStamp(const std::filesystem::path& file);
 /// Changes with whatever but its own take can change a result: the settings, their files, the program's version.
 std::string recipeStamp(const BatchPlan& plan);
 

@@ -5,6 +5,8 @@
 #include "core/base/text.h"
 #include "core/edit/edit_list.h"
 #include "core/edit/loops.h"
+#include "core/humanoid/understand.h"
+#include "core/project/solve.h"
 
 #include <fmt/format.h>
 
@@ -37,8 +39,21 @@ Clip withLeadingPose(const Clip& clip, LocalPoseView pose) {
     return longer;
 }
 
+/// By rotations alone, which keeps every limb's direction.
+Take onFormatsRig(Take take, const Format& format, Diagnostics& diagnostics) {
+    std::optional<Asset> rig = format.rigFor != nullptr ? format.rigFor(take.character) : std::nullopt;
+    if (format.rigFor != nullptr && take.clip.empty())
+        take.clip = Clip(take.character.reference.local, 1, take.clip.frameTime());
+    if (!rig)
+        return take;
+    Diagnostics aboutTheRig;
+    Character character = understand(std::move(*rig), {}, aboutTheRig).character;
+    Clip clip = retargetClip({take.character}, take.clip, {character}, {.method = Method::Rotations}, diagnostics).clip;
+    return {std::move(character), std::move(clip)};
+}
+
 Take readyToWrite(Take take, const ExportSettings& settings, Diagnostics& diagnostics) {
-    take = cutAndResample(std::move(take), settings, diagnostics);
+    take = onFormatsRig(cutAndResample(std::move(take), settings, diagnostics), *settings.format, diagnostics);
     Character& character = take.character;
     if (settings.metresPerUnit && settings.format->traits.units) {
         FileSpace space = character.skeleton.space();

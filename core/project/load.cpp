@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/builtin/builtin.h"
+#include "core/fit/fit.h"
 #include "core/humanoid/auto_weights.h"
 #include "core/io/assimp/import.h"
 #include "core/io/surface/surface_files.h"
@@ -44,6 +45,20 @@ FileContents readUnknown(const ReadRequest& request) {
     }
 }
 
+/// The readers of formats that may lack a rate have taken it already.
+void applyReadOptions(const ReadRequest& request, Asset& asset) {
+    const ReadOptions& options = request.ref.read;
+    const auto ignore = [&](std::string_view cause) { request.diagnostics.warn({asset.file}, std::string(cause)); };
+    if (options.fps && kindOfFile(asset.file) == FileKind::Character)
+        ignore("its animations have their own times, so the frame rate that was given is ignored");
+    else if (options.fps)
+        asset.clip.setFrameTime(1 / *options.fps);
+    if (!options.layout.empty() && !asset.points)
+        ignore("it is not joint positions alone, so the layout that was given is ignored");
+    if (!options.skeleton.empty() && !hasSeparateSkeleton(asset.file))
+        ignore("it has a skeleton of its own, so the one that was given is ignored");
+}
+
 FileContents readContents(const ReadRequest& request) {
     const AssetRef& ref = request.ref;
     if (ref.empty())
@@ -55,9 +70,15 @@ FileContents readContents(const ReadRequest& request) {
     if (!ref.clip.empty() && (format == nullptr || !format->traits.severalClips))
         request.diagnostics.warn(where, fmt::format("it has no named animations, so {} is ignored", excerpt(ref.clip)));
 
-    if (!ref.builtin.empty())
-        return {readBuiltin(ref.builtin)};
-    return format == nullptr ? readUnknown(request) : format->read(request);
+    if (const std::optional<double> fps = ref.read.fps;
+        fps && !(*fps * limits::longestFrameTime >= 1 && *fps * limits::shortestFrameTime <= 1))
+        throw Error(where, fmt::format("{} frames a second is no usable rate", *fps));
+
+    FileContents contents = !ref.builtin.empty() ? FileContents{readBuiltin(ref.builtin)}
+                            : format == nullptr  ? readUnknown(request)
+                                                 : format->read(request);
+    applyReadOptions(request, contents.asset);
+    return contents;
 }
 
 } // namespace
@@ -72,6 +93,13 @@ FileContents readAllClips(const AssetRef& ref, Diagnostics& diagnostics, const P
 
 Take understandAsset(Asset asset, const AssetRef& ref, const Overrides& overrides, Diagnostics& diagnostics,
                      Purpose purpose) {
+    if (asset.points) { // Fitted here, as the user's map may say which point is which.
+        FittedAsset fitted = fitSkeleton(asset, overrides.map ? &*overrides.map : nullptr, diagnostics);
+        asset.points = nullptr;
+        Overrides settled = overrides;
+        settled.map = std::move(fitted.table);
+        return understandAsset(std::move(fitted.asset), ref, settled, diagnostics, purpose);
+    }
     Take take = understand(std::move(asset), overrides, diagnostics, purpose);
     if (!ref.mesh.empty() && !isMakeHuman(ref))
         take.character = withSkin(std::move(take.character), importMesh(ref.mesh, diagnostics), ref.mesh, diagnostics);

@@ -71,6 +71,7 @@ private:
         const Attempt<Take> take = attempt<Take>([&](Diagnostics& notes) {
             file.report(notes);
             loaded.clipNames = file.value->asset.clipNames;
+            loaded.positionsAlone = file.value->asset.points != nullptr;
             if (file.value->clips.empty() && (item_.asset.clip.empty() || !holdsSeveralClips(item_.asset)))
                 return understandAsset(usedUp(std::move(file.value)).asset, item_.asset, item_.overrides, notes,
                                        purpose);

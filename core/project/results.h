@@ -12,6 +12,7 @@ struct Loaded {
     std::shared_ptr<const Take> take;           ///< Null when `error` is set.
     std::shared_ptr<const BodySurface> surface; ///< With the user's edits. Null for a body that can have none.
     std::vector<std::string> clipNames;         ///< The file's animations.
+    bool positionsAlone = false;                ///< The file holds points, whether or not a body was found in them.
     Diagnostics diagnostics;
     std::optional<Error> error;
     std::optional<Error> surfaceError; ///< The take can still be shown, but not exported.

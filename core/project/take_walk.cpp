@@ -12,6 +12,11 @@ bool isTakeName(const fs::path& file) {
     return std::ranges::count(takeEndings(), lowerCase(toUtf8(file.extension()))) > 0;
 }
 
+/// True for an ending that only takes have.
+bool isSureTakeName(const fs::path& file) {
+    return isTakeName(file) && readerOf(file)->mayHoldTake == nullptr;
+}
+
 bool isWithin(const fs::path& path, const fs::path& folder) {
     return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
 }
@@ -49,15 +54,17 @@ bool ownsStem(const fs::path& file) {
 const std::vector<std::string_view>& takeEndings() {
     static const std::vector<std::string_view> endings = [] {
         std::vector<std::string_view> all;
-        for (const Format& format : formats())
-            if (format.traits.foundInFolders)
-                all.insert(all.end(), format.endings.begin(), format.endings.end());
+        for (const bool sure : {true, false})
+            for (const Format& format : formats())
+                if (format.traits.foundInFolders && sure == (format.mayHoldTake == nullptr))
+                    all.insert(all.end(), format.endings.begin(), format.endings.end());
         return all;
     }();
     return endings;
 }
 
-TakeWalk::TakeWalk(const std::vector<fs::path>& inputs, fs::path skipped) : skipped_(std::move(skipped)) {
+TakeWalk::TakeWalk(const std::vector<fs::path>& inputs, fs::path skipped, std::string resultEnding)
+    : skipped_(std::move(skipped)), resultEnding_(std::move(resultEnding)) {
     skipped_ = withoutLinks(skipped_);
     std::vector<Input> sorted;
     std::error_code ignored;
@@ -110,7 +117,18 @@ std::optional<FoundTake> TakeWalk::step() {
     if (entry.is_directory(code))
         return withoutLinks(found.file) == skipped_ ? std::nullopt : enter(std::move(found));
     // Reading a pipe could wait for ever, while a broken link deserves its row in the report.
-    return isTakeName(name) && !entry.is_other(code) ? std::optional(found) : std::nullopt;
+    return !entry.is_other(code) && isTake(found.file) ? std::optional(found) : std::nullopt;
+}
+
+bool TakeWalk::isTake(const fs::path& file) const {
+    if (!isTakeName(file) || isSureTakeName(file))
+        return isTakeName(file);
+    // Arrays and tables may be written beside the takes that they are made from, and are no inputs of the next run.
+    if (equalsIgnoringCase(toUtf8(file.extension()), resultEnding_) &&
+        std::ranges::count(resolvedFolders_, skipped_) > 0)
+        return false;
+    std::error_code ignored;
+    return fs::is_regular_file(file, ignored) && readerOf(file)->mayHoldTake(file);
 }
 
 std::optional<FoundTake> TakeWalk::enter(FoundTake folder) {
@@ -134,7 +152,7 @@ bool TakeWalk::covers(const fs::path& file) const {
         return isWithin(resolved, folder) && !passedOver;
     };
     return std::ranges::binary_search(resolvedFiles_, resolved) ||
-           (isTakeName(file) && std::ranges::any_of(resolvedFolders_, lists));
+           (std::ranges::any_of(resolvedFolders_, lists) && isTake(file));
 }
 
 fs::path resultPath(const FoundTake& take, std::string_view ending) {

@@ -21,7 +21,7 @@ struct FoundTake {
 /// passes over hidden names and one folder, which receives the results.
 class TakeWalk {
 public:
-    TakeWalk(const std::vector<std::filesystem::path>& inputs, std::filesystem::path skipped);
+    TakeWalk(const std::vector<std::filesystem::path>& inputs, std::filesystem::path skipped, std::string resultEnding);
 
     std::optional<FoundTake> next();
 
@@ -43,11 +43,13 @@ private:
     /// Returns the folder with its problem, if it has one.
     std::optional<FoundTake> enter(FoundTake folder);
     std::optional<FoundTake> step();
+    bool isTake(const std::filesystem::path& file) const;
 
     std::vector<Input> inputs_;
     std::vector<std::filesystem::path> resolvedFiles_; ///< Sorted.
     std::vector<std::filesystem::path> resolvedFolders_;
     std::filesystem::path skipped_;
+    std::string resultEnding_; ///< With its dot.
     std::filesystem::path root_;
     std::size_t nextInput_ = 0;
     std::vector<OpenFolder> open_;

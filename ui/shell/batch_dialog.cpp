@@ -73,7 +73,8 @@ BatchDialog::BatchDialog(Document& document, QWidget* parent)
 
 QWidget* BatchDialog::makeSettings() {
     for (const Format* format : writtenFormats())
-        format_->addItem(QString("%1 (.%2)").arg(toQt(format->label), toQt(format->name)), toQt(format->name));
+        format_->addItem(QString("%1 (%2)").arg(toQt(format->label), toQt(format->endings.front())),
+                         toQt(format->name));
     format_->setCurrentIndex(format_->findData(toQt(document_.project().output.format->name)));
     retarget_->setChecked(true);
     threads_->setValue(threads_->maximum());

@@ -11,9 +11,9 @@ namespace understudy::cli {
 namespace {
 
 std::string outputHelp() {
-    return fmt::format("The result. Its ending picks the format: .{}. Several clips in a format that holds one go into "
+    return fmt::format("The result. Its ending picks the format: {}. Several clips in a format that holds one go into "
                        "a folder of that name.",
-                       fmt::join(formatNames(), ", ."));
+                       fmt::join(writtenEndings(), ", "));
 }
 
 struct Export : Job {

@@ -34,6 +34,11 @@ FileKind kindOfFile(const std::filesystem::path& file) {
     return format == nullptr ? FileKind::Unknown : format->holds;
 }
 
+bool hasSeparateSkeleton(const std::filesystem::path& file) {
+    const Format* format = readerOf(file);
+    return format != nullptr && format->traits.separateSkeleton;
+}
+
 std::vector<std::string_view> endingsOf(FileKind kind) {
     std::vector<std::string_view> endings;
     for (const Format& format : formats())
@@ -57,6 +62,14 @@ std::vector<std::string_view> formatNames() {
     return names;
 }
 
+std::vector<std::string_view> writtenEndings() {
+    std::vector<std::string_view> endings;
+    for (const Format* format : writtenFormats())
+        if (std::ranges::count(endings, format->endings.front()) == 0)
+            endings.push_back(format->endings.front());
+    return endings;
+}
+
 const Format& formatNamed(std::string_view name) {
     for (const Format* format : writtenFormats())
         if (equalsIgnoringCase(format->name, name))
@@ -72,7 +85,7 @@ const Format& formatOfFile(const std::filesystem::path& file) {
     if (const Format* format = knownFormatOf(file))
         return *format;
     throw UsageError(
-        {file}, fmt::format("the ending picks the format, and must be one of .{}", fmt::join(formatNames(), ", .")));
+        {file}, fmt::format("the ending picks the format, and must be one of {}", fmt::join(writtenEndings(), ", ")));
 }
 
 } // namespace understudy

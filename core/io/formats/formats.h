@@ -56,16 +56,23 @@ struct FormatTraits {
     bool eulerChannels = false;  ///< It has a rotation order, and position channels for chosen joints.
     bool arrays = false;         ///< It takes NpzOptions.
     bool foundInFolders = false; ///< A batch takes every file with such an ending for a take.
+    /// Its skeleton is in another file, which ReadOptions may name.
+    bool separateSkeleton = false;
 };
 
 struct Format {
-    std::string_view name; ///< In --format and in project files. Also the usual ending, without its dot.
+    std::string_view name; ///< In --format and in project files. Mostly the usual ending, without its dot.
     std::string_view label;
     std::vector<std::string_view> endings; ///< With the dot, in lower case.
     FileKind holds = FileKind::Unknown;    ///< Unknown for one that is only written.
     FileContents (*read)(const ReadRequest&) = nullptr;
     void (*write)(const WriteRequest&) = nullptr; ///< Atomically.
     FormatTraits traits;
+    /// For an ending that other kinds of file have too: false for one of those, which a batch then passes over.
+    bool (*mayHoldTake)(const std::filesystem::path&) = nullptr;
+    /// For a format with a skeleton of its own: the rig that a take is retargeted onto before it is written, unless
+    /// its character is that rig already.
+    std::optional<Asset> (*rigFor)(const Character&) = nullptr;
 };
 
 std::span<const Format> formats();
@@ -75,12 +82,15 @@ bool hasEndingOf(const std::filesystem::path& file, const Format& format);
 /// The row that reads such a file, by its ending in any case; null when there is none.
 const Format* readerOf(const std::filesystem::path& file);
 FileKind kindOfFile(const std::filesystem::path& file);
+bool hasSeparateSkeleton(const std::filesystem::path& file);
 /// ".bvh": in lower case, for file dialogs.
 std::vector<std::string_view> endingsOf(FileKind kind);
 
 /// The rows that have a writer, and their names.
 std::vector<const Format*> writtenFormats();
 std::vector<std::string_view> formatNames();
+/// The usual ending of each, with its dot, once.
+std::vector<std::string_view> writtenEndings();
 /// Throws UsageError unless it is one of formatNames().
 const Format& formatNamed(std::string_view name);
 /// The row that writes such a file, by its ending in any case; null when there is none.

@@ -1,7 +1,11 @@
+#include "core/io/amc/amc.h"
+#include "core/io/arrays/arrays.h"
+#include "core/io/arrays/smpl.h"
 #include "core/io/assimp/import.h"
 #include "core/io/bvh/bvh_reader.h"
 #include "core/io/bvh/bvh_writer.h"
 #include "core/io/csv/positions_csv.h"
+#include "core/io/csv/positions_reader.h"
 #include "core/io/fbx/fbx_writer.h"
 #include "core/io/formats/formats.h"
 #include "core/io/gltf/glb.h"
@@ -86,6 +90,27 @@ void writeCsvRow(const WriteRequest& request) {
                       {.precision = request.settings.precision}, request.progress);
 }
 
+template <Asset (*Read)(const std::filesystem::path&, const ReadOptions&, Diagnostics&)>
+FileContents readWithOptions(const ReadRequest& request) {
+    return {Read(request.ref.file, request.ref.read, request.diagnostics)};
+}
+
+FileContents readAmcRow(const ReadRequest& request) {
+    return {readAmc(request.ref.file, request.ref.read, request.diagnostics, request.progress)};
+}
+
+/// They are read by the row of all .npz files.
+template <SmplModel Model>
+Format smplRow(std::string_view name, std::string_view label) {
+    const auto write = [](const WriteRequest& request) {
+        writeSmpl(request.file, Model, request.character, request.clips.front());
+    };
+    const auto rigFor = [](const Character& character) {
+        return hasSmplBody(character.skeleton, Model) ? std::nullopt : std::optional(smplRig(Model));
+    };
+    return {.name = name, .label = label, .endings = {".npz"}, .write = write, .rigFor = rigFor};
+}
+
 } // namespace
 
 std::span<const Format> formats() {
@@ -124,13 +149,19 @@ std::span<const Format> formats() {
         {.name = "npz",
          .label = "NumPy arrays",
          .endings = {".npz"},
+         .holds = FileKind::Motion,
+         .read = readWithOptions<readArrays>,
          .write = writeNpzRow,
-         .traits = {.units = true, .arrays = true}},
+         .traits = {.units = true, .arrays = true, .foundInFolders = true},
+         .mayHoldTake = mayHoldMotionArrays},
         {.name = "csv",
          .label = "Joint positions as CSV",
          .endings = {".csv"},
+         .holds = FileKind::Motion,
+         .read = readWithOptions<readPositionsCsv>,
          .write = writeCsvRow,
-         .traits = {.units = true, .decimals = true}},
+         .traits = {.units = true, .decimals = true, .foundInFolders = true},
+         .mayHoldTake = mayHoldPositionsCsv},
         {.name = "fbx",
          .label = "FBX",
          .endings = {".fbx"},
@@ -156,6 +187,27 @@ std::span<const Format> formats() {
          .holds = FileKind::Character,
          .read = readImportedRow,
          .traits = {.severalClips = true, .foundInFolders = true}},
+        smplRow<SmplModel::Smpl>("smpl", "SMPL parameters"),
+        smplRow<SmplModel::SmplH>("smplh", "SMPL+H parameters"),
+        smplRow<SmplModel::SmplX>("smplx", "SMPL-X parameters"),
+        {.name = "npy",
+         .label = "NumPy array",
+         .endings = {".npy"},
+         .holds = FileKind::Motion,
+         .read = readWithOptions<readArrays>,
+         .traits = {.foundInFolders = true},
+         .mayHoldTake = mayHoldMotionArrays},
+        {.name = "amc",
+         .label = "Acclaim motion",
+         .endings = {".amc"},
+         .holds = FileKind::Motion,
+         .read = readAmcRow,
+         .traits = {.foundInFolders = true, .separateSkeleton = true}},
+        {.name = "asf",
+         .label = "Acclaim skeleton",
+         .endings = {".asf"},
+         .holds = FileKind::Motion,
+         .read = readWithOptions<readAsf>},
         {.name = "mhskel",
          .label = "MakeHuman skeleton",
          .endings = {".mhskel"},

@@ -174,6 +174,40 @@ void addSkeleton(NpzArchive& archive, const Character& character, const KeptJoin
     archive.addText("up", {std::string(upAxisName(skeleton.space().up))}, {});
 }
 
+/// What a BVH has beside its offsets. Channels are x, y, z for positions and X, Y, Z for rotations.
+void addBvhDetails(NpzArchive& archive, const Skeleton& skeleton, const KeptJoints& kept) {
+    std::vector<float> tips(kept.size() * 3);
+    std::vector<std::uint8_t> hasTip;
+    std::vector<std::string> channels;
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+        const Joint& joint = skeleton[kept[i]];
+        Vec3::Map(&tips[i * 3]) =
+            joint.endSite.value_or(Vec3::Zero()) * static_cast<float>(1 / skeleton.space().metresPerUnit);
+        hasTip.push_back(static_cast<std::uint8_t>(joint.endSite.has_value()));
+        std::string& letters = channels.emplace_back(joint.channels ? "" : "?");
+        for (const Channel channel : joint.channels.value_or(std::vector<Channel>()))
+            letters += std::string_view("xyzXYZ")[static_cast<std::size_t>(channel)];
+    }
+    archive.add("end_sites", tips, {kept.size(), 3});
+    archive.addFlags("has_end_site", hasTip, {kept.size()});
+    archive.addText("channels", channels, {kept.size()});
+}
+
+void addClipDetails(NpzArchive& archive, const Clip& clip) {
+    archive.addFlags("loops", std::array{static_cast<std::uint8_t>(clip.loops)}, {});
+    if (clip.curves.empty())
+        return;
+    std::vector<std::string> names;
+    std::vector<float> values(clip.frameCount() * clip.curves.size());
+    for (const ScalarCurve& curve : clip.curves) {
+        for (std::size_t frame = 0; frame < curve.values.size(); ++frame)
+            values[frame * clip.curves.size() + names.size()] = curve.values[frame];
+        names.push_back(curve.name);
+    }
+    archive.addText("curve_names", names, {names.size()});
+    archive.add("curves", values, {static_cast<std::size_t>(clip.frameCount()), names.size()});
+}
+
 void addFootContacts(NpzArchive& archive, const Take& take) {
     std::vector<std::uint8_t> planted;
     for (const FrameContacts& contacts : detectFootPlants(take.character, take.clip))
@@ -192,7 +226,9 @@ void writeNpz(const std::filesystem::path& file, Take take, const NpzOptions& op
     NpzArchive archive(file);
     archive.add("version", npzVersion);
     addSkeleton(archive, take.character, kept);
+    addBvhDetails(archive, take.character.skeleton, kept);
     archive.add("frame_time", take.clip.frameTime());
+    addClipDetails(archive, take.clip);
     addFootContacts(archive, take);
     progress.report(0.2F);
 

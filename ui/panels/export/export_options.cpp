@@ -44,7 +44,7 @@ ExportOptions::ExportOptions(Document& document, ViewState& view)
     setLayout(form_);
     QStringList formats;
     for (const Format* format : writtenFormats())
-        formats << QString("%1 (.%2)").arg(toQt(format->label), toQt(format->name));
+        formats << QString("%1 (%2)").arg(toQt(format->label), toQt(format->endings.front()));
     addChoiceRow(
         tr("Format"), makeExportChoice("exportFormat", tr("The kind of file to write"), formats), nullptr,
         [](const ExportSettings& settings) {

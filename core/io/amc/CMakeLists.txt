@@ -1,0 +1,1 @@
+understudy_library(io_amc PUBLIC core_humanoid)

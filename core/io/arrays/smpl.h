@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/base/diagnostics.h"
+#include "core/humanoid/asset.h"
+#include "core/humanoid/character.h"
+#include "core/io/arrays/array_file.h"
+#include "core/io/read_options.h"
+
+// Parameters of the SMPL family, as AMASS stores them. The body models may not be passed on, so the skeletons are
+// Understudy's own, from resources/layouts/: round figures for an average adult in each model's zero pose.
+namespace understudy {
+
+enum class SmplModel : std::uint8_t { Smpl, SmplH, SmplX, Count };
+
+/// The model's joints in its order, with their roles and no motion; in metres, with Y up.
+Asset smplRig(SmplModel model);
+
+/// Where the pelvis is in the model's own space. `trans` is added to this.
+Vec3 smplPelvis(SmplModel model);
+
+bool holdsSmplParameters(const ArrayFile& file);
+Asset readSmpl(const ArrayFile& file, const ReadOptions& options, Diagnostics& diagnostics);
+
+/// True when the body of `skeleton` is that of the model at some size, so that its rotations are the parameters.
+bool hasSmplBody(const Skeleton& skeleton, SmplModel model);
+
+/// With Z up, in metres, for the model's mean shape. The skeleton has the model's body; other joints that it lacks are
+/// left at zero.
+void writeSmpl(const std::filesystem::path& file, SmplModel model, const Character& character, const Clip& clip);
+
+} // namespace understudy

@@ -1,0 +1,1 @@
+understudy_tests(io_amc LINK io_amc)
