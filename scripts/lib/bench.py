@@ -13,6 +13,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from bench_positions import repeat_positions
+
 ROOT = Path(__file__).resolve().parents[2]
 DATA = ROOT.parent / "shared" / "data"
 TAKE = Path("/usr/share/assimp/models/BVH/01_01.bvh")
@@ -112,6 +114,19 @@ def fbx_rows(build: Path, rounds: int, scratch: Path) -> list[bool]:
             row("convert to FBX", cost["write"])]
 
 
+def position_rows(build: Path, target: str, rounds: int, scratch: Path) -> list[bool]:
+    cli, output, arrays = build / "bin/understudy-cli", scratch / "out.bvh", scratch / "take.npz"
+    run_once([cli, "convert", TAKE, "-o", arrays, "--units", "m"])
+    commands: dict[str, Command] = {"contacts": [cli, "retarget", scratch / "long.bvh", target, "-o", output]}
+    for name, noise in (("fit positions", 0.0), ("  with 1 cm of noise", 0.01)):
+        positions = repeat_positions(arrays, FRAMES, noise, scratch / f"positions{len(commands)}.npz")
+        commands[name] = [cli, "convert", positions, "-o", output]
+    cost = measure(commands, rounds, output)
+    contacts = cost.pop("contacts").seconds
+    return [row(name, fit, f"{fit.seconds / contacts:.2f} of the time with contacts", "1", fit.seconds <= contacts)
+            for name, fit in cost.items()]
+
+
 def signing_row(build: Path, rounds: int, scratch: Path) -> bool:
     folder, output = DATA / "signing", scratch / "out.bvh"
     if not folder.is_dir():
@@ -162,6 +177,7 @@ def main() -> int:
         scratch = Path(folder)
         results = long_take_rows(options.build, options.target, options.rounds, options.million, scratch)
         results += fbx_rows(options.build, options.rounds, scratch)
+        results += position_rows(options.build, options.target, options.rounds, scratch)
         results.append(signing_row(options.build, options.rounds, scratch))
         results += set_rows(options.build, options.target, options.rounds, scratch)
         results.append(run_program("Reading and writing alone", [programs / "bench_formats", scratch / "long.bvh"]))

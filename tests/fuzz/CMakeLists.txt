@@ -14,7 +14,7 @@ add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,und
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 add_link_options(-fsanitize=fuzzer,address,undefined)
 set(core ${PROJECT_SOURCE_DIR}/core)
-foreach(folder base math io/bvh io/scene io/fbx io/maps io/surface)
+foreach(folder base math fit io/amc io/arrays io/csv io/npz io/bvh io/scene io/fbx io/maps io/surface)
   add_subdirectory(${core}/${folder} core/${folder} EXCLUDE_FROM_ALL)
 endforeach()
 
@@ -38,6 +38,9 @@ endfunction()
 
 understudy_fuzzer(bvh LINK io_bvh)
 understudy_fuzzer(fbx LINK io_fbx)
+understudy_fuzzer(arrays LINK io_arrays)
+understudy_fuzzer(motion_text LINK io_amc io_csv)
+target_compile_definitions(fuzz_motion_text PRIVATE UNDERSTUDY_AMC="${PROJECT_SOURCE_DIR}/tests/fixtures/amc")
 understudy_fuzzer(tables LINK io_maps io_surface io_bvh)
 target_compile_definitions(fuzz_tables PRIVATE UNDERSTUDY_FIGURE="${PROJECT_SOURCE_DIR}/tests/fixtures/bvh/figure.bvh")
 understudy_fuzzer(documents LINK core_edit
