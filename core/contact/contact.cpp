@@ -5,9 +5,12 @@
 namespace understudy {
 namespace {
 
+constexpr EnumArray<ContactKind, ContactObstacle> usualObstacles{
+    {ContactObstacle::Ground, ContactObstacle::Trunk, ContactObstacle::Performer, ContactObstacle::Ground}};
+
 void applyCorrection(std::vector<Contact>& contacts, const ContactCorrection& correction, FrameRange frames) {
     Contact added{correction.kind, correction.limb, frames, std::min(correction.weight, 1.0F)};
-    added.obstacle = correction.kind == ContactKind::Plant ? ContactObstacle::Ground : ContactObstacle::Trunk;
+    added.obstacle = usualObstacles[correction.kind];
     added.corrected = true;
     std::vector<Contact> kept;
     for (const Contact& contact : contacts) {
@@ -17,6 +20,7 @@ void applyCorrection(std::vector<Contact>& contacts, const ContactCorrection& co
             continue;
         }
         added.obstacle = contact.obstacle;
+        added.other = contact.other;
         for (const FrameRange rest :
              {FrameRange{contact.frames.begin, frames.begin}, FrameRange{frames.end, contact.frames.end}})
             if (rest.size() > 0) {
@@ -32,7 +36,7 @@ void applyCorrection(std::vector<Contact>& contacts, const ContactCorrection& co
 } // namespace
 
 std::string_view contactKindName(ContactKind kind) {
-    return kind == ContactKind::Plant ? "plant" : "touch";
+    return EnumArray<ContactKind, std::string_view>{{"plant", "touch", "hold", "rest"}}[kind];
 }
 
 std::vector<Contact> applyCorrections(std::vector<Contact> contacts, std::span<const ContactCorrection> corrections,

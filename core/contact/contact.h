@@ -7,14 +7,16 @@ namespace understudy {
 
 enum class ContactKind : std::uint8_t {
     Plant, ///< A foot, a paw or a hand stands still on the ground.
-    Touch, ///< A hand keeps its place on a skin.
+    Touch, ///< A hand keeps its place on its own body's skin.
+    Hold,  ///< A hand keeps its place on another performer, or on a prop.
+    Rest,  ///< The trunk stays on a seat, or against another performer. Its limb is always the first.
     Count
 };
 
 /// What a hand or foot is in contact with.
 enum class ContactObstacle : std::uint8_t { Ground, Trunk, Head, Arm, Hand, Leg, Performer, Prop, Count };
 
-/// "plant", "touch".
+/// "plant", "touch", "hold", "rest".
 std::string_view contactKindName(ContactKind kind);
 
 /// One limb's end on one obstacle, over frames of the take as the retarget gets it. The place is the performer's.
@@ -25,6 +27,7 @@ struct Contact {
     float weight = 1; ///< 0 to 1: how far the character is moved from the copied pose to keep it.
     ContactObstacle obstacle = ContactObstacle::Ground;
     bool corrected = false; ///< The user added or changed it.
+    int other = -1;         ///< Which performer or prop it is, when the obstacle is one.
 
     bool operator==(const Contact&) const = default;
 };

@@ -13,9 +13,10 @@ std::vector<Displacement> displacements(const Body& body, const WorldPose& pose)
             const std::size_t first = all.size();
             float total = 1e-12F;
             for (const BodyPart part : partsFacing(limb))
-                if (const auto hit = posed.skin.nearest(part, ball.centre, ball.radius + Pull::range * model.scale())) {
+                if (const auto hit =
+                        posed.skin[part].nearest(ball.centre, ball.radius + SkinGoal::range * model.scale())) {
                     all.push_back({limb, hit->skin.position, ball.centre,
-                                   Pull::nearness((hit->distance - ball.radius) / model.scale())});
+                                   weightAtGap((hit->distance - ball.radius) / model.scale())});
                     total += all.back().weight;
                 }
             for (std::size_t i = first; i < all.size(); ++i)

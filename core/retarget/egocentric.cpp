@@ -16,8 +16,11 @@ constexpr std::array<TouchPoint, 4> touchPoints{{{HandPoint::Palm, 1},
                                                  {HandPoint::MiddleTip, 0.04F},
                                                  {HandPoint::IndexTip, 0.04F}}};
 
-/// Elbows, knees and feet pass near the body all the time and mean nothing by it: their gaps count this much more.
-constexpr float incidental = 2.5F;
+/// Elbows, knees and feet have goals only within this gap.
+constexpr float jointRange = 0.08F;
+
+/// A goal with less than this share of a hand's weight would make no difference.
+constexpr float negligible = 0.02F;
 
 /// The gap at which closeness is a half. A weight is its fourth power.
 constexpr float halfWeightGap = 0.04F;
@@ -82,104 +85,94 @@ BonePath pathTo(const PosedBody& body, Limb limb, BodyPart part) {
     return target / source;
 }
 
+/// A guessed skin is a centimetre or two out, so skins that nearly meet did meet.
 float keptGap(const FramePair& frame, float clearance) {
-    return frame.bodies.trustsSourceDepth() ? clearance : std::max(clearance, 0.0F);
+    const SurfaceModel& source = frame.bodies.source;
+    if (frame.bodies.trustsSourceDepth())
+        return clearance;
+    if (source.surface().evidence != SurfaceEvidence::Proportions)
+        return std::max(clearance, 0.0F);
+    return clearance * smoothStep(0, 0.05F * source.scale(), clearance);
 }
 
-/// Adds one part's wish for a ball: the same place on the character's skin, and the same offset from it.
-/// `underside` is the performer's palm or sole normal, or zero where nothing turns.
-void addPart(Pull& pull, const FramePair& frame, Limb limb, BodyPart part, const Ball& source, const Ball& target,
-             const Vec3& underside, float importance, float gapFactor) {
-    const float scale = frame.source.model.scale();
-    const auto hit = frame.source.skin.nearest(part, source.centre,
-                                               source.radius + pull.usefulRange(importance) * scale / gapFactor);
-    if (!hit)
-        return;
-    const float clearance = hit->distance - source.radius;
-    const float gap = clearance / scale * gapFactor;
+ContactObstacle obstacleOf(BodyPart part) {
+    if (part == BodyPart::Trunk || part == BodyPart::Head)
+        return part == BodyPart::Head ? ContactObstacle::Head : ContactObstacle::Trunk;
+    return part < BodyPart::RightUpperArm ? ContactObstacle::Leg : ContactObstacle::Arm;
+}
 
-    const SkinPoint place = frame.bodies.counterpart(part, hit->place);
-    const SkinMotion motion = frame.target.skin.motionAt(part, place.position);
+/// The weighted mean of the goals of a hand's points.
+class GoalMean {
+public:
+    explicit GoalMean(SkinGoal goal) : sum_(std::move(goal)) { sum_.gap = std::numeric_limits<float>::max(); }
+
+    float weight() const { return sum_.weight; }
+
+    void add(const SkinGoal& goal) {
+        sum_.point += goal.point * goal.weight;
+        sum_.shift += goal.shift * goal.weight;
+        sum_.closing += goal.closing * goal.weight;
+        sum_.turn += goal.turn * goal.weight;
+        sum_.onto = 2 * goal.weight >= sum_.weight ? goal.onto : sum_.onto;
+        sum_.weight += goal.weight;
+        sum_.gap = std::min(sum_.gap, goal.gap);
+    }
+
+    /// Unless it has no weight.
+    void appendTo(std::vector<SkinGoal>& goals) const {
+        if (sum_.weight < 1e-20F)
+            return;
+        SkinGoal& mean = goals.emplace_back(sum_);
+        for (Vec3* vector : {&mean.point, &mean.shift, &mean.closing, &mean.turn})
+            *vector /= sum_.weight;
+    }
+
+private:
+    SkinGoal sum_;
+};
+
+/// A ball's goal by one part: the same place on the character's skin, and the same offset from it. `underside` is the
+/// performer's palm normal, or zero where nothing turns.
+SkinGoal goalBy(const FramePair& frame, Limb limb, BodyPart part, const TouchBalls& balls, const SkinHit& hit,
+                const Vec3& underside, float range) {
+    const float clearance = hit.distance - balls.source.radius;
+    const SkinPoint place = frame.bodies.counterpart(part, hit.place);
+    const RigidMotion motion = frame.target.skin[part].motionAt(place.position);
     const Vec3 normal = motion.turn * place.normal;
-    const Quat carry = Quat(Mat3(motion.turn * hit->turn.transpose())).normalized();
-    const Quat tilt = rotationBetween(carry * hit->skin.normal, normal);
+    const Quat carry = Quat(Mat3(motion.turn * hit.turn.transpose())).normalized();
+    const Quat tilt = rotationBetween(carry * hit.skin.normal, normal);
 
-    const float kept = keptGap(frame, clearance);
-    const Vec3 aside = across(source.centre - hit->skin.position, hit->skin.normal);
-    const float ratio = pathRatio(frame, limb, part, hit->skin.normal);
-    const Vec3 goal =
-        motion * place.position + normal * (target.radius + kept * ratio) + tilt * (carry * aside) * ratio;
+    const Vec3 aside = across(balls.source.centre - hit.skin.position, hit.skin.normal);
+    const float ratio = pathRatio(frame, limb, part, hit.skin.normal);
+    const Vec3 offset = normal * (keptGap(frame, clearance) * ratio) + tilt * (carry * aside) * ratio;
+    const float flat = smoothStep(0.3F, 0.8F, std::abs(underside.dot(hit.skin.normal)));
 
-    const float flat = smoothStep(0.3F, 0.8F, std::abs(underside.dot(hit->skin.normal)));
-    pull.add(target.centre, goal, rotationVector(tilt * carry * frame.heading.conjugate()) * flat, gap, importance);
+    SkinGoal goal;
+    goal.onto = frame.target.skin[part].carrierAt(place.position);
+    goal.point = balls.target.centre;
+    goal.shift = motion * place.position + normal * balls.target.radius + offset - goal.point;
+    goal.closing = -offset;
+    goal.turn = rotationVector(tilt * carry * frame.heading.conjugate()) * flat;
+    goal.gap = clearance / frame.source.model.scale();
+    goal.weight = balls.importance * weightAtGap(goal.gap, range);
+    return goal;
 }
 
-/// Where an elbow lies along the trunk is set by the length of the arm, so the trunk asks only for its clearance.
-void addClearance(Pull& pull, const FramePair& frame, Limb limb, const Ball& source, const Ball& target) {
-    const float scale = frame.source.model.scale();
-    const auto theirs =
-        frame.source.skin.nearest(BodyPart::Trunk, source.centre, source.radius + Pull::range * scale / incidental);
-    const auto ours = theirs ? frame.target.skin.nearest(BodyPart::Trunk, target.centre, 1e3F) : std::nullopt;
-    if (!theirs || !ours)
-        return;
-    const float clearance = theirs->distance - source.radius;
-    const float wanted = keptGap(frame, clearance) * pathRatio(frame, limb, BodyPart::Trunk, theirs->skin.normal);
-    const float outward = std::max(wanted + target.radius - ours->distance, 0.0F);
-    pull.add(target.centre, target.centre + ours->skin.normal * outward, Vec3::Zero(), clearance / scale * incidental,
-             1);
+/// The gap beyond which a point of this importance would add nothing to `weight`.
+float usefulRange(float importance, float weight, float range) {
+    if (weight <= 0)
+        return range;
+    return std::clamp(halfWeightGap * (std::sqrt(std::sqrt(importance / (negligible * weight))) - 1), 0.0F, range);
 }
 
-Pull handAgainst(const FramePair& frame, Side side, std::span<const BodyPart> parts) {
-    Pull pull;
-    const Limb limb = armOf(side);
-    const Vec3 underside = frame.source.model.underside(limb, frame.source.pose);
-    const auto balls = touchBalls(frame, side);
-    const Vec3& knuckle = balls[1].source.centre;
-    const float reach =
-        Pull::range * frame.source.model.scale() + 0.6F * frame.source.model.surface().palms[side].length;
-    EnumArray<BodyPart, bool> inRange;
-    for (const BodyPart part : parts)
-        inRange[part] = frame.source.skin.mayReach(part, knuckle, reach);
-    for (const auto& [source, target, importance] : balls)
-        for (const BodyPart part : parts)
-            if (inRange[part])
-                addPart(pull, frame, limb, part, source, target, underside, importance, 1);
-    return pull;
-}
+constexpr std::array solidParts{BodyPart::Trunk,      BodyPart::Head,     BodyPart::LeftThigh,
+                                BodyPart::RightThigh, BodyPart::LeftShin, BodyPart::RightShin};
 
 } // namespace
 
-void Pull::add(const Vec3& from, const Vec3& to, const Vec3& turn, float gap, float importance) {
-    const float weight = importance * nearness(gap);
-    point_ += from * weight;
-    shift_ += (to - from) * weight;
-    turn_ += turn * weight;
-    weight_ += weight;
-    gap_ = std::min(gap_, gap);
-}
-
-float Pull::nearness(float gap) {
+float weightAtGap(float gap, float range) {
     const float closeness = 1 / (1 + std::max(gap, 0.0F) / halfWeightGap);
     return closeness * closeness * closeness * closeness * smoothStep(range, 0.6F * range, gap);
-}
-
-float Pull::usefulRange(float importance) const {
-    constexpr float negligible = 0.02F;
-    return empty() ? range
-                   : std::clamp(halfWeightGap * (std::sqrt(std::sqrt(importance / (negligible * weight_))) - 1), 0.0F,
-                                range);
-}
-
-float Pull::influence() const {
-    return smoothStep(range, 0.05F, gap_);
-}
-
-float Pull::contact() const {
-    return smoothStep(0.1F, 0.015F, gap_);
-}
-
-bool Pull::touches() const {
-    return gap_ < 0.015F;
 }
 
 std::span<const BodyPart> partsFacing(Limb limb) {
@@ -203,73 +196,86 @@ std::span<const BodyPart> partsFacing(Limb limb) {
     return {arch - body.model.underside(limb, body.pose) * radius, radius};
 }
 
-Pull handPull(const FramePair& frame, Side side) {
-    return handAgainst(frame, side, solidParts);
-}
-
-Pull otherArmPull(const FramePair& frame, Side side) {
-    const LimbParts& arm = limbParts[otherLimb(armOf(side))];
-    return handAgainst(frame, side, std::array{arm.upper, arm.lower});
-}
-
-[[gnu::flatten]] Pull otherHandPull(const FramePair& frame, Side side) {
-    Pull pull;
-    const Side other = limbRoles[otherLimb(armOf(side))].side;
+void addHandGoals(std::vector<SkinGoal>& goals, const FramePair& frame, Side side, float range) {
+    const Limb limb = armOf(side);
     const float scale = frame.source.model.scale();
-    const float handLength = frame.source.model.surface().palms[side].length;
-    const Vec3 apart = frame.source.hand(side, HandPoint::MiddleKnuckle).centre -
-                       frame.source.hand(other, HandPoint::MiddleKnuckle).centre;
-    if (apart.norm() > Pull::range * scale + 1.2F * handLength)
-        return pull;
-    const float ratio = frame.target.model.surface().palms[side].length / handLength;
-    // The hands keep their angle to each other: this is how far the other has turned from the copied pose, less ours.
-    const auto turned = [&](Side hand) {
+    const Vec3 underside = frame.source.model.underside(limb, frame.source.pose);
+    const auto points = touchBalls(frame, side);
+    const float reach = range * scale + 0.6F * frame.source.model.surface().palms[side].length;
+    const std::size_t first = goals.size();
+    float total = 0;
+    const auto addPart = [&](BodyPart part) {
+        if (!frame.source.skin[part].mayReach(points[1].source.centre, reach))
+            return;
+        GoalMean mean({limb, true, obstacleOf(part), frame.target.joint(limbRoles[limb].end)});
+        for (const TouchBalls& balls : points) {
+            const float within = usefulRange(balls.importance, total + mean.weight(), range) * scale;
+            if (const auto hit = frame.source.skin[part].nearest(balls.source.centre, balls.source.radius + within))
+                mean.add(goalBy(frame, limb, part, balls, *hit, underside, range));
+        }
+        total += mean.weight();
+        mean.appendTo(goals);
+    };
+    std::ranges::for_each(solidParts, addPart);
+    addPart(limbParts[otherLimb(limb)].upper);
+    addPart(limbParts[otherLimb(limb)].lower);
+    const auto slight = [&](const SkinGoal& goal) { return goal.weight < negligible * total; };
+    goals.erase(std::remove_if(goals.begin() + static_cast<std::ptrdiff_t>(first), goals.end(), slight), goals.end());
+}
+
+[[gnu::flatten]] void addHandToHandGoal(std::vector<SkinGoal>& goals, const FramePair& frame) {
+    const float scale = frame.source.model.scale();
+    const float handLength = frame.source.model.surface().palms[Side::Left].length;
+    const Vec3 apart = frame.source.hand(Side::Left, HandPoint::MiddleKnuckle).centre -
+                       frame.source.hand(Side::Right, HandPoint::MiddleKnuckle).centre;
+    if (apart.norm() > SkinGoal::range * scale + 1.2F * handLength)
+        return;
+    const float ratio = frame.target.model.surface().palms[Side::Left].length / handLength;
+    // How far each hand has turned from the performer's. They keep their angle to each other.
+    const auto turned = [&](Role hand) {
         const auto carrier = [&](const PosedBody& body) {
-            return body.model.character().carrier(body.joint(onSide(Role::LeftHand, hand)), body.pose).rotation;
+            return body.model.character().carrier(body.joint(hand), body.pose).rotation;
         };
         return Quat(carrier(frame.target) * carrier(frame.source).conjugate());
     };
-    const Vec3 turn = rotationVector(turned(other) * turned(side).conjugate());
-    const Quat between = interpolate(turned(Side::Left), turned(Side::Right), 0.5F);
-    const auto ourBalls = touchBalls(frame, side);
-    const auto theirBalls = touchBalls(frame, other);
-    for (const auto& [a, from, ourImportance] : ourBalls)
-        for (const auto& [b, to, theirImportance] : theirBalls) {
-            const float clearance = (a.centre - b.centre).norm() - a.radius - b.radius;
-            if (clearance >= Pull::range * scale)
-                continue;
-            // A guessed hand's thickness is a centimetre or so out, so hands that nearly meet did meet.
-            const float kept =
-                frame.bodies.trustsSourceDepth() ? clearance : clearance * smoothStep(0, 0.05F * scale, clearance);
-            const Vec3 direction = between * directionOr(a.centre - b.centre, Vec3::UnitX());
-            pull.add(from.centre, to.centre + direction * (from.radius + to.radius + kept * ratio), turn, kept / scale,
-                     ourImportance * theirImportance);
+    const Quat between = interpolate(turned(Role::LeftHand), turned(Role::RightHand), 0.5F);
+    SkinGoal goal{Limb::LeftArm, true, ContactObstacle::Hand, frame.target.joint(Role::LeftHand),
+                  frame.target.joint(Role::RightHand)};
+    GoalMean mean(goal);
+    goal.turn = rotationVector(turned(Role::RightHand) * turned(Role::LeftHand).conjugate());
+    const auto rights = touchBalls(frame, Side::Right);
+    for (const TouchBalls& left : touchBalls(frame, Side::Left))
+        for (const TouchBalls& right : rights) {
+            const Vec3 offset = left.source.centre - right.source.centre;
+            const float kept = keptGap(frame, offset.norm() - left.source.radius - right.source.radius);
+            const Vec3 direction = between * directionOr(offset, Vec3::UnitX());
+            goal.point = left.target.centre;
+            goal.closing = direction * (-kept * ratio);
+            goal.shift = right.target.centre + direction * (left.target.radius + right.target.radius) - goal.closing -
+                         goal.point;
+            goal.gap = kept / scale;
+            goal.weight = left.importance * right.importance * weightAtGap(goal.gap);
+            mean.add(goal);
         }
-    return pull;
+    mean.appendTo(goals);
 }
 
-Pull middlePull(const FramePair& frame, Limb limb) {
-    Pull pull;
-    const Ball source = frame.source.middleBall(limb);
-    const Ball target = frame.target.middleBall(limb);
-    for (const BodyPart part : partsFacing(limb)) {
-        if (part == BodyPart::Trunk)
-            addClearance(pull, frame, limb, source, target);
-        else
-            addPart(pull, frame, limb, part, source, target, Vec3::Zero(), 1, incidental);
-    }
-    return pull;
-}
-
-Pull footPull(const FramePair& frame, Side side) {
-    Pull pull;
-    const Limb limb = legOf(side);
-    const Ball source = endBall(frame.source, limb);
-    const Ball target = endBall(frame.target, limb);
-    const Vec3 underside = frame.source.model.underside(limb, frame.source.pose);
-    for (const BodyPart part : partsFacing(limb))
-        addPart(pull, frame, limb, part, source, target, underside, 1, incidental);
-    return pull;
+void addJointGoals(std::vector<SkinGoal>& goals, const FramePair& frame, Limb limb) {
+    const auto addBall = [&](Role role, const TouchBalls& balls) {
+        const float within = balls.source.radius + jointRange * frame.source.model.scale();
+        // Where an elbow lies along the trunk is set by the length of the arm.
+        for (const BodyPart part : partsFacing(limb))
+            if (const auto hit = part == BodyPart::Trunk
+                                     ? std::nullopt
+                                     : frame.source.skin[part].nearest(balls.source.centre, within)) {
+                GoalMean mean({limb, false, obstacleOf(part), frame.target.joint(role)});
+                mean.add(goalBy(frame, limb, part, balls, *hit, Vec3::Zero(), SkinGoal::range));
+                mean.appendTo(goals);
+            }
+    };
+    addBall(limbRoles[limb].upper, {frame.source.middleBall(limb), frame.target.middleBall(limb), 1});
+    if (!limbRoles[limb].isArm)
+        addBall(limbRoles[limb].end, {endBall(frame.source, limb), endBall(frame.target, limb), 1});
 }
 
 } // namespace understudy

@@ -1,14 +1,10 @@
 #pragma once
 
+#include "core/contact/collision_body.h"
 #include "core/ik/two_bone.h"
 #include "core/surface/surface_model.h"
 
 namespace understudy {
-
-struct Ball {
-    Vec3 centre;
-    float radius = 0;
-};
 
 constexpr Limb otherLimb(Limb limb) {
     return static_cast<Limb>(static_cast<unsigned>(limb) ^ 1U);
@@ -25,7 +21,6 @@ struct PosedBody {
 
     JointIndex joint(Role role) const { return model.character().roles[role]; }
     const Vec3& position(Role role) const { return pose.position(joint(role)); }
-    float heightOf(const Ball& ball) const { return ball.centre.y() - ball.radius - model.character().floor; }
 
     LimbPoints points(Limb limb) const {
         const LimbRoles& roles = limbRoles[limb];
@@ -36,14 +31,7 @@ struct PosedBody {
     Ball hand(Side side, HandPoint point) const { return ball(model.hand(side)[point]); }
 
     /// The elbow or the knee.
-    Ball middleBall(Limb limb) const { return ball(model.lower(limb, 0)); }
-
-    /// The axis about which the elbow or knee bends.
-    Vec3 hinge(Limb limb) const {
-        const LimbRoles& roles = limbRoles[limb];
-        const Vec3 reference = roles.isArm ? Vec3(0, -sideSign(roles.side), 0) : Vec3(1, 0, 0);
-        return model.character().carrier(joint(roles.upper), pose).rotation * reference;
-    }
+    Ball middleBall(Limb limb) const { return ball(model.middle(limb)); }
 };
 
 } // namespace understudy

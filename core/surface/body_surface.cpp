@@ -21,7 +21,8 @@ bool canHaveSurface(const Character& character) {
         };
         return above(limb.upper, limb.lower) && above(limb.lower, limb.end);
     };
-    return character.roles.has(Role::Hips) && std::all_of(limbRoles.begin(), limbRoles.end(), whole);
+    return character.roles.has(Role::Hips) && std::all_of(limbRoles.begin(), limbRoles.end(), whole) &&
+           bodyPlanOf(character);
 }
 
 BodySurface makeSurface(const Character& character, const Clip& motion) {
@@ -29,7 +30,7 @@ BodySurface makeSurface(const Character& character, const Clip& motion) {
         throw Error({character.file}, "a body surface needs hips, and two arms and two legs of three joints each; "
                                       "see the roles that were found with 'map'");
     if (character.mesh)
-        return fitSurface(character, *character.mesh);
+        return fitSurface(character);
     BodySurface surface = proportionalSurface(character);
     boundByMotion(surface, character, motion);
     return surface;
@@ -45,6 +46,7 @@ BodySurface transferSurface(const Character& performer, const BodySurface& surfa
     };
     // Two rigs of one person agree on the shoulders and hip joints, but seldom on the spine's or the head's joints.
     BodySurface moved = surface;
+    moved.flesh.clear();
     move(moved.parts[BodyPart::Trunk].start, Role::LeftUpperLeg);
     move(moved.parts[BodyPart::Trunk].end, Role::LeftUpperArm);
     move(moved.parts[BodyPart::Head].start, Role::LeftUpperArm);

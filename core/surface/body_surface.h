@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/diagnostics.h"
+#include "core/surface/flesh.h"
 #include "core/surface/landmarks.h"
-#include "core/surface/shell.h"
 
 namespace understudy {
 
@@ -53,9 +53,13 @@ struct BodySurface {
     EnumArray<Side, Palm> palms;
     EnumArray<Side, Sole> soles;
     EnumArray<Landmark, Vec3> landmarks;
+    Flesh flesh; ///< What a mesh gave; see fleshOf().
 };
 
-/// True for a character with hips and four whole limbs. Any other is retargeted by rotations alone.
+/// Says that a part is no longer as its mesh has it, so that its hulls are taken from its shell.
+void forgetHulls(BodySurface& surface, BodyPart part);
+
+/// True for a character with hips and four whole limbs. No other has touches kept.
 bool canHaveSurface(const Character& character);
 
 /// The best surface that the character itself gives: fitted to its mesh if it has one, or else human proportions

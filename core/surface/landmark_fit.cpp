@@ -9,6 +9,8 @@ namespace {
 
 /// With this many landmarks a head is moved and resized as a whole before it is bent.
 constexpr std::size_t enoughToPlace = 6;
+/// A radius within this share of the fitted one is that radius, saved and read again.
+constexpr float roundedRadius = 0.02F;
 
 /// The given landmarks of one part, beside the places that the surface has for them.
 struct Matches {
@@ -163,8 +165,12 @@ BodySurface applyLandmarks(BodySurface surface, const Landmarks& landmarks) {
     fitPart(surface, BodyPart::Trunk, landmarks);
     fitPart(surface, BodyPart::Head, landmarks);
     for (const Capsule capsule : allOf<Capsule>())
-        if (const auto& radius = landmarks.radii[capsule]; radius && *radius > 0)
-            scaleRadii(surface.parts[partOf(capsule)], *radius / meanRadius(surface.parts[partOf(capsule)]));
+        if (const auto& radius = landmarks.radii[capsule]; radius && *radius > 0) {
+            const float factor = *radius / meanRadius(surface.parts[partOf(capsule)]);
+            scaleRadii(surface.parts[partOf(capsule)], factor);
+            if (std::abs(factor - 1) > roundedRadius)
+                forgetHulls(surface, partOf(capsule));
+        }
     const auto given = std::count_if(landmarks.points.begin(), landmarks.points.end(),
                                      [](const auto& point) { return point.has_value(); });
     if (surface.evidence == SurfaceEvidence::Proportions && given >= static_cast<std::ptrdiff_t>(enoughToPlace))

@@ -1,7 +1,7 @@
 #include "core/surface/mesh_fit.h"
 
 #include "core/surface/proportions.h"
-#include "core/surface/skin_rays.h"
+#include "core/surface/skin_regions.h"
 
 #include <cmath>
 
@@ -10,85 +10,39 @@ namespace {
 
 using Box = Eigen::AlignedBox3f;
 
-/// The skin in the T-pose, sorted by the role that moves it. A facet on a border belongs to both sides.
-class SkinRegions {
+/// The skin in regions that begin at the neck, the head and each joint of a limb.
+class RoleRegions {
 public:
-    SkinRegions(const Character& character, const SkinnedMesh& mesh) {
-        const std::vector<Role> owners = jointOwners(character);
-        const std::vector<Transform> skinning = skinningTransforms(character.skeleton, character.reference.world);
-        for (const MeshPart& part : mesh.parts) {
-            const std::vector<Vec3> points = skinPositions(part, skinning);
-            std::vector<Role> roles;
-            roles.reserve(points.size());
-            for (const VertexWeights& weights : part.weights)
-                roles.push_back(heaviest(weights, owners));
-            // A helmet is part of the head, but a sword is no part of the hand, nor a cape of the trunk.
-            if (!part.rigidProp || (!roles.empty() && roles.front() == Role::Head))
-                add(part.triangles, points, roles);
-        }
-    }
+    RoleRegions(const Character& character, const BodyPlan& plan)
+        : character_(character), plan_(plan), regions_(character, plan, beginnings()) {}
 
-    const std::vector<Vec3>& points(Role owner) const { return points_[owner]; }
+    std::vector<Vec3> points(Role owner) const { return regions_.points(jointOf(owner)); }
 
+    /// Hips stands for the whole trunk.
     std::vector<Facet> facets(std::initializer_list<Role> owners) const {
         std::vector<Facet> all;
         for (const Role owner : owners)
-            all.insert(all.end(), facets_[owner].begin(), facets_[owner].end());
+            std::ranges::copy(regions_.facets({jointOf(owner)}), std::back_inserter(all));
         return all;
     }
 
 private:
-    /// For each joint, the nearest ancestor that begins a region. Hips stands for the whole trunk.
-    static std::vector<Role> jointOwners(const Character& character) {
-        std::vector<std::optional<Role>> begins(character.skeleton.size());
-        if (character.roles.has(Role::Neck))
-            begins[character.roles[Role::Neck]] = Role::Neck;
-        if (character.roles.has(Role::Head) || character.roles.has(Role::Neck))
-            begins[headCarrier(character)] = Role::Head;
-        for (const LimbRoles& limb : limbRoles)
-            for (const Role role : {limb.upper, limb.lower, limb.end})
-                begins[character.roles[role]] = role;
-        std::vector<Role> owners;
-        for (JointIndex j = 0; j < character.skeleton.size(); ++j) {
-            const JointIndex parent = character.skeleton.parent(j);
-            owners.push_back(begins[j].value_or(parent == noJoint ? Role::Hips : owners[parent]));
-        }
-        return owners;
+    JointIndex jointOf(Role role) const {
+        if (role == Role::Neck)
+            return plan_.neck == plan_.head ? noJoint : plan_.neck;
+        return role == Role::Hips ? plan_.pelvis : role == Role::Head ? plan_.head : character_.roles[role];
     }
 
-    static Role heaviest(const VertexWeights& vertex, const std::vector<Role>& owners) {
-        Role best = Role::Hips;
-        float bestShare = 0;
-        for (const std::uint16_t joint : vertex.joints) {
-            float share = 0;
-            for (std::size_t k = 0; k < vertex.joints.size(); ++k)
-                share += owners[vertex.joints[k]] == owners[joint] ? vertex.weights[k] : 0;
-            if (share > bestShare) {
-                best = owners[joint];
-                bestShare = share;
-            }
-        }
-        return best;
+    std::vector<JointIndex> beginnings() const {
+        std::vector<JointIndex> joints{plan_.neck, plan_.head};
+        for (const LimbChain& limb : plan_.limbs)
+            joints.insert(joints.end(), limb.joints.begin(), limb.joints.end());
+        return joints;
     }
 
-    void add(const std::vector<Triangle>& triangles, const std::vector<Vec3>& points, const std::vector<Role>& roles) {
-        for (std::size_t v = 0; v < points.size(); ++v)
-            if (points[v].allFinite())
-                points_[roles[v]].push_back(points[v]);
-        for (const auto& [a, b, c] : triangles) {
-            const Facet facet{points[a], points[b], points[c]};
-            if (!(facet[0] + facet[1] + facet[2]).allFinite())
-                continue;
-            facets_[roles[a]].push_back(facet);
-            if (roles[b] != roles[a])
-                facets_[roles[b]].push_back(facet);
-            if (roles[c] != roles[a] && roles[c] != roles[b])
-                facets_[roles[c]].push_back(facet);
-        }
-    }
-
-    EnumArray<Role, std::vector<Vec3>> points_;
-    EnumArray<Role, std::vector<Facet>> facets_;
+    const Character& character_;
+    const BodyPlan& plan_;
+    SkinRegions regions_;
 };
 
 Box boxOf(const std::vector<Vec3>& points) {
@@ -128,7 +82,7 @@ void limitCap(Shell& shell, int rim, int step, float depth) {
 constexpr int startRim = Shell::capRings;
 constexpr int endRim = Shell::capRings + Shell::sideRings;
 
-void fitTrunk(Shell& trunk, const SkinRegions& skin) {
+void fitTrunk(Shell& trunk, const RoleRegions& skin) {
     const std::vector<Facet> facets = skin.facets({Role::Hips, Role::Neck, Role::LeftUpperLeg, Role::RightUpperLeg});
     Shell fitted = trunk;
     const Vec3 aboveCrotch = trunk.start + (trunk.end - trunk.start) * 0.1F;
@@ -143,8 +97,8 @@ void fitTrunk(Shell& trunk, const SkinRegions& skin) {
     trunk = fitted;
 }
 
-void fitHead(Shell& head, const SkinRegions& skin) {
-    const std::vector<Vec3>& points = skin.points(Role::Head);
+void fitHead(Shell& head, const RoleRegions& skin) {
+    const std::vector<Vec3> points = skin.points(Role::Head);
     if (points.size() < 4)
         return;
     // The nape may be weighted to the head and the nose may be long: the face gives the height, the skull the depth.
@@ -169,7 +123,7 @@ void fitHead(Shell& head, const SkinRegions& skin) {
             radius = std::min(radius, neckLength / std::cos(pi / 2 * static_cast<float>(ring) / Shell::capRings));
 }
 
-void fitCapsule(Shell& shell, Capsule capsule, const SkinRegions& skin) {
+void fitCapsule(Shell& shell, Capsule capsule, const RoleRegions& skin) {
     if (!wrapShell(shell, skin.facets({capsuleRoles(capsule).from})))
         return;
     // At the joints, rays run along a shoulder, a buttock or a foot.
@@ -179,7 +133,7 @@ void fitCapsule(Shell& shell, Capsule capsule, const SkinRegions& skin) {
     limitCap(shell, endRim, 1, ringRadius(shell, endRim));
 }
 
-void fitPalm(Palm& palm, const Character& character, Side side, const SkinRegions& skin) {
+void fitPalm(Palm& palm, const Character& character, Side side, const RoleRegions& skin) {
     const LimbRoles& arm = limbRoles[armOf(side)];
     if (skin.points(arm.end).size() < 4)
         return;
@@ -217,10 +171,11 @@ void fitSole(Sole& sole, const std::vector<Vec3>& foot) {
 
 } // namespace
 
-BodySurface fitSurface(const Character& character, const SkinnedMesh& mesh) {
+BodySurface fitSurface(const Character& character) {
     BodySurface surface = proportionalSurface(character);
     surface.evidence = SurfaceEvidence::Mesh;
-    const SkinRegions skin(character, mesh);
+    const BodyPlan plan = bodyPlanOf(character).value();
+    const RoleRegions skin(character, plan);
     fitTrunk(surface.parts[BodyPart::Trunk], skin);
     fitHead(surface.parts[BodyPart::Head], skin);
     for (const Capsule capsule : allOf<Capsule>())
@@ -230,6 +185,7 @@ BodySurface fitSurface(const Character& character, const SkinnedMesh& mesh) {
         fitSole(surface.soles[side], skin.points(limbRoles[legOf(side)].end));
     }
     placeLandmarks(surface);
+    surface.flesh = fleshOfMesh(character, plan, &surface);
     return surface;
 }
 

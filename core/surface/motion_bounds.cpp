@@ -55,8 +55,8 @@ public:
             const auto [part, hit] = nearestPart(body, palm);
             if (!hit || hit->distance < -doubt(part) * model_.scale())
                 continue;
-            const Vec3 point = body.toReference(part, palm);
-            const float travel = (laterBody.toReference(part, palmSkin(side, later_)) - point).norm();
+            const Vec3 point = body[part].toReference(palm);
+            const float travel = (laterBody[part].toReference(palmSkin(side, later_)) - point).norm();
             const bool resting = travel < restTravel * model_.scale() && otherPalm.norm() > sameSpot * model_.scale() &&
                                  model_.underside(armOf(side), now_).dot(hit->skin.normal) < -0.8F;
             if (resting || hit->distance < 0)
@@ -80,7 +80,7 @@ private:
     PartHit nearestPart(const PosedSurface& body, const Vec3& point) const {
         PartHit best;
         for (const BodyPart part : boundedParts)
-            if (const auto hit = body.nearest(part, point, doubt(part) * model_.scale()))
+            if (const auto hit = body[part].nearest(point, doubt(part) * model_.scale()))
                 if (!best.hit || hit->distance < best.hit->distance)
                     best = {part, hit};
         return best;

@@ -45,7 +45,7 @@ SurfaceDrawing drawSurface(const Character& character, const BodySurface& surfac
     SurfaceDrawing drawing;
     for (const BodyPart part : allOf<BodyPart>()) {
         drawing.parts.push_back(
-            drawShell(surface.parts[part], [&](const Vec3& point) { return posed.motionAt(part, point) * point; }));
+            drawShell(surface.parts[part], [&](const Vec3& point) { return posed[part].motionAt(point) * point; }));
         drawing.parts.back().part = part;
     }
     for (const Side side : allOf<Side>()) {
@@ -55,7 +55,7 @@ SurfaceDrawing drawSurface(const Character& character, const BodySurface& surfac
     }
     for (const Landmark landmark : allOf<Landmark>()) {
         const Vec3& point = surface.landmarks[landmark];
-        const SkinMotion motion = posed.motionAt(partOf(landmark), point);
+        const RigidMotion motion = posed[partOf(landmark)].motionAt(point);
         const Quat turn = Quat(motion.turn).normalized();
         drawing.landmarks[landmark] = motion * point;
         drawing.landmarkCarriers[landmark] = {turn, motion * point - turn * point};
@@ -63,7 +63,7 @@ SurfaceDrawing drawSurface(const Character& character, const BodySurface& surfac
     for (const Capsule capsule : allOf<Capsule>()) {
         const Shell& shell = surface.parts[partOf(capsule)];
         const ShellRay ray = ShellAxis(shell).ray(Shell::rings / 2, 0);
-        const SkinMotion motion = posed.motionAt(partOf(capsule), ray.origin);
+        const RigidMotion motion = posed[partOf(capsule)].motionAt(ray.origin);
         drawing.radii[capsule] = {motion * ray.origin, motion * ray.at(meanRadius(shell))};
     }
     return drawing;

@@ -1,6 +1,5 @@
 #include "core/surface/surface_model.h"
 
-#include "core/humanoid/toes.h"
 #include "core/surface/proportions.h"
 #include "core/surface/rigid_hand.h"
 
@@ -9,32 +8,6 @@ namespace {
 
 Probe probeAt(const Character& character, JointIndex joint, const Vec3& centreReference, float radius) {
     return {joint, character.reference.world[joint].inverse() * centreReference, radius};
-}
-
-/// The hips, then the joints up to the one that both arms hang from, each at the middle of its bone.
-std::vector<SurfaceModel::Station> trunkStations(const Character& character, const Shell& trunk) {
-    const Skeleton& skeleton = character.skeleton;
-    JointIndex chest = character.roles[Role::LeftUpperArm];
-    while (chest != noJoint && !skeleton.isAncestor(chest, character.roles[Role::RightUpperArm]))
-        chest = skeleton.parent(chest);
-    const std::vector<JointIndex> spine = skeleton.chain(character.roles[Role::Hips], chest);
-    const auto height = [&](std::size_t i) {
-        return i < spine.size() ? character.reference.world.position(spine[i]).y() : trunk.end.y();
-    };
-
-    std::vector<SurfaceModel::Station> stations{{character.roles[Role::Hips], trunk.start.y()}};
-    const float leastStep = (trunk.end - trunk.start).norm() / 20;
-    for (std::size_t i = 1; i < spine.size(); ++i)
-        if (const float middle = (height(i) + height(i + 1)) / 2; middle > stations.back().height + leastStep)
-            stations.push_back({spine[i], middle});
-    while (stations.size() > SurfaceModel::maxStations) {
-        const auto gap = [&](std::size_t i) { return stations[i + 1].height - stations[i - 1].height; };
-        std::size_t closest = 1;
-        for (std::size_t i = 2; i + 1 < stations.size(); ++i)
-            closest = gap(i) < gap(closest) ? i : closest;
-        stations.erase(stations.begin() + static_cast<std::ptrdiff_t>(closest));
-    }
-    return stations;
 }
 
 /// A finger's three joints, from `first`, and where its tip is when it has none: in hand lengths out from the wrist
@@ -131,32 +104,48 @@ EnumArray<SolePoint, Probe> soleProbes(const Character& character, const Sole& s
     return probes;
 }
 
-SkinMotion motionOf(const Character& character, JointIndex joint, const WorldPose& pose) {
-    const Transform carrier = character.carrier(joint, pose);
-    return {carrier.rotation.toRotationMatrix(), carrier.translation};
-}
-
 } // namespace
+
+std::vector<Station> trunkStations(const Character& character, const Shell& trunk) {
+    const Skeleton& skeleton = character.skeleton;
+    JointIndex chest = character.roles[Role::LeftUpperArm];
+    while (chest != noJoint && !skeleton.isAncestor(chest, character.roles[Role::RightUpperArm]))
+        chest = skeleton.parent(chest);
+    const std::vector<JointIndex> spine = skeleton.chain(character.roles[Role::Hips], chest);
+    const auto height = [&](std::size_t i) {
+        return i < spine.size() ? character.reference.world.position(spine[i]).y() : trunk.end.y();
+    };
+
+    std::vector<Station> stations{{character.roles[Role::Hips], trunk.start.y()}};
+    const float leastStep = (trunk.end - trunk.start).norm() / 20;
+    for (std::size_t i = 1; i < spine.size(); ++i)
+        if (const float middle = (height(i) + height(i + 1)) / 2; middle > stations.back().height + leastStep)
+            stations.push_back({spine[i], middle});
+    while (stations.size() > PosedShell::maxStations) {
+        const auto gap = [&](std::size_t i) { return stations[i + 1].height - stations[i - 1].height; };
+        std::size_t closest = 1;
+        for (std::size_t i = 2; i + 1 < stations.size(); ++i)
+            closest = gap(i) < gap(closest) ? i : closest;
+        stations.erase(stations.begin() + static_cast<std::ptrdiff_t>(closest));
+    }
+    return stations;
+}
 
 SurfaceModel::SurfaceModel(const Character& character, const BodySurface& surface)
     : character_(character), surface_(surface), scale_(bodyScale(character)),
-      fields_(std::make_unique<EnumArray<BodyPart, ShellField>>()),
-      stations_(trunkStations(character, surface.parts[BodyPart::Trunk])) {
+      fields_(std::make_unique<EnumArray<BodyPart, ShellField>>()) {
     for (const BodyPart part : allOf<BodyPart>())
         (*fields_)[part] = ShellField(surface.parts[part]);
-    carriers_[BodyPart::Trunk] = character.roles[Role::Hips];
-    carriers_[BodyPart::Head] = headCarrier(character);
+    stations_[BodyPart::Trunk] = trunkStations(character, surface.parts[BodyPart::Trunk]);
+    stations_[BodyPart::Head] = {{headCarrier(character)}};
     for (const Capsule capsule : allOf<Capsule>())
-        carriers_[partOf(capsule)] = character.roles[capsuleRoles(capsule).from];
+        stations_[partOf(capsule)] = {{character.roles[capsuleRoles(capsule).from]}};
     for (const Limb limb : allOf<Limb>())
-        for (int i = 0; i < lowerBalls; ++i)
-            lowers_[limb][i] =
-                ringProbe(character, carriers_[limbParts[limb].lower], surface.parts[limbParts[limb].lower],
-                          Shell::capRings + i * Shell::sideRings / (lowerBalls - 1));
+        middles_[limb] =
+            ringProbe(character, carrier(limbParts[limb].lower), surface.parts[limbParts[limb].lower], Shell::capRings);
     for (const Side side : allOf<Side>()) {
         hands_[side] = handProbes(character, surface, side);
         soles_[side] = soleProbes(character, surface.soles[side], side);
-        toes_[side] = toeJoints(character, side);
     }
 }
 
@@ -165,62 +154,11 @@ Vec3 SurfaceModel::underside(Limb limb, const WorldPose& pose) const {
     return pose.rotation(end) * (character_.reference.world.rotation(end).conjugate() * Vec3(0, -1, 0));
 }
 
-// These run dozens of times a frame, and are twice as fast with all of Eigen inlined.
-[[gnu::flatten]] PosedSurface::PosedSurface(const SurfaceModel& model, const WorldPose& pose) : model_(model) {
-    const auto& stations = model.stations();
-    for (std::size_t i = 0; i < stations.size(); ++i)
-        stations_[i] = motionOf(model.character(), stations[i].joint, pose);
+[[gnu::flatten]] PosedSurface::PosedSurface(const SurfaceModel& model, const WorldPose& pose) {
     for (const BodyPart part : allOf<BodyPart>())
-        parts_[part] = part == BodyPart::Trunk ? stations_[stations.size() / 2]
-                                               : motionOf(model.character(), model.carrier(part), pose);
-}
-
-[[gnu::flatten]] SkinMotion PosedSurface::motionAt(BodyPart part, const Vec3& pointReference) const {
-    const auto& stations = model_.stations();
-    if (part != BodyPart::Trunk || stations.size() == 1)
-        return parts_[part];
-    std::size_t i = 0;
-    while (i + 2 < stations.size() && pointReference.y() > stations[i + 1].height)
-        ++i;
-    const float t = std::clamp(
-        (pointReference.y() - stations[i].height) / (stations[i + 1].height - stations[i].height), 0.0F, 1.0F);
-    return {stations_[i].turn * (1 - t) + stations_[i + 1].turn * t,
-            stations_[i].shift * (1 - t) + stations_[i + 1].shift * t};
-}
-
-Vec3 PosedSurface::toReference(BodyPart part, const Vec3& pointWorld) const {
-    Vec3 point = parts_[part].undo(pointWorld);
-    if (part == BodyPart::Trunk) // Which joints carry the point depends on the answer. A bent spine takes two rounds.
-        for (int round = 0; round < 2; ++round) {
-            const SkinMotion motion = motionAt(part, point);
-            const Vec3 step = motion.turn.transpose() * (pointWorld - motion * point);
-            point += step;
-            if (step.squaredNorm() < 9e-4F * model_.scale() * model_.scale())
-                break;
-        }
-    return point;
-}
-
-[[gnu::flatten]] bool PosedSurface::mayReach(BodyPart part, const Vec3& pointWorld, float range) const {
-    const ShellField& field = model_.field(part);
-    const float bent = part == BodyPart::Trunk ? 1.7F : 1.0F;
-    return field.axis().within(parts_[part].undo(pointWorld), field.maxRadius() * bent + range);
-}
-
-[[gnu::flatten]] std::optional<SkinHit> PosedSurface::nearest(BodyPart part, const Vec3& pointWorld,
-                                                              float range) const {
-    if (part == BodyPart::Trunk && !mayReach(part, pointWorld, range))
-        return std::nullopt;
-    const ShellField& field = model_.field(part);
-    const Vec3 point = toReference(part, pointWorld);
-    if (!field.axis().within(point, field.maxRadius() + range))
-        return std::nullopt;
-    const NearestSkin found = field.nearest(point, range);
-    if (found.distance > range)
-        return std::nullopt;
-    const SkinMotion motion = motionAt(part, found.skin.position);
-    return SkinHit{
-        found.place, {motion * found.skin.position, motion.turn * found.skin.normal}, found.distance, motion.turn};
+        parts_[static_cast<std::size_t>(part)].place(model.field(part), model.stations(part), [&](JointIndex joint) {
+            return RigidMotion::of(model.character().carrier(joint, pose));
+        });
 }
 
 } // namespace understudy

@@ -114,10 +114,11 @@ private slots:
     void croppingChangesOnlyTheFramesNearTheCut() {
         for (const char* name : {"touches", "walk"}) {
             const test::Subject& performer = test::subject(name);
-            const Clip& motion = performer.take.clip;
-            const int cut = motion.frameCount() / 5;
+            // Without its last frames it is no loop, whose ends would see each other.
+            const Clip motion = test::cropped(performer.take.clip, {0, performer.take.clip.frameCount() * 19 / 20});
+            const int cut = motion.frameCount() / 20 * 4; // At a frame that is solved, not interpolated.
             const int near = static_cast<int>(1.5 / motion.frameTime());
-            const Clip whole = perform(name, "short").clip;
+            const Clip whole = perform(performer.body(), motion, "short").clip;
             const Clip part =
                 perform(performer.body(), test::cropped(motion, {cut, motion.frameCount()}), "short").clip;
             QVERIFY(part.frameCount() > near);

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "core/contact/collision_body.h"
+
+namespace understudy {
+
+/// The place on an obstacle that is nearest to a point.
+struct ObstacleHit {
+    Vec3 normal;    ///< Outward.
+    float distance; ///< Negative inside.
+    LinkIndex link; ///< What moves that place; noLink for what stands still.
+};
+
+/// Anything that flesh must keep out of.
+class Obstacle {
+public:
+    /// Empty when it is further than `range` from the point.
+    virtual std::optional<ObstacleHit> nearest(const Vec3& pointWorld, float range) const = 0;
+    /// False when it is surely further than `range` from the point. Much cheaper than nearest().
+    virtual bool mayReach(const Vec3& pointWorld, float range) const = 0;
+
+protected:
+    ~Obstacle() = default;
+};
+
+class LevelFloor final : public Obstacle {
+public:
+    explicit LevelFloor(float height) : height_(height) {}
+
+    std::optional<ObstacleHit> nearest(const Vec3& pointWorld, float range) const override;
+    bool mayReach(const Vec3& pointWorld, float range) const override { return pointWorld.y() - height_ <= range; }
+
+private:
+    float height_;
+};
+
+/// A segment of the same body, or of another. It refers to the flesh.
+class SegmentObstacle final : public Obstacle {
+public:
+    SegmentObstacle(const PosedFlesh& flesh, int segment)
+        : flesh_(flesh), shell_(flesh.shell(segment)), segment_(segment), fingers_(flesh.body().fingers(segment)) {}
+
+    std::optional<ObstacleHit> nearest(const Vec3& pointWorld, float range) const override;
+    bool mayReach(const Vec3& pointWorld, float range) const override {
+        if (fingers_.empty())
+            return shell_ != nullptr && shell_->mayReach(pointWorld, range);
+        const Ball& bounds = flesh_.bounds(segment_);
+        return (pointWorld - bounds.centre).norm() <= bounds.radius + range;
+    }
+
+private:
+    const PosedFlesh& flesh_;
+    const PosedShell* shell_;
+    int segment_;
+    std::span<const int> fingers_;
+};
+
+/// A set of one segment's hulls, by their indices.
+using HullMask = std::uint32_t;
+inline constexpr HullMask allHulls = ~HullMask{0};
+
+/// A hull in or near an obstacle.
+struct Overlap {
+    int hull;
+    Vec3 normal;
+    float depth; ///< Negative while there is a gap.
+    LinkIndex obstacleLink;
+};
+
+/// The deepest few, deepest first. Three hold a rigid piece against a plane, and more would only cost time.
+struct Overlaps {
+    std::array<Overlap, 3> found;
+    std::size_t count = 0;
+
+    void add(const Overlap& overlap);
+    const Overlap* begin() const { return found.data(); }
+    const Overlap* end() const { return found.data() + count; }
+    float deepest(float otherwise) const { return count == 0 ? otherwise : found[0].depth; }
+};
+
+/// The segment's hulls that are in the obstacle or within `margin` of it.
+Overlaps findOverlaps(const PosedFlesh& flesh, int segment, HullMask hulls, const Obstacle& obstacle, float margin);
+
+/// The overlap of a hull with the plane that touches the obstacle nearest to a point `shift` from the hull's centre.
+/// A shift chooses the way out, where the nearest way would be the wrong one.
+Overlap overlapToward(const PosedHull& hull, int index, const Obstacle& obstacle, const Vec3& shift);
+
+} // namespace understudy

@@ -1,0 +1,25 @@
+#include "core/retarget/actor.h"
+
+#include "core/retarget/articulation.h"
+
+namespace understudy {
+
+Actor::Actor(const Body& sourceBody, const Clip& sourceMotion, const Body& targetBody, const RotationStage& copying,
+             RetargetSettings chosen)
+    : source(sourceBody), motion(sourceMotion), target(targetBody), rotations(copying), settings(std::move(chosen)),
+      performer(source.character, bodyPlanOf(source.character).value(), source.surface),
+      body(target.character, bodyPlanOf(target.character).value(), target.surface),
+      result{Clip::uninitialised(target.character.skeleton.size(), motion.frameCount(), motion.frameTime()),
+             ContactTrack(motion.frameCount())} {
+    for (int limb = 0; limb < body.plan().limbCount(); ++limb)
+        freeLimbs.push_back(limb >= static_cast<int>(enumCount<Limb>) || settings.limbs[static_cast<Limb>(limb)]);
+    links = articulate(target.character, body.plan(), freeLimbs);
+}
+
+std::vector<ContactCorrection> Actor::corrections(ContactKind kind) const {
+    std::vector<ContactCorrection> own = settings.corrections;
+    std::erase_if(own, [&](const ContactCorrection& correction) { return correction.kind != kind; });
+    return own;
+}
+
+} // namespace understudy

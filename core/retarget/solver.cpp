@@ -1,0 +1,222 @@
+#include "core/retarget/solver.h"
+
+#include "core/retarget/articulation.h"
+#include "core/retarget/correction_smoother.h"
+#include "core/retarget/frame_loop.h"
+#include "core/retarget/shots.h"
+#include "core/retarget/terms/term.h"
+
+// Every key minimises the same sum of terms, over the corrections of all the actors' links. Keys are tied to each
+// other in rounds: each starts from the last round's corrections, smoothed over time, and is drawn toward them. So a
+// limb makes way before it must and nothing is left pierced, yet within a round no key waits for another.
+namespace understudy {
+namespace {
+
+/// One Gauss-Newton step for every key. Several in a row would let neighbouring keys slide off an obstacle on
+/// different sides.
+struct Round {
+    float inertia;       ///< The pull toward where it starts, over that toward the copied pose.
+    double spread;       ///< Seconds over which its corrections are then smoothed,
+    double spreadAtRest; ///< and so much more for an arm at rest.
+};
+
+/// The first rounds find the pose and the last only mend it, so inertia grows and smoothing narrows.
+constexpr std::array<Round, 7> rounds{{{0.5F, 0.08, 0.2},
+                                       {1, 0.07, 0.183},
+                                       {1.8F, 0.06, 0.167},
+                                       {3.5F, 0.05, 0.15},
+                                       {6.5F, 0.04, 0.133},
+                                       {12.5F, 0.03, 0.117},
+                                       {24, 0.022, 0.1}}};
+constexpr std::size_t lastDraft = 1; ///< The round whose answer shows the terms how to plan again.
+
+constexpr std::size_t keysPerRun = 32;
+
+class Solver {
+public:
+    Solver(std::span<Actor* const> actors, int period)
+        : actors_(actors), keys_(keysOf(actors, period)), smoother_(actors, keys_) {
+        for (int index = 0; Actor * actor : actors) {
+            actor->index = index++;
+            actor->firstLink = width_;
+            width_ += static_cast<int>(actor->links.size());
+            smoothing_ = std::max(smoothing_, actor->effect(Stage::Smoothing));
+            terms_.push_back(plantTerm(*actor, keys_));
+            if (actor->source.surface != nullptr && actor->target.surface != nullptr)
+                terms_.push_back(touchTerm(*actor, keys_));
+            if (actor->effect(Stage::Floor) > 0 && !actor->links.empty())
+                terms_.push_back(floorTerm(*actor, keys_));
+            if (actor->effect(Stage::PushOut) > 0 && !actor->links.empty())
+                terms_.push_back(separationTerm(*actor, keys_));
+        }
+        corrections_.assign(std::size_t(keys_.count()) * width_, Dofs::Zero());
+        goals_.resize(keys_.count() * actors.size());
+    }
+
+    void run(const Progress& progress) {
+        eachKey(progress.part(0, 0.2F), [&](KeyPose& pose) { observe(pose); });
+        for (const auto& term : terms_)
+            term->plan();
+        smoother_.plan();
+        for (std::size_t i = 0; i < rounds.size(); ++i) {
+            const auto done = [&](std::size_t count) {
+                return 0.2F + 0.65F * static_cast<float>(count) / rounds.size();
+            };
+            eachKey(progress.part(done(i), done(i + 1)), [&](KeyPose& pose) { solve(pose, i); });
+            for (const auto& term : terms_)
+                if (i == lastDraft)
+                    term->replan();
+            smoother_.smooth(corrections_, rounds[i].spread * smoothing_, rounds[i].spreadAtRest * smoothing_);
+        }
+        terms_.clear();
+        for (Actor* actor : actors_)
+            finish(*actor, progress.part(0.85F, 1));
+    }
+
+private:
+    static Keys keysOf(std::span<Actor* const> actors, int period) {
+        std::vector<bool> cuts(actors[0]->motion.frameCount());
+        for (const Actor* actor : actors)
+            markCuts(actor->source.character, actor->performer.plan(), actor->motion, cuts);
+        return {shotsBetween(cuts), actors[0]->motion.frameTime(), period};
+    }
+
+    template <class Step>
+    void eachKey(const Progress& progress, Step step) const {
+        const auto run = [&](std::size_t begin, std::size_t end) {
+            KeyPose pose;
+            for (const Actor* actor : actors_) {
+                pose.linkage.add(actor->links);
+                const std::vector<LinkIndex> links =
+                    linksOfJoints(actor->target.character.skeleton, actor->links, actor->firstLink);
+                pose.actors.push_back(
+                    {{}, {}, PosedFlesh(actor->performer), PosedFlesh(actor->body, &pose.linkage, links)});
+            }
+            for (pose.key = static_cast<int>(begin); pose.key < static_cast<int>(end); ++pose.key)
+                step(pose);
+        };
+        parallelFor(keys_.count(), keysPerRun, run, progress);
+    }
+
+    std::span<Dofs> correctionsAt(int key) {
+        return std::span(corrections_).subspan(std::size_t(key) * width_, width_);
+    }
+
+    void placeCharacters(KeyPose& pose) {
+        for (const Actor* actor : actors_)
+            pose.linkage.place(actor->firstLink, actor->links.size(), pose.actors[actor->index].copiedWorld);
+        pose.linkage.move(correctionsAt(pose.key));
+        for (PosedActor& posed : pose.actors)
+            posed.flesh.place(posed.copiedWorld);
+    }
+
+    /// Leaves the key's copied pose in the result, where the rounds find it.
+    void observe(KeyPose& pose) {
+        const int frame = keys_.frame(pose.key);
+        for (Actor* actor : actors_) {
+            PosedActor& posed = pose.actors[actor->index];
+            toWorld(actor->source.character.skeleton, actor->motion.frame(frame), posed.performerWorld);
+            actor->rotations.apply(actor->motion.frame(frame), posed.performerWorld, actor->result.clip.frame(frame),
+                                   posed.copiedWorld);
+            posed.performer.place(posed.performerWorld);
+        }
+        placeCharacters(pose);
+        for (const auto& term : terms_)
+            term->observe(pose);
+        smoother_.observe(pose);
+    }
+
+    void solve(KeyPose& pose, std::size_t round) {
+        for (const Actor* actor : actors_)
+            toWorld(actor->target.character.skeleton, actor->result.clip.frame(keys_.frame(pose.key)),
+                    pose.actors[actor->index].copiedWorld);
+        placeCharacters(pose);
+        const std::span<Dofs> corrections = correctionsAt(pose.key);
+        pose.problem.reset(pose.linkage.dofCounts());
+        pose.linkage.addPriors(pose.problem, corrections, rounds[round].inertia);
+        for (const auto& term : terms_)
+            if (width_ > 0)
+                term->add(pose);
+        pose.linkage.advance(corrections, pose.problem.solve());
+        if (round != lastDraft && round + 1 != rounds.size())
+            return;
+        pose.linkage.move(corrections);
+        for (PosedActor& posed : pose.actors)
+            posed.flesh.follow();
+        if (round != lastDraft)
+            return recordGoals(pose);
+        for (const auto& term : terms_)
+            term->observeDraft(pose);
+    }
+
+    void recordGoals(const KeyPose& pose) {
+        thread_local std::vector<LimbMisses> misses;
+        misses.assign(actors_.size(), {{Vec3::Zero(), Vec3::Zero(), Vec3::Zero(), Vec3::Zero()}});
+        for (const auto& term : terms_)
+            term->addMisses(pose, misses);
+        for (const Actor* actor : actors_) {
+            const PosedActor& posed = pose.actors[actor->index];
+            const auto placeOf = [&](JointIndex joint) {
+                return pose.linkage.motion(posed.flesh.link(joint)) * posed.copiedWorld.position(joint);
+            };
+            for (const Limb limb : allOf<Limb>()) {
+                const std::vector<JointIndex>& joints = actor->body.plan().limbs[static_cast<int>(limb)].joints;
+                const Vec3& miss = misses[actor->index][limb];
+                goals_[pose.key * actors_.size() + actor->index][limb] = {
+                    placeOf(joints.back()) + miss, placeOf(joints[joints.size() / 2]), miss.norm()};
+            }
+        }
+    }
+
+    EnumArray<Limb, LimbGoal> goalsAt(const Actor& actor, int frame) const {
+        const auto [before, after, t] = keys_.place(frame);
+        EnumArray<Limb, LimbGoal> goals;
+        for (const Limb limb : allOf<Limb>()) {
+            const LimbGoal& a = goals_[before * actors_.size() + actor.index][limb];
+            const LimbGoal& b = goals_[after * actors_.size() + actor.index][limb];
+            goals[limb] = {a.end + (b.end - a.end) * t, a.middle + (b.middle - a.middle) * t,
+                           a.shortfall + (b.shortfall - a.shortfall) * t};
+        }
+        return goals;
+    }
+
+    void finish(Actor& actor, const Progress& progress) const {
+        const Character& character = actor.target.character;
+        const TwistStage twist(character);
+        RetargetResult& result = actor.result;
+        result.goals.resize(result.clip.frameCount());
+        forEachFrame(actor.source.character, actor.motion, progress,
+                     [&](std::size_t f, const WorldPose& performer, WorldPose& world) {
+                         thread_local std::vector<Dofs> corrections;
+                         corrections.resize(width_);
+                         const LocalPoseRef local = result.clip.frame(f);
+                         actor.rotations.apply(actor.motion.frame(f), performer, local, world);
+                         if (width_ > 0)
+                             keys_.interpolate(corrections_, static_cast<int>(f), smoothing_, corrections);
+                         applyCorrections(character.skeleton, actor.links,
+                                          std::span(corrections).subspan(actor.firstLink, actor.links.size()), world,
+                                          local);
+                         for (const Side side : allOf<Side>())
+                             if (actor.settings.limbs[armOf(side)])
+                                 twist.apply(armOf(side), local);
+                         result.goals[f] = goalsAt(actor, static_cast<int>(f));
+                     });
+    }
+
+    std::span<Actor* const> actors_;
+    Keys keys_;
+    CorrectionSmoother smoother_;
+    Terms terms_;
+    int width_ = 0; ///< The number of links.
+    float smoothing_ = 0;
+    std::vector<Dofs> corrections_;                ///< For each key and link.
+    std::vector<EnumArray<Limb, LimbGoal>> goals_; ///< For each key and actor.
+};
+
+} // namespace
+
+void solveContacts(std::span<Actor* const> actors, int period, const Progress& progress) {
+    Solver(actors, period).run(progress);
+}
+
+} // namespace understudy

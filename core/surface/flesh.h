@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/humanoid/body_plan.h"
+#include "core/surface/hull.h"
+#include "core/surface/shell.h"
+
+namespace understudy {
+
+struct BodySurface;
+
+enum class SegmentKind : std::uint8_t {
+    Trunk,
+    Head,
+    Upper, ///< A limb's first bone, also when it is the only one.
+    Lower, ///< Any between that and the end.
+    End,   ///< A hand, foot or paw.
+    Count
+};
+
+inline constexpr int noLimb = -1;
+
+/// The flesh of one bone, in two forms: hulls, which probe other things, and a shell, which others probe.
+struct Segment {
+    SegmentKind kind = SegmentKind::Trunk;
+    int limb = noLimb;
+    JointIndex joint = noJoint;
+    std::vector<Hull> hulls;
+    std::optional<Shell> shell;
+    /// Skin folds into the trunk at the armpit and the groin in any pose. This many hulls, the first, lie in the fold.
+    int foldedHulls = 0;
+};
+
+/// The trunk, the head, and then each limb's segments from the body out. A body with no head has it with no joint.
+using Flesh = std::vector<Segment>;
+
+inline constexpr int trunkSegment = 0;
+inline constexpr int headSegment = 1;
+
+/// From the character's mesh, which it has. `surface`, where there is one, has the shells of all but hands and feet.
+Flesh fleshOfMesh(const Character& character, const BodyPlan& plan, const BodySurface* surface);
+
+/// The best flesh to be had: the surface's own, completed from its shells. With no surface, that of the mesh, or with
+/// no mesh either, the bare joints.
+Flesh fleshOf(const Character& character, const BodyPlan& plan, const BodySurface* surface);
+
+} // namespace understudy

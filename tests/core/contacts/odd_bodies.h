@@ -1,0 +1,10 @@
+#pragma once
+
+#include "tests/core/contacts/bodies.h"
+
+namespace understudy::test {
+
+/// "blocky", whose every part is a box; "toddler", with short arms and a huge head; or a built-in character.
+const Subject& oddSubject(const std::string& name);
+
+} // namespace understudy::test
