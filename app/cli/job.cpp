@@ -62,6 +62,12 @@ Project fromAdopted(Job& job, Project project) {
 Project assembled(Job& job) {
     Project project = job.adopted ? fromAdopted(job, *job.adopted) : fromSources(job);
     project.output = job.settings.output;
+    for (Overlay overlay : job.overlays) {
+        for (ClipRecipe& clip : project.clips)
+            clip.lead().parts.push_back({static_cast<int>(project.takes.size()), overlay.drive});
+        overlay.asset.read.encoding = job.source.item.asset.read.encoding;
+        project.takes.push_back({.asset = overlay.asset, .overrides = {.repair = job.source.item.overrides.repair}});
+    }
     return project;
 }
 
@@ -100,13 +106,13 @@ void Job::adoptProject(std::string_view file) {
 
 Project Job::project() {
     if (!target.mapFile.empty())
-        target.item.overrides.map = readMappingTable(target.mapFile, diagnostics);
+        target.item.overrides.map = readMappingTable(target.mapFile, diagnostics, target.item.asset.read.encoding);
     if (!adopted) // A project keeps the settings of formats that it is not using.
         warnOfIdleOptions(*this);
     Project project = assembled(*this);
     if (!source.mapFile.empty()) {
-        const MappingTable table = readMappingTable(source.mapFile, diagnostics);
-        for (SceneItem& take : project.takes)
+        const MappingTable table = readMappingTable(source.mapFile, diagnostics, source.item.asset.read.encoding);
+        for (SceneItem& take : std::span(project.takes).first(project.takes.size() - overlays.size()))
             take.overrides.map = table;
     }
     return project;

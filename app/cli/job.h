@@ -15,6 +15,12 @@ struct Participant {
     std::filesystem::path mapFile;
 };
 
+/// A second take, for some parts of the body.
+struct Overlay {
+    AssetRef asset;
+    BodyRegions drive;
+};
+
 /// What the options set for a clip, and for the export.
 struct JobSettings : ClipRecipe {
     ExportSettings output;
@@ -26,6 +32,7 @@ struct Job {
     Participant target;
     JobSettings settings;
     std::vector<AssetRef> sources; ///< Where a command takes several, in place of the file in `source`.
+    std::vector<Overlay> overlays;
     std::optional<Project> adopted;
     std::filesystem::path projectFile;
     /// The options that were given for `source` and for the clip in `settings`, so that each of several gets them.
@@ -56,6 +63,8 @@ void checkChoiceOfClips(const Job& job);
 Setter setAsset(AssetRef& into);
 Option outputOption(std::string valueName, std::string help, std::filesystem::path& into,
                     Option::Use use = Option::Use::Required);
+
+Option overlayOption(Job& job);
 
 // The groups that commands share.
 OptionGroup setOptions(Job& job);

@@ -45,9 +45,30 @@ std::vector<Option> participantOptions(const std::string& side, Participant& par
     };
 }
 
+Vec2 leanOf(std::string_view text) {
+    const std::vector<std::string> angles = commaList(text);
+    if (angles.size() == 1 && parseNumber(angles[0]) == 0)
+        return Vec2::Zero();
+    if (angles.size() != 2)
+        throw UsageError(
+            fmt::format("expected degrees about X and about Z, as in 5,0, or 0 for no lean, not {}", excerpt(text)));
+    return {static_cast<float>(numberIn(angles[0], -90, 90)), static_cast<float>(numberIn(angles[1], -90, 90))};
+}
+
+std::vector<Option> mendingOptions(Overrides& overrides) {
+    return {{"source-lean", "X,Z", "Degrees about X and Z by which the whole world leans, to be levelled; 0 for none.",
+             [&](std::string_view text) { overrides.lean = leanOf(text); }},
+            {"repair", "", "Bridge dropped frames and spikes, as a retarget does unasked.",
+             [&](std::string_view /*text*/) { overrides.repair = true; }},
+            {"no-repair", "", "Leave dropped frames and spikes as they are.",
+             [&](std::string_view /*text*/) { overrides.repair = false; }},
+            switchOption("ground", "Give a take with no root translation its height and travel, from its feet.",
+                         overrides.ground)};
+}
+
 JointPair jointPairOf(std::string_view text) {
-    const std::size_t equals = text.find('=');
-    if (equals == std::string_view::npos || equals == 0 || equals + 1 == text.size())
+    const std::size_t equals = text.find('=', 1);
+    if (equals == std::string_view::npos || equals + 1 == text.size())
         throw UsageError(fmt::format("expected two joints as SOURCE=TARGET, not {}", excerpt(text)));
     return {std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))};
 }
@@ -98,6 +119,19 @@ Option outputOption(std::string valueName, std::string help, std::filesystem::pa
     return {"output", std::move(valueName), std::move(help), setPath(into), use, 'o'};
 }
 
+Option overlayOption(Job& job) {
+    const auto add = [&job](std::string_view text) {
+        std::error_code ignored;
+        const std::size_t equals = text.find('=');
+        if (equals == std::string_view::npos || std::filesystem::exists(pathFromUtf8(text), ignored))
+            job.overlays.push_back({assetNamed(text)});
+        else
+            job.overlays.push_back({assetNamed(text.substr(equals + 1)), parseRegions(text.substr(0, equals))});
+    };
+    return {"overlay", "[PARTS=]TAKE",
+            "A second take moves these parts, or all that it has, as gloves do over a body; may be repeated.", add};
+}
+
 OptionGroup setOptions(Job& job) {
     ExportSettings& settings = job.settings.output;
     const auto choose = [&settings, given = std::make_shared<std::optional<OwnAnimations>>()](OwnAnimations own) {
@@ -135,6 +169,13 @@ OptionGroup sourceOptions(Job& job) {
                              [&](std::string_view text) { item.asset.read.layout = pointLayoutNamed(text).name; }});
     group.options.push_back({"source-skeleton", "FILE", "The .asf of an .amc; by default the one beside it.",
                              setPath(item.asset.read.skeleton)});
+    std::ranges::move(mendingOptions(item.overrides), std::back_inserter(group.options));
+    group.options.push_back({"encoding", "NAME",
+                             "The encoding of BVH files and maps that are not Unicode, such as shift_jis or gbk.",
+                             [&](std::string_view text) {
+                                 checkEncodingName(std::string(text));
+                                 item.asset.read.encoding = job.target.item.asset.read.encoding = text;
+                             }});
     return recordedIn(job.sourceSetters, std::move(group));
 }
 
@@ -150,6 +191,11 @@ OptionGroup retargetOptions(Job& job) {
         switchOption("start-facing-forward", "Turn the take so that it starts facing +Z.", settings.startFacingForward),
         {"pair", "SOURCE=TARGET", "A target joint follows a source joint, whatever their roles; may be repeated.",
          [&](std::string_view text) { settings.pairs.push_back(jointPairOf(text)); }},
+        {"drive", "PARTS",
+         "The parts that the take moves, while the rest stays at rest: upper-body, lower-body, head, arms, legs, "
+         "hands, "
+         "fingers, or one such as left-arm.",
+         [&](std::string_view text) { job.settings.lead().drive = parseRegions(text); }},
         {"limbs", "LIST", "The limbs that contacts may move: arms, legs, leftArm, rightArm, leftLeg, rightLeg.",
          [&](std::string_view text) { settings.limbs = limbMaskOf(text); }}};
     for (const Stage stage : allOf<Stage>()) {

@@ -4,6 +4,7 @@
 #include "core/edit/operations.h"
 
 #include <fmt/format.h>
+#include <utility>
 
 namespace understudy {
 namespace {
@@ -11,6 +12,28 @@ namespace {
 bool isSameBone(const Joint& a, const Joint& b) {
     return a.name == b.name && (a.rest.translation - b.rest.translation).norm() < 1e-6F &&
            (a.rest.rotation.coeffs() - b.rest.rotation.coeffs()).norm() < 1e-6F;
+}
+
+void markRepairs(const std::vector<FrameRange>& repaired, std::vector<FrameMark>& marks) {
+    for (std::size_t run = 0; run < repaired.size(); ++run)
+        for (int frame = repaired[run].begin; frame < repaired[run].end; ++frame)
+            marks.push_back({.kind = FrameMark::Kind::Repair, .frame = frame, .key = run});
+}
+
+/// Takes those marks out again, and gives the runs where the edits have left them.
+std::vector<FrameRange> takeRepairs(std::vector<FrameMark>& marks) {
+    std::vector<FrameRange> runs;
+    std::optional<std::size_t> last;
+    for (const FrameMark& mark : marks) {
+        if (mark.kind != FrameMark::Kind::Repair)
+            continue;
+        if (std::exchange(last, mark.key) != mark.key)
+            runs.push_back({mark.frame, mark.frame});
+        runs.back() = {std::min(runs.back().begin, mark.frame), std::max(runs.back().end, mark.frame + 1)};
+    }
+    std::erase_if(marks, [](const FrameMark& mark) { return mark.kind == FrameMark::Kind::Repair; });
+    std::ranges::sort(runs, {}, &FrameRange::begin);
+    return runs;
 }
 
 } // namespace
@@ -40,6 +63,7 @@ Take applyEdits(Take take, const EditList& list, Diagnostics& diagnostics, const
     const std::string name = editing.take.clip.name;
     if (context.marks)
         editing.marks = *context.marks;
+    markRepairs(editing.take.repaired, editing.marks);
     for (; editing.entry < list.size(); ++editing.entry) {
         const auto& [edit, enabled] = list[editing.entry];
         if (!enabled)
@@ -57,6 +81,7 @@ Take applyEdits(Take take, const EditList& list, Diagnostics& diagnostics, const
         }
     }
     editing.take.clip.name = name;
+    editing.take.repaired = takeRepairs(editing.marks);
     // A new root can be put into the character's own file, which so stays whole.
     const Skeleton& edited = editing.take.character.skeleton;
     editing.take.character.rigEdited =

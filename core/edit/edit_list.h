@@ -30,7 +30,8 @@ using EditList = std::vector<EditEntry>;
 
 /// A key or a marker, at the frame of the finished clip to which later edits have carried it.
 struct FrameMark {
-    enum class Kind : std::uint8_t { Marker, Key };
+    /// A Repair is a frame of Take::repaired on its way down a list, and is never seen outside it.
+    enum class Kind : std::uint8_t { Marker, Key, Repair };
 
     Kind kind = Kind::Marker;
     int frame = 0;

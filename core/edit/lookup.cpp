@@ -36,8 +36,16 @@ JointIndex jointNamed(const Character& character, std::string_view name) {
 std::vector<JointIndex> jointsNamed(const Character& character, const std::vector<std::string>& names) {
     std::vector<JointIndex> joints(names.empty() ? character.skeleton.size() : 0);
     std::iota(joints.begin(), joints.end(), 0);
-    for (const std::string& name : names)
-        joints.push_back(jointNamed(character, name));
+    // A list is typed as A+B, but a joint's own name may hold that sign. The longest name that there is wins.
+    for (auto first = names.begin(); first != names.end();) {
+        constexpr std::ptrdiff_t mostPieces = 8;
+        auto last = first + std::min(mostPieces, names.end() - first);
+        const auto joined = [&] { return fmt::to_string(fmt::join(first, last, "+")); };
+        while (last != first + 1 && character.skeleton.findLabel(joined()) == noJoint)
+            --last;
+        joints.push_back(jointNamed(character, joined()));
+        first = last;
+    }
     std::ranges::sort(joints);
     joints.erase(std::unique(joints.begin(), joints.end()), joints.end());
     return joints;

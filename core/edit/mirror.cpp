@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/edit/operations.h"
+#include "core/humanoid/body_measures.h"
 #include "core/humanoid/joint_name.h"
 #include "core/math/rotation.h"
 
@@ -83,6 +84,48 @@ std::vector<JointIndex> knownPartners(const Character& character, const SidePair
     return partners;
 }
 
+/// The branches of one joint, ordered along a line, so that the search for the nearest looks at only a few.
+class BranchIndex {
+public:
+    struct Branch {
+        JointIndex joint = noJoint;
+        int size = 0;
+        Vec3 place;
+    };
+
+    void add(const Branch& branch) { places_.emplace(keyOf(branch), branch.place); }
+    void remove(const Branch& branch) { places_.erase(keyOf(branch)); }
+
+    /// Of those with `size` joints. Among very many, a true mirror image is still found, as it has the same key.
+    JointIndex nearest(int size, const Vec3& place) const {
+        constexpr int mostEachWay = 16;
+        auto at = places_.lower_bound(keyOf({noJoint, size, place}));
+        for (int step = 0; step < mostEachWay && at != places_.begin(); ++step)
+            --at;
+        std::pair<float, JointIndex> best{std::numeric_limits<float>::max(), noJoint};
+        for (int step = 0; step < 2 * mostEachWay && at != places_.end(); ++step, ++at)
+            if (at->first.size == size)
+                best = std::min(best, {(at->second - place).norm(), at->first.joint});
+        return best.second;
+    }
+
+private:
+    struct Key {
+        int size = 0;
+        float along = 0;
+        JointIndex joint = noJoint;
+
+        auto operator<=>(const Key&) const = default;
+    };
+
+    /// The line is oblique, so that joints on a grid do not share places on it.
+    static Key keyOf(const Branch& branch) {
+        return {branch.size, branch.place.dot(Vec3(0.8183F, 0.4714F, 0.3289F)), branch.joint};
+    }
+
+    std::map<Key, Vec3> places_;
+};
+
 /// Pairs what is left, such as twist joints, ears and tails, with the branch of the same size opposite.
 void addPartnersByShape(const Character& character, const Quat& squaring, std::vector<JointIndex>& partners) {
     const Skeleton& skeleton = character.skeleton;
@@ -99,23 +142,43 @@ void addPartnersByShape(const Character& character, const Quat& squaring, std::v
         return squaring *
                (sums[joint] / float(sizes[joint]) - character.reference.world.position(skeleton.parent(joint)));
     };
+    std::vector<BranchIndex> unpaired(skeleton.size());
+    for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
+        if (skeleton.parent(joint) != noJoint && partners[joint] == noJoint)
+            unpaired[skeleton.parent(joint)].add({joint, sizes[joint], branch(joint)});
     for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
         const JointIndex parent = skeleton.parent(joint);
         if (partners[joint] == noJoint && parent == noJoint)
             partners[joint] = joint;
         if (partners[joint] != noJoint || partners[parent] == noJoint)
             continue;
-        float nearest = std::numeric_limits<float>::max();
-        for (const JointIndex other : skeleton.children(partners[parent])) {
-            const float distance = (reflected(branch(joint)) - branch(other)).norm();
-            if (partners[other] == noJoint && sizes[other] == sizes[joint] && distance < nearest) {
-                nearest = distance;
-                partners[joint] = other;
-            }
-        }
-        if (partners[joint] != noJoint)
-            partners[partners[joint]] = joint;
+        const JointIndex other = unpaired[partners[parent]].nearest(sizes[joint], reflected(branch(joint)));
+        if (other == noJoint)
+            continue;
+        unpaired[parent].remove({joint, sizes[joint], branch(joint)});
+        unpaired[partners[parent]].remove({other, sizes[other], branch(other)});
+        partners[joint] = other;
+        partners[other] = joint;
     }
+}
+
+/// The turn by quarter turns about the axes that is within `radians` of `turn`, if there is one.
+std::optional<Quat> squaredTurn(const Quat& turn, float withinRadians) {
+    const auto axis = [&](const Vec3& unit) { return snappedToAxis(turn * unit, Quat::Identity(), pi); };
+    const Quat square = rotationAligning(Vec3::UnitX(), Vec3::UnitY(), axis(Vec3::UnitX()), axis(Vec3::UnitY()));
+    return angleBetween(square, turn) < withinRadians ? std::optional(square) : std::nullopt;
+}
+
+/// True when `axes` lays the bones that leave a joint's partner exactly on its own, mirrored.
+bool bonesMirror(const Character& character, const std::vector<JointIndex>& partners, JointIndex joint,
+                 const Quat& axes) {
+    constexpr float sameWithin = 1e-3F; // Of a bone's length: files round their offsets.
+    return std::ranges::all_of(character.skeleton.children(joint), [&](JointIndex child) {
+        const Vec3& own = character.reference.local[child].translation;
+        return partners[child] != noJoint &&
+               (axes * own - reflected(character.reference.local[partners[child]].translation)).norm() <=
+                   sameWithin * own.norm() + 1e-6F;
+    });
 }
 
 } // namespace
@@ -136,6 +199,11 @@ PoseMirror::PoseMirror(const Character& character, const Figure& figure)
             continue;
         axes_[joint] =
             reflected(squaring * reference.rotation(partner)).conjugate() * squaring * reference.rotation(joint);
+        // A T-pose that was estimated from the motion is a little uneven, but a rig that is built evenly is exact.
+        if (const std::optional<Quat> exact = squaredTurn(axes_[joint], radians(20));
+            exact && !character.reference.fromRest && !character.reference.adjusted &&
+            bonesMirror(character, partners_, joint, *exact))
+            axes_[joint] = *exact;
         travels_[joint] = figure.activity(joint).moves || figure.activity(partner).moves;
     }
 }

@@ -1,5 +1,6 @@
 #include "core/humanoid/auto_map.h"
 
+#include "core/humanoid/body_measures.h"
 #include "core/humanoid/fingers.h"
 #include "core/humanoid/map_parts.h"
 #include "core/humanoid/presets.h"
@@ -48,10 +49,15 @@ void mapByPreset(const RigShape& rig, AutoMapping& mapping) {
             setIfFree(mapping.roles, role, best[role], presetConfidence);
 }
 
-/// Only a motion shows which way a knee bends.
-bool kneesBendBackward(const RigShape& rig, const RoleMap& roles) {
+/// Only a motion shows which way a knee bends. In a single pose that stands, the toes show which way the body faces.
+bool looksMirrored(const RigShape& rig, const RoleMap& roles) {
     const FacingEvidence facing = facingEvidence(rig, roles);
-    return rig.poses().size() > 1 && facing.knees < -0.08F && facing.toes < 0.2F;
+    if (rig.poses().size() > 1)
+        return facing.knees < -0.08F && facing.toes < 0.2F;
+    if (!isHumanoid(roles) || !hasBothSides(roles, Role::LeftToes) || facing.toes > -0.6F)
+        return false;
+    const WorldPose& pose = rig.poses().front();
+    return bodyLine(pose, roles).norm() > 0.9F * (trunkLine(pose, roles).norm() + legLength(pose, roles));
 }
 
 std::optional<Role> centreRoleOf(const JointName& name) {
@@ -135,21 +141,26 @@ AutoMapping autoMap(const Skeleton& skeleton, const Clip& motion, const SkinnedM
     if (std::ranges::any_of(limbRoles, [&](const LimbRoles& limb) { return stated.has(limb.upper); }))
         return mapping;
 
-    mapping.quadruped = isQuadruped(rig, roles);
-    mapping.sidesSwapped = !mapping.quadruped && kneesBendBackward(rig, roles);
-    for (const Role role : allOf<Role>()) {
+    mapping.quadruped = isQuadruped(rig, roles) || hasOtherLimbs(rig, roles);
+    mapping.sidesSwapped = !mapping.quadruped && looksMirrored(rig, roles);
+    for (const Role role : allOf<Role>())
         if (mapping.quadruped && sideOf(role) && !stated.has(role))
             roles.bindings[role] = {};
-        if (mapping.sidesSwapped && sideOf(role) == Side::Left)
-            std::swap(roles.bindings[role], roles.bindings[mirrored(role)]);
-    }
+    if (mapping.sidesSwapped)
+        swapSides(roles);
     return mapping;
+}
+
+void swapSides(RoleMap& roles) {
+    for (const Role role : allOf<Role>())
+        if (sideOf(role) == Side::Left)
+            std::swap(roles.bindings[role], roles.bindings[mirrored(role)]);
 }
 
 void applyTable(const MappingTable& table, const Skeleton& skeleton, RoleMap& roles, const Location& where,
                 Diagnostics& diagnostics) {
     for (const MappingRow& row : table.rows) {
-        JointIndex joint = row.joint.empty() ? noJoint : skeleton.find(row.joint);
+        JointIndex joint = row.joint.empty() ? noJoint : skeleton.findLabel(row.joint);
         // Other tools drop a namespace, or write its colon as an underscore.
         std::string flat = row.joint;
         std::ranges::replace(flat, ':', '_');
@@ -177,7 +188,7 @@ MappingTable toTable(const RoleMap& roles, const Skeleton& skeleton) {
     table.metresPerUnit = skeleton.space().metresPerUnit;
     for (const Role role : allOf<Role>())
         if (roles.has(role))
-            table.rows.push_back({role, skeleton[roles[role]].name, std::nullopt});
+            table.rows.push_back({role, skeleton.label(roles[role]), std::nullopt});
     return table;
 }
 
@@ -195,11 +206,11 @@ MappingTable mirrorTable(MappingTable table, const Skeleton& skeleton, Side from
     std::erase_if(table.rows, [&](const MappingRow& row) { return sideOf(row.role).value_or(from) != from; });
     const Mat4 flip = Eigen::Vector4f(-1, 1, 1, 1).asDiagonal();
     for (const MappingRow& row : std::vector(table.rows)) {
-        const JointIndex joint = row.joint.empty() ? noJoint : skeleton.find(row.joint);
+        const JointIndex joint = row.joint.empty() ? noJoint : skeleton.findLabel(row.joint);
         const JointIndex other = joint == noJoint ? noJoint : mirroredJoint(skeleton, joint);
         if (!sideOf(row.role) || (other == noJoint && !row.joint.empty()))
             continue;
-        table.rows.push_back({mirrored(row.role), other == noJoint ? "" : skeleton[other].name,
+        table.rows.push_back({mirrored(row.role), other == noJoint ? "" : skeleton.label(other),
                               row.conversion ? std::optional<Mat4>(flip * *row.conversion * flip) : std::nullopt});
     }
     std::ranges::stable_sort(table.rows, {}, &MappingRow::role);

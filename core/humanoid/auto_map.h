@@ -13,15 +13,18 @@ std::optional<Role> matchRoleName(std::string_view name);
 
 struct AutoMapping {
     RoleMap roles;
-    std::string preset;        ///< The title of the preset that the names follow; empty when there is none.
-    bool sidesSwapped = false; ///< The names had the knees bend backward, so left and right were exchanged.
-    bool quadruped = false;    ///< An animal on four legs, which gets no limb roles.
+    std::string preset; ///< The title of the preset that the names follow; empty when there is none.
+    bool sidesSwapped =
+        false; ///< The names had the knees bend or the toes point backward, so left and right were exchanged.
+    bool quadruped = false; ///< An animal on four legs or more, which gets no limb roles.
 };
 
 /// Roles from the joints' names and from the hierarchy's shape and symmetry, each with a confidence. `motion` may be
 /// empty and `mesh` null. Any units and axes will do. Roles in `stated` are kept.
 AutoMapping autoMap(const Skeleton& skeleton, const Clip& motion, const SkinnedMesh* mesh = nullptr,
                     const RoleMap& stated = {});
+
+void swapSides(RoleMap& roles);
 
 /// Sets the roles that `table` lists, and warns of each row whose joint is not in the skeleton.
 void applyTable(const MappingTable& table, const Skeleton& skeleton, RoleMap& roles, const Location& where,

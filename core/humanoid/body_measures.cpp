@@ -1,11 +1,14 @@
 #include "core/humanoid/body_measures.h"
 
 #include "core/humanoid/fingers.h"
+#include "core/humanoid/joint_name.h"
 #include "core/humanoid/pose_samples.h"
 #include "core/math/rotation.h"
 
 namespace understudy {
 namespace {
+
+constexpr float shortestTip = 5e-4F; ///< Metres. Exporters make up a tiny End Site where they have none.
 
 std::optional<Vec3> directionOf(const Vec3& v) {
     return v.norm() > 1e-5F ? std::optional<Vec3>(v.normalized()) : std::nullopt;
@@ -37,6 +40,11 @@ bool isHumanoid(const RoleMap& roles) {
     return roles.has(Role::Hips) && hasBothSides(roles, Role::LeftUpperArm) && hasBothSides(roles, Role::LeftUpperLeg);
 }
 
+bool hasLimbs(const RoleMap& roles) {
+    return std::ranges::any_of(
+        limbRoles, [&](const LimbRoles& limb) { return roles.has(limb.upper) || (limb.isArm && roles.has(limb.end)); });
+}
+
 Vec3 trunkLine(const WorldPose& pose, const RoleMap& roles) {
     return middleOfSides(pose, roles, Role::LeftUpperArm) - middleOfSides(pose, roles, Role::LeftUpperLeg);
 }
@@ -47,8 +55,13 @@ Vec3 bodyLine(const WorldPose& pose, const RoleMap& roles) {
 }
 
 JointIndex bodyRoot(const Skeleton& skeleton, const RoleMap& roles) {
-    const JointIndex root = commonAncestor(skeleton, roles[Role::Hips], carrierOf(skeleton, roles, Role::LeftUpperLeg));
-    return root == noJoint ? roles[Role::Hips] : root;
+    JointIndex root = commonAncestor(skeleton, roles[Role::Hips], carrierOf(skeleton, roles, Role::LeftUpperLeg));
+    if (root == noJoint)
+        return roles[Role::Hips];
+    for (const Role role : {Role::Spine, Role::Chest, Role::UpperChest, Role::Neck, Role::Head})
+        if (skeleton.isAncestor(roles[role], root))
+            root = roles[role];
+    return root;
 }
 
 JointIndex carrierOf(const Skeleton& skeleton, const RoleMap& roles, Role leftUpper) {
@@ -108,9 +121,8 @@ std::optional<Vec3> tipDirection(const Skeleton& skeleton, const WorldPose& pose
                                  JointIndex exceptChild) {
     Vec3 sum = pose.rotation(joint) * skeleton[joint].endSite.value_or(Vec3::Zero());
     for (const JointIndex child : skeleton.children(joint))
-        if (child != exceptChild)
+        if (child != exceptChild && !parseJointName(skeleton[child].name).attachment)
             sum += pose.position(child) - pose.position(joint);
-    constexpr float shortestTip = 5e-4F; // Metres. Exporters make up a tiny End Site where they have none.
     return sum.norm() > shortestTip ? directionOf(sum) : std::nullopt;
 }
 
@@ -118,8 +130,19 @@ std::optional<Vec3> footDirection(const Skeleton& skeleton, const WorldPose& pos
     const LimbRoles& leg = limbRoles[legOf(side)];
     if (!roles.has(leg.end))
         return std::nullopt;
-    return roles.has(leg.tip) ? boneDirection(pose, roles, leg.end, leg.tip)
-                              : tipDirection(skeleton, pose, roles[leg.end]);
+    if (roles.has(leg.tip))
+        return boneDirection(pose, roles, leg.end, leg.tip);
+    // Any child that could be toes has that role, so the others are markers and say nothing.
+    const std::optional<Vec3>& tip = skeleton[roles[leg.end]].endSite;
+    return tip && tip->norm() > shortestTip ? directionOf(pose.rotation(roles[leg.end]) * *tip) : std::nullopt;
+}
+
+Vec3 snappedToAxis(const Vec3& direction, const Quat& frame, float withinRadians) {
+    const Vec3 local = frame.conjugate() * direction;
+    int axis = 0;
+    local.cwiseAbs().maxCoeff(&axis);
+    const Vec3 nearest = frame * (Vec3::Unit(axis) * (local[axis] < 0 ? -1.0F : 1.0F));
+    return angleBetween(nearest, direction) <= withinRadians ? nearest : direction;
 }
 
 } // namespace understudy

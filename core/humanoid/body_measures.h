@@ -15,11 +15,14 @@ Vec3 rightToLeft(const WorldPose& pose, const RoleMap& roles, Role left);
 /// True when there are hips and the upper joint of each limb, which is the least that makes a humanoid.
 bool isHumanoid(const RoleMap& roles);
 
+/// True when there is anything to retarget by roles: a limb, or a hand alone.
+bool hasLimbs(const RoleMap& roles);
+
 /// The rest need isHumanoid. From between the hip joints to between the shoulder joints.
 Vec3 trunkLine(const WorldPose& pose, const RoleMap& roles);
 /// From between the ankles, where there are any, to between the shoulder joints.
 Vec3 bodyLine(const WorldPose& pose, const RoleMap& roles);
-/// The joint that carries the whole body: the hips, unless a map puts the legs beside them.
+/// The joint that carries the whole body: the hips, unless the legs are beside them or the trunk is above them.
 JointIndex bodyRoot(const Skeleton& skeleton, const RoleMap& roles);
 /// The joint that carries both of a pair of limbs, or the hips when they hang from different roots.
 JointIndex carrierOf(const Skeleton& skeleton, const RoleMap& roles, Role leftUpper);
@@ -45,12 +48,16 @@ std::optional<Vec3> knuckleLine(const WorldPose& pose, const RoleMap& roles, Sid
 /// From the wrist to the middle knuckle, or to the mean of those that there are.
 std::optional<Vec3> handDirection(const WorldPose& pose, const RoleMap& roles, Side side);
 
-/// From a joint to the mean of its children, or to its End Site; empty when they coincide with it.
+/// From a joint to the mean of its children, attachment points aside, or to its End Site; empty when they coincide with
+/// it.
 std::optional<Vec3> tipDirection(const Skeleton& skeleton, const WorldPose& pose, JointIndex joint,
                                  JointIndex exceptChild = noJoint);
 
 /// From the ankle to the middle of the forefoot.
 std::optional<Vec3> footDirection(const Skeleton& skeleton, const WorldPose& pose, const RoleMap& roles, Side side);
+
+/// Whichever of the six axes of `frame` is nearest to `direction`, if it is within `radians`; else `direction`.
+Vec3 snappedToAxis(const Vec3& direction, const Quat& frame, float withinRadians);
 
 inline Vec3 mirroredInX(const Vec3& v) {
     return {-v.x(), v.y(), v.z()};

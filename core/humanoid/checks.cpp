@@ -163,7 +163,7 @@ std::vector<ReferenceTweak> fixPose(const Character& character, const WorldPose&
             if (angleBetween(deviation.mend, Quat::Identity()) < radians(0.1F))
                 continue;
             posing.turn(deviation.joint, deviation.mend);
-            tweaks.push_back({character.skeleton[deviation.joint].name, deviation.mend});
+            tweaks.push_back({character.skeleton.label(deviation.joint), deviation.mend});
         }
     }
     return tweaks;
@@ -171,7 +171,7 @@ std::vector<ReferenceTweak> fixPose(const Character& character, const WorldPose&
 
 void applyTweaks(const Skeleton& skeleton, std::span<const ReferenceTweak> tweaks, LocalPoseRef pose) {
     for (const ReferenceTweak& tweak : tweaks) {
-        const JointIndex joint = skeleton.find(tweak.joint);
+        const JointIndex joint = skeleton.findLabel(tweak.joint);
         if (joint == noJoint)
             continue;
         const Quat parent = worldTransform(skeleton, pose, skeleton.parent(joint)).rotation;

@@ -45,9 +45,10 @@ std::vector<ReferenceTweak> fixPose(const Character& character, const WorldPose&
 void applyTweaks(const Skeleton& skeleton, std::span<const ReferenceTweak> tweaks, LocalPoseRef pose);
 
 enum class MappingFault : std::uint8_t {
-    Missing,        ///< A role that retargeting needs has no joint.
-    Doubled,        ///< One joint has two roles.
-    WronglyParented ///< The joint is not below the joint of the role above it.
+    Missing,         ///< A role that retargeting needs has no joint.
+    Doubled,         ///< One joint has two roles.
+    WronglyParented, ///< The joint is not below the joint of the role above it.
+    NoLength         ///< The joint is where the one above it is, so the bone between them has no direction.
 };
 
 struct MappingProblem {
@@ -58,8 +59,11 @@ struct MappingProblem {
     std::string message;
 };
 
-/// Empty for a sound map.
+/// Empty for a sound map, which may be of part of a body.
 std::vector<MappingProblem> checkMapping(const Skeleton& skeleton, const RoleMap& roles);
+
+/// The same, and the bones of the limbs that have no length in the T-pose.
+std::vector<MappingProblem> checkMapping(const Character& character);
 
 /// The role above `role` in a complete humanoid; empty for the hips.
 std::optional<Role> parentRole(Role role);

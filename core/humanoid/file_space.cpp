@@ -22,37 +22,18 @@ constexpr std::array<KnownUnit, 7> knownUnits{{{{0.0254, "inches"}, 0.62, 1.05},
                                                {{0.0254 / 0.45, "the CMU database's units"}, 0.65, 1.05},
                                                {{0.3048, "feet"}, 0.65, 1.05}}};
 
-float medianSize(const Skeleton& skeleton, const RoleMap& roles, const std::vector<PoseSample>& poses) {
-    std::vector<float> sizes(poses.size());
-    std::ranges::transform(poses, sizes.begin(),
-                           [&](const PoseSample& pose) { return bodySize(skeleton, roles, pose.world); });
-    return quantile(sizes, 0.5F);
-}
-
-/// From the feet to the shoulders; zero for a skeleton that is no humanoid.
-Vec3 standingDirection(const WorldPose& pose, const RoleMap& roles) {
-    return isHumanoid(roles) ? directionOr(bodyLine(pose, roles), Vec3::Zero()) : Vec3::Zero();
-}
-
-float upScore(const Skeleton& skeleton, const RoleMap& roles, const std::vector<PoseSample>& poses, int axis) {
-    const float size = std::max(medianSize(skeleton, roles, poses), 1e-9F);
-    const JointIndex first = std::max(roles[Role::Hips], 0);
-    float upright = 0;
-    float grounded = 0;
-    std::vector<float> lows;
-    for (const PoseSample& pose : poses) {
-        float low = pose.world.position(first)[axis];
-        for (JointIndex joint = first; joint < skeleton.size(); ++joint)
-            low = std::min(low, pose.world.position(joint)[axis]);
-        lows.push_back(low / size);
-        upright += standingDirection(pose.world, roles)[axis];
-        const bool restsOnZero =
-            low > -0.1F * size && low < 0.2F * size && pose.world.position(first)[axis] > 0.07F * size;
-        grounded += restsOnZero ? 1 : 0;
-    }
-    const float wandering = std::min(quantile(lows, 0.8F) - quantile(lows, 0.2F), 1.0F);
-    const float atRest = standingDirection(toWorld(skeleton, restPose(skeleton)), roles)[axis];
-    return (upright + 0.8F * grounded) / static_cast<float>(poses.size()) - 0.6F * wandering + 0.15F * atRest;
+/// For part of a body: a leg's length, from the first of these that there is and an adult's proportions.
+float legLengthOfPart(const WorldPose& pose, const RoleMap& roles) {
+    constexpr float legOverArm = 1.56F;
+    constexpr float legOverPalm = 9;
+    const auto span = [&](Role from, Role to) {
+        return roles.has(from) && roles.has(to) ? (pose.position(roles[from]) - pose.position(roles[to])).norm() : 0;
+    };
+    for (const Limb which : {Limb::LeftLeg, Limb::RightLeg, Limb::LeftArm, Limb::RightArm})
+        if (const LimbRoles& limb = limbRoles[which]; roles.has(limb.upper) && span(limb.lower, limb.end) > 0)
+            return (span(limb.upper, limb.lower) + span(limb.lower, limb.end)) * (limb.isArm ? legOverArm : 1);
+    return legOverPalm *
+           std::max(span(Role::LeftHand, Role::LeftMiddleProximal), span(Role::RightHand, Role::RightMiddleProximal));
 }
 
 std::shared_ptr<const SkinnedMesh> convertedMesh(const SkinnedMesh& mesh, const Quat& turn, float scale) {
@@ -71,6 +52,8 @@ std::shared_ptr<const SkinnedMesh> convertedMesh(const SkinnedMesh& mesh, const 
 float bodySize(const Skeleton& skeleton, const RoleMap& roles, const WorldPose& pose) {
     if (const float leg = legLength(pose, roles); leg > 0)
         return leg;
+    if (const float leg = isHumanoid(roles) ? 0 : legLengthOfPart(pose, roles); leg > 0)
+        return leg;
     Eigen::AlignedBox3f box;
     for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
         box.extend(pose.position(joint));
@@ -79,21 +62,21 @@ float bodySize(const Skeleton& skeleton, const RoleMap& roles, const WorldPose& 
     return box.isEmpty() ? 0 : box.sizes().maxCoeff() / 2;
 }
 
+float medianBodySize(const Skeleton& skeleton, const RoleMap& roles, const std::vector<PoseSample>& poses) {
+    std::vector<float> sizes(poses.size());
+    std::ranges::transform(poses, sizes.begin(),
+                           [&](const PoseSample& pose) { return bodySize(skeleton, roles, pose.world); });
+    return quantile(sizes, 0.5F);
+}
+
 UnitGuess guessUnits(const Skeleton& skeleton, const RoleMap& roles, const std::vector<PoseSample>& poses) {
-    const double size = medianSize(skeleton, roles, poses);
+    const double size = medianBodySize(skeleton, roles, poses);
     if (size < 1e-9)
         return {0.01, "centimetres"};
     for (const KnownUnit& known : knownUnits)
         if (const double leg = size * known.unit.metresPerUnit; leg >= known.shortestLeg && leg <= known.longestLeg)
             return known.unit;
     return {adultLegMetres / size, "no usual unit"};
-}
-
-UpAxis guessUpAxis(const Skeleton& skeleton, const RoleMap& roles, const std::vector<PoseSample>& poses) {
-    if (skeleton.size() == 0)
-        return UpAxis::Y;
-    const float habit = isHumanoid(roles) ? 0.05F : 0.5F; // Most files have Y up.
-    return upScore(skeleton, roles, poses, 2) > upScore(skeleton, roles, poses, 1) + habit ? UpAxis::Z : UpAxis::Y;
 }
 
 void convertToCore(Asset& asset, const FileSpace& space) {

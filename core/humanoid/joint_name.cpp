@@ -16,6 +16,8 @@ enum class WordKind : std::uint8_t {
     Lower,
     Twist,
     Helper,
+    Attachment,
+    Ik,
     Metacarpal,
     Filler
 };
@@ -66,8 +68,9 @@ Vocabulary makeVocabulary() {
     add(WordKind::Upper, "upper up upr");
     add(WordKind::Lower, "lower low lo lwr fore");
     add(WordKind::Twist, "twist roll 捩");
-    add(WordKind::Helper, "ik fk pole target ctrl ctl control mch tweak end nub tip top leaf site share helper dummy "
-                          "socket slot prop weapon attach ＩＫ 先");
+    add(WordKind::Helper, "fk ctrl ctl control mch tweak end nub tip top leaf site share helper dummy 先");
+    add(WordKind::Attachment, "socket slot prop weapon att attach attachment marker mkr locator holder");
+    add(WordKind::Ik, "ik pole target effector ＩＫ");
     add(WordKind::Metacarpal, "metacarpal carpal palm in");
     add(WordKind::Filler, "joint jnt bone base bend def bind finger root ０ １ ２ ３");
     return words;
@@ -174,7 +177,9 @@ JointName parseJointName(std::string_view name) {
             parsed.number = std::stoi(word.text);
         parsed.qualified |= word.kind == WordKind::Unknown;
         parsed.twist |= word.kind == WordKind::Twist;
-        parsed.helper |= word.kind == WordKind::Helper;
+        parsed.attachment |= word.kind == WordKind::Attachment;
+        parsed.ik |= word.kind == WordKind::Ik;
+        parsed.helper |= word.kind == WordKind::Helper || parsed.attachment || parsed.ik;
         parsed.metacarpal |= word.kind == WordKind::Metacarpal;
     }
     const auto has = [&](WordKind kind) { return std::ranges::count(words, kind, &NameWord::kind) > 0; };

@@ -42,9 +42,13 @@ struct JointName {
     std::optional<Side> side;
     bool twist = false;      ///< "twist", "roll".
     bool helper = false;     ///< A control, a tip or a socket: "IK", "pole", "nub".
+    bool attachment = false; ///< The kind of helper that marks no bone: "socket", "marker", "weapon".
+    bool ik = false;         ///< The kind that an IK solver aims at.
     bool metacarpal = false; ///< "InHand", "palm".
     bool qualified = false;  ///< An unknown word follows the part, as in "HeadLamp".
     int number = -1;         ///< The last one after the part.
+
+    bool isFinger() const { return part >= NamedPart::Thumb; }
 
     /// 0 to 1: how far to believe that this joint is the part itself.
     float trust() const { return (twist || helper ? 0.25F : 1.0F) * (qualified ? 0.6F : 1.0F); }

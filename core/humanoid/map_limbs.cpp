@@ -113,6 +113,50 @@ LimbJoints namedStump(const RigShape& rig, const LimbRoles& limb, const std::vec
     return stump;
 }
 
+/// Fingers and toes fork at the end of a limb and nowhere before, and all three of its joints turn.
+float structureScore(const RigShape& rig, const LimbJoints& limb, bool isArm) {
+    const Skeleton& skeleton = rig.skeleton();
+    const auto isLong = [&](JointIndex joint) {
+        return rig.mainChild(joint) != noJoint && rig.mainChild(rig.mainChild(joint)) != noJoint;
+    };
+    float score = isArm && skeleton.children(limb.end).size() >= 3 ? 0.5F : 0;
+    if (std::ranges::count_if(skeleton.children(limb.lower), isLong) > 1)
+        score -= 1.5F;
+    for (JointIndex joint = skeleton.parent(limb.end); joint != limb.lower; joint = skeleton.parent(joint))
+        score -= skeleton.children(joint).size() > 1 ? 1.5F : 0;
+    for (const JointIndex joint : {limb.upper, limb.lower, limb.end})
+        score += rig.turns(joint) ? 0.2F : 0;
+    return score;
+}
+
+/// For a limb in which some joints have telling names, and the others none: "LeftUpLeg", "LeftLeg", "Bone.012".
+LimbJoints partlyNamedLimb(const RigShape& rig, const LimbRoles& limb, const std::vector<JointIndex>& onThatSide) {
+    std::vector<JointIndex> ends;
+    for (const JointIndex joint : onThatSide)
+        if (const PartFit fit = nameFit(rig, joint, limb); std::max({fit.upper, fit.lower, fit.end}) > 0.65F) {
+            ends = rig.below(joint);
+            ends.insert(ends.begin(), joint);
+            break;
+        }
+    const auto leadsElsewhere = [&](JointIndex joint) {
+        return rig.name(joint).side.value_or(limb.side) != limb.side || rig.name(joint).part == NamedPart::Head;
+    };
+    return bestLimb(rig, ends, [&](const LimbJoints& joints) -> std::optional<float> {
+        float named = 0;
+        for (const auto& [joint, slot] :
+             {std::pair{joints.upper, &PartFit::upper}, {joints.lower, &PartFit::lower}, {joints.end, &PartFit::end}}) {
+            const float fit = nameFit(rig, joint, limb).*slot;
+            if (fit < 0.45F && (rig.name(joint).part != NamedPart::None || rig.name(joint).trust() < 0.5F))
+                return std::nullopt;
+            named += fit;
+        }
+        const float proportion = proportionScore(rig, joints);
+        if (named < 0.65F || proportion < -1 || std::ranges::any_of(rig.below(joints.upper), leadsElsewhere))
+            return std::nullopt;
+        return named + proportion + structureScore(rig, joints, limb.isArm);
+    });
+}
+
 void mapLimbByName(const RigShape& rig, const LimbRoles& limb, RoleMap& roles) {
     std::vector<JointIndex> onThatSide;
     for (JointIndex joint = 0; joint < rig.skeleton().size(); ++joint)
@@ -128,24 +172,10 @@ void mapLimbByName(const RigShape& rig, const LimbRoles& limb, RoleMap& roles) {
     });
     if (best.upper != noJoint)
         assignLimb(best, limb, std::clamp(0.6F + 0.12F * best.score, 0.5F, 0.95F), roles);
+    else if (const LimbJoints partly = partlyNamedLimb(rig, limb, onThatSide); partly.upper != noJoint)
+        assignLimb(partly, limb, 0.7F, roles);
     else
         assignLimb(namedStump(rig, limb, onThatSide), limb, 0.5F, roles);
-}
-
-/// Fingers and toes fork at the end of a limb and nowhere before, and all three of its joints turn.
-float structureScore(const RigShape& rig, const LimbJoints& limb, bool isArm) {
-    const Skeleton& skeleton = rig.skeleton();
-    const auto isLong = [&](JointIndex joint) {
-        return rig.mainChild(joint) != noJoint && rig.mainChild(rig.mainChild(joint)) != noJoint;
-    };
-    float score = isArm && skeleton.children(limb.end).size() >= 3 ? 0.5F : 0;
-    if (std::ranges::count_if(skeleton.children(limb.lower), isLong) > 1)
-        score -= 1.5F;
-    for (JointIndex joint = skeleton.parent(limb.end); joint != limb.lower; joint = skeleton.parent(joint))
-        score -= skeleton.children(joint).size() > 1 ? 1.5F : 0;
-    for (const JointIndex joint : {limb.upper, limb.lower, limb.end})
-        score += rig.turns(joint) ? 0.2F : 0;
-    return score;
 }
 
 /// The three joints of a branch that make the best limb; its twin has the same.
@@ -171,10 +201,17 @@ struct LimbBranches {
 };
 
 /// Of the mirrored branches, the two that are longest and most like limbs. Legs leave the trunk nearer the root.
-std::optional<LimbBranches> findLimbBranches(const RigShape& rig) {
+std::optional<LimbBranches> findLimbBranches(const RigShape& rig, const RoleMap& named) {
+    // The fingers of a hand that has no counterpart are branches of one length too.
+    const auto isFinger = [&](JointIndex joint) {
+        const JointIndex next = rig.mainChild(joint);
+        return rig.name(joint).isFinger() || (next != noJoint && rig.name(next).isFinger()) ||
+               rig.skeleton().isAncestor(named[Role::LeftHand], joint) ||
+               rig.skeleton().isAncestor(named[Role::RightHand], joint);
+    };
     std::vector<JointIndex> branches;
     for (const BranchPair& pair : rig.pairs())
-        if (rig.below(pair.first).size() >= 2)
+        if (rig.below(pair.first).size() >= 2 && !isFinger(pair.first))
             branches.push_back(pair.first);
     std::ranges::stable_sort(branches, std::greater(), [&](JointIndex joint) { return rig.reach(joint); });
     branches.resize(std::min<std::size_t>(branches.size(), 12));
@@ -233,20 +270,35 @@ bool legsAreOnTheirSides(const RigShape& rig, const RoleMap& roles) {
     return 2 * facing.knees + facing.toes + 0.05F * byConvention >= 0;
 }
 
+/// True when the hands that are named hang from limbs that are not.
+bool hasBodyAroundHands(const RigShape& rig) {
+    RoleMap hands;
+    mapLoneHands(rig, hands);
+    return findLimbBranches(rig, hands).has_value();
+}
+
 } // namespace
 
 void mapLimbs(const RigShape& rig, RoleMap& roles) {
     for (const LimbRoles& limb : limbRoles)
         mapLimbByName(rig, limb, roles);
+    if (!hasLimbs(roles) && !hasBodyAroundHands(rig))
+        mapLoneHands(rig, roles);
     const bool armsNamed = hasBothSides(roles, Role::LeftLowerArm) || hasBothSides(roles, Role::LeftHand);
     const bool legsNamed = hasBothSides(roles, Role::LeftLowerLeg) || hasBothSides(roles, Role::LeftFoot);
-    const std::optional<LimbBranches> branches = armsNamed && legsNamed ? std::nullopt : findLimbBranches(rig);
+    const std::optional<LimbBranches> branches = armsNamed && legsNamed ? std::nullopt : findLimbBranches(rig, roles);
     if (!branches)
         return;
 
     RoleMap byShape;
     assignBothSides(rig, branches->leg, legOf, byShape);
     assignBothSides(rig, branches->arm, armOf, byShape);
+    // In part of a body, the only limbs that there are would be taken for the kind that it lacks.
+    for (const LimbRoles& limb : limbRoles)
+        for (const Side side : allOf<Side>())
+            if (roles.has(limb.lower) &&
+                roles[limb.lower] == byShape[limbRoles[limb.isArm ? legOf(side) : armOf(side)].lower])
+                return;
     if (!armsAndLegsAgreeOnSides(rig, byShape))
         swapLimbSides(armOf, byShape);
     int agreement = 0; // With the sides of the joints that are known already.
@@ -266,57 +318,6 @@ void mapLimbs(const RigShape& rig, RoleMap& roles) {
         for (const Role role : {limb.upper, limb.lower, limb.end})
             setIfFree(roles, role, byShape[role], byShape.bindings[role].confidence);
     }
-}
-
-FacingEvidence facingEvidence(const RigShape& rig, const RoleMap& roles) {
-    FacingEvidence evidence;
-    if (!hasBothSides(roles, Role::LeftUpperLeg) || !hasBothSides(roles, Role::LeftLowerLeg) ||
-        !hasBothSides(roles, Role::LeftFoot))
-        return evidence;
-    const float share = 0.5F / static_cast<float>(rig.poses().size());
-    for (const WorldPose& pose : rig.poses()) {
-        const Vec3 left = rightToLeft(pose, roles, Role::LeftUpperLeg);
-        for (const Side side : allOf<Side>()) {
-            const LimbRoles& leg = limbRoles[legOf(side)];
-            const JointIndex foot = roles[leg.end];
-            const Vec3& knee = pose.position(roles[leg.lower]);
-            const Vec3 thigh = directionOr(knee - pose.position(roles[leg.upper]), Vec3::Zero());
-            const Vec3 shin = directionOr(pose.position(foot) - knee, Vec3::Zero());
-            const Vec3 toe = rig.mainChild(foot) != noJoint
-                                 ? pose.position(rig.mainChild(foot))
-                                 : pose[foot] * rig.skeleton()[foot].endSite.value_or(Vec3::Zero());
-            evidence.knees += share * thigh.cross(shin).dot(left);
-            evidence.toes += share * directionOr(toe - pose.position(foot), Vec3::Zero()).cross(shin).dot(left);
-        }
-    }
-    return evidence;
-}
-
-bool isQuadruped(const RigShape& rig, const RoleMap& roles) {
-    for (const Role role : {Role::LeftUpperArm, Role::LeftHand, Role::LeftUpperLeg, Role::LeftFoot})
-        if (!hasBothSides(roles, role))
-            return false;
-    const auto onAllFours = [&](const WorldPose& pose) {
-        const Vec3 hips = middleOfSides(pose, roles, Role::LeftUpperLeg);
-        const Vec3 shoulders = middleOfSides(pose, roles, Role::LeftUpperArm);
-        const Vec3 legs = middleOfSides(pose, roles, Role::LeftFoot) - hips;
-        const Vec3 arms = middleOfSides(pose, roles, Role::LeftHand) - shoulders;
-        const float bend = degrees(angleBetween(shoulders - hips, legs));
-        return bend > 45 && bend < 135 && angleBetween(arms, legs) < radians(60) && arms.norm() > 0.4F * legs.norm();
-    };
-    const auto share = static_cast<float>(std::ranges::count_if(rig.poses(), onAllFours));
-    if (share < 0.7F * static_cast<float>(rig.poses().size()))
-        return false;
-    // People crawl too, but they are not built that way, and have no tail.
-    const Skeleton& skeleton = rig.skeleton();
-    const JointIndex pelvis = commonAncestor(skeleton, roles[Role::LeftUpperLeg], roles[Role::RightUpperLeg]);
-    const auto isTail = [&](JointIndex joint) {
-        const auto leadsTo = [&](const LimbRoles& limb) { return skeleton.isAncestor(joint, roles[limb.upper]); };
-        return std::ranges::none_of(limbRoles, leadsTo) &&
-               rig.reach(joint) > 0.3F * rig.reach(roles[Role::LeftUpperLeg]);
-    };
-    return onAllFours(toWorld(skeleton, restPose(skeleton))) ||
-           (pelvis != noJoint && std::ranges::any_of(skeleton.children(pelvis), isTail));
 }
 
 } // namespace understudy

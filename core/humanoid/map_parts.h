@@ -9,6 +9,9 @@ namespace understudy {
 /// Upper, lower and end of each limb, from names where they tell and from symmetry and proportions where not.
 void mapLimbs(const RigShape& rig, RoleMap& roles);
 
+/// Hands, and their forearms, in a rig that has no more of a body than that.
+void mapLoneHands(const RigShape& rig, RoleMap& roles);
+
 /// Hips, spine, neck, head, face, clavicles and toes, from where the limbs meet.
 void mapTrunk(const RigShape& rig, RoleMap& roles);
 
@@ -23,6 +26,9 @@ FacingEvidence facingEvidence(const RigShape& rig, const RoleMap& roles);
 
 /// True for an animal on four legs, whose forelegs would pass for arms.
 bool isQuadruped(const RigShape& rig, const RoleMap& roles);
+
+/// True when limbs were found in only one pair, and there is another pair of their size: a spider, or a bird.
+bool hasOtherLimbs(const RigShape& rig, const RoleMap& roles);
 
 inline void setIfFree(RoleMap& roles, Role role, JointIndex joint, float confidence) {
     if (!roles.has(role) && joint != noJoint &&

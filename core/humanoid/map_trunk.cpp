@@ -1,5 +1,7 @@
 #include "core/humanoid/map_parts.h"
 
+#include <numeric>
+
 namespace understudy {
 namespace {
 
@@ -38,8 +40,52 @@ void mapHips(const RigShape& rig, JointIndex fork, RoleMap& roles) {
     setByPlace(rig, roles, Role::Hips, above ? parent : fork, {NamedPart::Hip});
 }
 
-void mapSpine(const RigShape& rig, JointIndex top, RoleMap& roles) {
-    std::vector<JointIndex> spine = chainBelow(rig.skeleton(), roles[Role::Hips], top);
+/// Where a pair of limbs meets, or where a single one leaves the centre line.
+JointIndex forkOf(const RigShape& rig, const RoleMap& roles, Role leftUpper) {
+    const Skeleton& skeleton = rig.skeleton();
+    if (roles.has(leftUpper) == roles.has(mirrored(leftUpper)))
+        return commonAncestor(skeleton, roles[leftUpper], roles[mirrored(leftUpper)]);
+    JointIndex fork = skeleton.parent(std::max(roles[leftUpper], roles[mirrored(leftUpper)]));
+    while (fork != noJoint &&
+           (rig.name(fork).side || (rig.name(fork).part == NamedPart::None && skeleton.children(fork).size() == 1)))
+        fork = skeleton.parent(fork);
+    return fork;
+}
+
+bool isCalledSpine(const RigShape& rig, JointIndex joint) {
+    return isCalled(rig, joint, NamedPart::Spine) || isCalled(rig, joint, NamedPart::Chest);
+}
+
+/// True when the hierarchy runs from the shoulders down to the hips, as in captures from a headset.
+bool hangsFromChest(const RigShape& rig, JointIndex chest, JointIndex pelvis) {
+    return chest != pelvis && rig.skeleton().isAncestor(chest, pelvis) &&
+           rig.pathLength(chest, pelvis) > 0.25F * rig.reach(pelvis);
+}
+
+/// From above the hips to the chest. With no hips or no arms, only names tell where the spine ends.
+std::vector<JointIndex> spineJoints(const RigShape& rig, JointIndex hips, JointIndex chest) {
+    const Skeleton& skeleton = rig.skeleton();
+    std::vector<JointIndex> spine;
+    if (hips == noJoint) {
+        for (JointIndex joint = chest; joint != noJoint; joint = skeleton.parent(joint))
+            if (isCalledSpine(rig, joint))
+                spine.insert(spine.begin(), joint);
+    } else if (chest == noJoint) {
+        for (const JointIndex joint : rig.below(hips))
+            if (isCalledSpine(rig, joint) && (spine.empty() || skeleton.isAncestor(spine.back(), joint)))
+                spine.push_back(joint);
+    } else if (skeleton.isAncestor(chest, hips)) {
+        spine = skeleton.chain(chest, hips);
+        spine.pop_back();
+        std::ranges::reverse(spine);
+    } else {
+        spine = chainBelow(skeleton, hips, chest);
+    }
+    return spine;
+}
+
+void mapSpine(const RigShape& rig, JointIndex chest, RoleMap& roles) {
+    std::vector<JointIndex> spine = spineJoints(rig, roles[Role::Hips], chest);
     if (spine.size() > 1 && isCalled(rig, spine.back(), NamedPart::Neck))
         spine.pop_back(); // A Biped's clavicles hang from its neck.
     if (spine.empty())
@@ -90,6 +136,9 @@ JointIndex headByShape(const RigShape& rig, JointIndex neck) {
 
 void mapHead(const RigShape& rig, JointIndex chest, RoleMap& roles) {
     setIfFree(roles, Role::Head, firstCalled(rig, rig.below(chest), NamedPart::Head), 0.95F);
+    for (JointIndex above = rig.skeleton().parent(chest); above != noJoint; above = rig.skeleton().parent(above))
+        if (isCalled(rig, above, NamedPart::Head))
+            setIfFree(roles, Role::Head, above, 0.95F);
     if (const JointIndex neck = roles.has(Role::Hips) ? neckBranch(rig, chest, roles) : noJoint; neck != noJoint)
         setIfFree(roles, Role::Head, headByShape(rig, neck), 0.6F);
     if (!roles.has(Role::Head))
@@ -98,6 +147,8 @@ void mapHead(const RigShape& rig, JointIndex chest, RoleMap& roles) {
         setIfFree(roles, Role::Neck, chest, 0.9F);
     if (const auto neck = chainBelow(rig.skeleton(), chest, roles[Role::Head]); !neck.empty())
         setByPlace(rig, roles, Role::Neck, neck.front(), {NamedPart::Neck});
+    setIfFree(roles, Role::Neck, firstCalled(rig, rig.skeleton().chain(roles[Role::Head], chest), NamedPart::Neck),
+              0.9F);
     const std::vector<JointIndex> face = rig.below(roles[Role::Head]);
     setIfFree(roles, Role::Jaw, firstCalled(rig, face, NamedPart::Jaw), 0.9F);
     for (const Side side : allOf<Side>())
@@ -127,6 +178,18 @@ JointIndex middleToe(const RigShape& rig, JointIndex foot) {
     });
 }
 
+/// True for a marker on the heel or the sole. Toes lie well off the line of the shin.
+bool isUnderAnkle(const RigShape& rig, const LimbRoles& leg, const RoleMap& roles, JointIndex joint) {
+    constexpr float nearestToes = 0.13F; // Lengths of the shin; an adult's are at 0.3.
+    if (!roles.has(leg.lower) || rig.mainChild(joint) != noJoint)
+        return false;
+    return std::ranges::all_of(rig.poses(), [&](const WorldPose& pose) {
+        const Vec3& ankle = pose.position(roles[leg.end]);
+        const Vec3 shin = ankle - pose.position(roles[leg.lower]);
+        return across(pose.position(joint) - ankle, directionOr(shin, Vec3::Zero())).norm() < nearestToes * shin.norm();
+    });
+}
+
 void mapToes(const RigShape& rig, const LimbRoles& leg, RoleMap& roles) {
     const JointIndex foot = roles[leg.end];
     if (foot == noJoint)
@@ -144,7 +207,7 @@ void mapToes(const RigShape& rig, const LimbRoles& leg, RoleMap& roles) {
     JointIndex toe = middleToe(rig, foot);
     while (toe != noJoint && rig.mainChild(toe) != noJoint && rig.pathLength(foot, toe) < 0.4F * rig.reach(foot))
         toe = rig.mainChild(toe);
-    if (toe != noJoint && rig.pathLength(foot, toe) > 0)
+    if (toe != noJoint && rig.pathLength(foot, toe) > 0 && !isUnderAnkle(rig, leg, roles, toe))
         setIfFree(roles, leg.tip, toe, 0.6F);
 }
 
@@ -152,19 +215,22 @@ void mapToes(const RigShape& rig, const LimbRoles& leg, RoleMap& roles) {
 
 void mapTrunk(const RigShape& rig, RoleMap& roles) {
     const Skeleton& skeleton = rig.skeleton();
-    const JointIndex chest = commonAncestor(skeleton, roles[Role::LeftUpperArm], roles[Role::RightUpperArm]);
-    const JointIndex pelvis = commonAncestor(skeleton, roles[Role::LeftUpperLeg], roles[Role::RightUpperLeg]);
-    mapHips(rig, chest == noJoint ? pelvis : commonAncestor(skeleton, chest, pelvis), roles);
-    if (chest != noJoint) {
+    std::vector<JointIndex> all(skeleton.size());
+    std::iota(all.begin(), all.end(), 0);
+    const JointIndex chest = forkOf(rig, roles, Role::LeftUpperArm);
+    const JointIndex legs = forkOf(rig, roles, Role::LeftUpperLeg);
+    if (chest == noJoint || hangsFromChest(rig, chest, legs))
+        mapHips(rig, legs, roles);
+    else
+        mapHips(rig, commonAncestor(skeleton, chest, legs), roles);
+    setIfFree(roles, Role::Hips, firstCalled(rig, all, NamedPart::Hip), 0.5F);
+    if (chest != noJoint || legs != noJoint)
         mapSpine(rig, chest, roles);
-        mapHead(rig, chest, roles);
-    }
-    for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
-        if (isCalled(rig, joint, NamedPart::Hip))
-            setIfFree(roles, Role::Hips, joint, 0.5F);
-        if (isCalled(rig, joint, NamedPart::Head))
-            setIfFree(roles, Role::Head, joint, 0.5F);
-    }
+    if (const JointIndex top =
+            chest != noJoint ? chest : std::max({roles[Role::Spine], roles[Role::Chest], roles[Role::UpperChest]});
+        top != noJoint)
+        mapHead(rig, top, roles);
+    setIfFree(roles, Role::Head, firstCalled(rig, all, NamedPart::Head), 0.5F);
     for (const Side side : allOf<Side>()) {
         mapClavicle(rig, chest, limbRoles[armOf(side)], roles);
         mapToes(rig, limbRoles[legOf(side)], roles);

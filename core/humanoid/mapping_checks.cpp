@@ -1,3 +1,4 @@
+#include "core/humanoid/body_measures.h"
 #include "core/humanoid/checks.h"
 #include "core/humanoid/fingers.h"
 
@@ -13,16 +14,33 @@ std::optional<Role> mappedRoleAbove(const RoleMap& roles, Role role) {
     return above;
 }
 
-/// An elbow or knee may be absent only along with the hand or foot, and either only from both sides.
+/// A limb may be absent as a whole while another is whole, and hands may be all that there is. In a limb that is there,
+/// an elbow or knee may be absent only along with the hand or foot, and either only from both sides.
 bool isMissing(const RoleMap& roles, Role role) {
-    const auto needs = [&](const LimbRoles& limb) {
+    const auto isWhole = [&](const LimbRoles& limb) { return roles.has(limb.lower) && roles.has(limb.end); };
+    if (roles.has(role) || !hasLimbs(roles) ||
+        (roles.has(Role::Hips) && !isHumanoid(roles) && std::ranges::none_of(limbRoles, isWhole)))
+        return !roles.has(role) && isRequired(role);
+    if (role == Role::Hips)
+        return roles.has(Role::LeftUpperLeg) || roles.has(Role::RightUpperLeg);
+    const bool handsAlone =
+        std::ranges::none_of(limbRoles, [&](const LimbRoles& limb) { return roles.has(limb.upper); });
+    return !handsAlone && std::ranges::any_of(limbRoles, [&](const LimbRoles& limb) {
+        if (role == limb.upper)
+            return roles.has(limb.lower) || roles.has(limb.end);
         return (role == limb.lower && roles.has(limb.end)) ||
-               ((role == limb.lower || role == limb.end) && roles.has(mirrored(role)));
-    };
-    return !roles.has(role) && (isRequired(role) || std::ranges::any_of(limbRoles, needs));
+               ((role == limb.lower || role == limb.end) && roles.has(limb.upper) && roles.has(mirrored(role)));
+    });
 }
 
 bool hangsRightly(const Skeleton& skeleton, const RoleMap& roles, Role role, Role above) {
+    // A hierarchy may run down the trunk from the head or the chest, as long as it does so all the way to the hips.
+    const JointIndex root = bodyRoot(skeleton, roles);
+    if (root != roles[Role::Hips] && skeleton.isAncestor(root, roles[Role::Hips]) && above <= Role::Neck &&
+        above != Role::Hips && sideOf(role))
+        return skeleton.isAncestor(root, roles[role]);
+    if (role <= Role::Head && skeleton.isAncestor(roles[role], roles[above]) && roles[role] != roles[above])
+        return !roles.has(Role::Hips) || skeleton.isAncestor(roles[above], roles[Role::Hips]);
     // Some rigs fork into legs and spine just above the joint that their maps call the hips.
     const JointIndex fork = skeleton.parent(roles[above]);
     const bool besideHips = above == Role::Hips && sideOf(role) && fork != noJoint;
@@ -77,6 +95,22 @@ std::vector<MappingProblem> checkMapping(const Skeleton& skeleton, const RoleMap
                                 fmt::format("{} (\"{}\") is not below {} (\"{}\")", roleName(role), name,
                                             roleName(*above), skeleton[roles[*above]].name)});
     }
+    return problems;
+}
+
+std::vector<MappingProblem> checkMapping(const Character& character) {
+    const RoleMap& roles = character.roles;
+    std::vector<MappingProblem> problems = checkMapping(character.skeleton, roles);
+    for (const LimbRoles& limb : limbRoles)
+        for (const auto& [above, role] : {std::pair{limb.upper, limb.lower}, {limb.lower, limb.end}})
+            if (roles.has(above) && roles.has(role) && roles[above] != roles[role] &&
+                !boneDirection(character.reference.world, roles, above, role))
+                problems.push_back(
+                    {MappingFault::NoLength,
+                     role,
+                     above,
+                     {roles[role], roles[above]},
+                     fmt::format("the bone from {} to {} has no length", roleName(above), roleName(role))});
     return problems;
 }
 

@@ -3,6 +3,8 @@
 #include "core/humanoid/body_measures.h"
 #include "core/math/rotation.h"
 
+#include <utility>
+
 namespace understudy {
 namespace {
 
@@ -193,24 +195,71 @@ bool hasAlignedAxes(const PoseEvidence& evidence, const WorldPose& pose, JointIn
     return offAxis(Role::LeftUpperLeg, root) < 4 && offAxis(Role::LeftUpperArm, chest) < 8;
 }
 
+/// The first or last frame, if the trunk, head or a clavicle stands there well away from where it stays for much of
+/// the take. Motion alone cannot tell which of the two is the posture, and which is the ease.
+std::optional<int> frameUnlikeHeldPosture(const PoseEvidence& evidence, const Posing& usual, JointIndex root) {
+    constexpr float heldWithin = radians(2);
+    constexpr float wellAway = radians(6);
+    for (const Role role : {Role::Chest, Role::UpperChest, Role::Head, Role::LeftShoulder, Role::RightShoulder}) {
+        const JointIndex joint = evidence.roles[role];
+        if (joint == noJoint)
+            continue;
+        const auto onHips = [&](const WorldPose& pose) {
+            return pose.rotation(root).conjugate() * pose.rotation(joint);
+        };
+        const auto away = [&](const PoseSample& sample) {
+            return angleBetween(onHips(sample.world), onHips(usual.world()));
+        };
+        const auto held =
+            std::ranges::count_if(evidence.samples, [&](const PoseSample& one) { return away(one) < heldWithin; });
+        for (const PoseSample* end : {&evidence.samples.front(), &evidence.samples.back()})
+            if (3 * held > std::ssize(evidence.samples) && away(*end) > wellAway &&
+                standsLikeAHuman(evidence.skeleton, end->world, evidence.roles))
+                return end->frame;
+    }
+    return std::nullopt;
+}
+
+/// A rig is built square, so a pose that is not was left behind by some frame of the motion.
+bool isSquare(const WorldPose& pose, const RoleMap& roles) {
+    constexpr float mostAsymmetry = radians(6);
+    const Quat toTrunk = trunkFrame(pose, roles).conjugate();
+    constexpr std::array<std::pair<Role, Role>, 3> bones{{{Role::LeftShoulder, Role::LeftUpperArm},
+                                                          {Role::LeftUpperArm, Role::LeftHand},
+                                                          {Role::LeftUpperLeg, Role::LeftFoot}}};
+    return std::ranges::all_of(bones, [&](const std::pair<Role, Role>& bone) {
+        const std::optional<Vec3> left = boneDirection(pose, roles, bone.first, bone.second);
+        const std::optional<Vec3> right = boneDirection(pose, roles, mirrored(bone.first), mirrored(bone.second));
+        return !left || !right || angleBetween(toTrunk * *left, mirroredInX(toTrunk * *right)) < mostAsymmetry;
+    });
+}
+
+bool isNatural(const PoseEvidence& evidence, const WorldPose& pose) {
+    return standsLikeAHuman(evidence.skeleton, pose, evidence.roles) &&
+           holdsArmsLikeAHuman(pose, evidence.roles, -0.2F);
+}
+
+/// `bones` with no joint below `root` turned; empty when they are so already, as a BVH's are.
+std::optional<LocalPose> withoutTurns(const Skeleton& skeleton, LocalPose bones, JointIndex root) {
+    bool turned = false;
+    for (JointIndex joint = root + 1; joint < skeleton.size(); ++joint)
+        if (skeleton.isAncestor(root, joint))
+            turned |= !std::exchange(bones[joint].rotation, Quat::Identity()).vec().isZero();
+    return turned ? std::optional(std::move(bones)) : std::nullopt;
+}
+
 /// The first frame if it is a T-pose or an A-pose, or else the way that the performer usually stands.
 NeutralPose neutralFromMotion(const PoseEvidence& evidence, const LocalPose& bones, JointIndex root) {
     const WorldPose& first = evidence.samples.front().world;
     if (standsLikeAHuman(evidence.skeleton, first, evidence.roles) && holdsArmsLikeAHuman(first, evidence.roles, 0.5F))
         return {stoodUpright(evidence, bones, evidence.clip.frame(0), root), PoseOrigin::FirstFrame,
                 PoseOrigin::FirstFrame};
-    return {usualStandingPose(evidence, bones, root)};
+    NeutralPose usual{usualStandingPose(evidence, bones, root)};
+    usual.easierFrame = frameUnlikeHeldPosture(evidence, usual.pose, root);
+    return usual;
 }
 
 } // namespace
-
-Vec3 snappedToAxis(const Vec3& direction, const Quat& frame, float withinRadians) {
-    const Vec3 local = frame.conjugate() * direction;
-    int axis = 0;
-    local.cwiseAbs().maxCoeff(&axis);
-    const Vec3 nearest = frame * (Vec3::Unit(axis) * (local[axis] < 0 ? -1.0F : 1.0F));
-    return angleBetween(nearest, direction) <= withinRadians ? nearest : direction;
-}
 
 NeutralPose findNeutralPose(const PoseEvidence& evidence, std::optional<int> namedFrame) {
     const JointIndex root = bodyRoot(evidence.skeleton, evidence.roles);
@@ -219,11 +268,17 @@ NeutralPose findNeutralPose(const PoseEvidence& evidence, std::optional<int> nam
         return {stoodUpright(evidence, bones, evidence.clip.frame(*namedFrame), root), PoseOrigin::NamedFrame,
                 PoseOrigin::NamedFrame};
 
+    // With no skin bound to it, a stored pose is only where the joints stood when the file was saved.
+    const std::optional<LocalPose> zero = evidence.mesh ? std::nullopt : withoutTurns(evidence.skeleton, bones, root);
+    if (zero)
+        if (Posing pose = stoodUpright(evidence, bones, *zero, root); isNatural(evidence, pose.world()))
+            return {std::move(pose), PoseOrigin::ZeroPose, PoseOrigin::ZeroPose};
+
     const PoseOrigin rest = evidence.mesh ? PoseOrigin::BindPose : PoseOrigin::ZeroPose;
     NeutralPose neutral{stoodUpright(evidence, bones, bones, root), rest, rest};
-    const bool stands = standsLikeAHuman(evidence.skeleton, neutral.pose.world(), evidence.roles);
-    if (evidence.mesh || evidence.samples.empty() ||
-        (stands && holdsArmsLikeAHuman(neutral.pose.world(), evidence.roles, -0.2F)))
+    const bool stands = standsLikeAHuman(evidence.skeleton, neutral.pose.world(), evidence.roles) &&
+                        (!zero || isSquare(neutral.pose.world(), evidence.roles));
+    if (evidence.mesh || evidence.samples.empty() || (stands && isNatural(evidence, neutral.pose.world())))
         return neutral;
 
     NeutralPose moving = neutralFromMotion(evidence, bones, root);
@@ -235,7 +290,17 @@ NeutralPose findNeutralPose(const PoseEvidence& evidence, std::optional<int> nam
     borrowArms(evidence, moving.pose, neutral.pose);
     neutral.arms = moving.arms;
     neutral.axisAligned = moving.axisAligned;
+    neutral.easierFrame = moving.easierFrame;
     return neutral;
+}
+
+NeutralPose neutralOfLoneLimbs(const PoseEvidence& evidence, std::optional<int> namedFrame) {
+    LocalPose bones = restWithTrueBones(evidence, 0);
+    if (namedFrame)
+        std::ranges::copy(evidence.clip.frame(*namedFrame), bones.begin());
+    const PoseOrigin rest = evidence.mesh ? PoseOrigin::BindPose : PoseOrigin::ZeroPose;
+    const PoseOrigin origin = namedFrame ? PoseOrigin::NamedFrame : rest;
+    return {Posing(evidence.skeleton, std::move(bones)), origin, origin};
 }
 
 } // namespace understudy

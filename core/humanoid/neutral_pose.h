@@ -14,12 +14,14 @@ struct NeutralPose {
     PoseOrigin arms = PoseOrigin::Motion;
     /// The joints' own axes lie along the body's, so an estimate that is near one of them means that axis.
     bool axisAligned = false;
+    /// A frame that may be more at ease than the posture which is held for most of the take, and was taken for it.
+    std::optional<int> easierFrame;
 };
 
 /// `namedFrame` is in the clip.
 NeutralPose findNeutralPose(const PoseEvidence& evidence, std::optional<int> namedFrame);
 
-/// Whichever of the six axes of `frame` is nearest to `direction`, if it is within `radians`; else `direction`.
-Vec3 snappedToAxis(const Vec3& direction, const Quat& frame, float withinRadians);
+/// The same for limbs with no trunk, of which nothing is known but their rest pose.
+NeutralPose neutralOfLoneLimbs(const PoseEvidence& evidence, std::optional<int> namedFrame);
 
 } // namespace understudy

@@ -6,15 +6,6 @@
 namespace understudy {
 namespace {
 
-float speedOfJoint(const PoseEvidence& evidence, const PoseSample& sample, JointIndex joint) {
-    const Clip& clip = evidence.clip;
-    const int step = static_cast<int>(std::clamp(0.04 / clip.frameTime(), 1.0, 1000.0));
-    const int other = sample.frame + step < clip.frameCount() ? sample.frame + step : std::max(sample.frame - step, 0);
-    const Vec3 moved =
-        worldTransform(evidence.skeleton, clip.frame(other), joint).translation - sample.world.position(joint);
-    return moved.norm() / static_cast<float>(step * clip.frameTime());
-}
-
 /// The ankle is lowest when the heel is down, and still when the foot bears weight, unless the take is in place.
 std::vector<int> plantedSamples(const PoseEvidence& evidence, const LimbRoles& leg) {
     std::vector<int> standing;
@@ -27,7 +18,7 @@ std::vector<int> plantedSamples(const PoseEvidence& evidence, const LimbRoles& l
             continue;
         length = legLength(sample.world, evidence.roles);
         standing.push_back(i);
-        if (speedOfJoint(evidence, sample, evidence.roles[leg.end]) < 0.3F * length)
+        if (speedOfJoint(evidence.skeleton, evidence.clip, sample, evidence.roles[leg.end]) < stillFootSpeed * length)
             still.push_back(i);
     }
     const auto height = [&](int i) { return evidence.samples[i].world.position(evidence.roles[leg.end]).y(); };

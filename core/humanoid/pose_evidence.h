@@ -16,7 +16,6 @@ struct PoseEvidence {
     EnumArray<Side, std::vector<int>> planted;
 };
 
-/// `roles` is a humanoid's.
 PoseEvidence gatherEvidence(const Asset& asset, const RoleMap& roles);
 
 /// The median height of a joint of each foot while that foot is planted; empty when neither ever is.

@@ -14,6 +14,13 @@ std::vector<PoseSample> samplePoses(const Skeleton& skeleton, const Clip& clip) 
     return samples;
 }
 
+float speedOfJoint(const Skeleton& skeleton, const Clip& clip, const PoseSample& sample, JointIndex joint) {
+    const int step = static_cast<int>(std::clamp(0.04 / clip.frameTime(), 1.0, 1000.0));
+    const int other = sample.frame + step < clip.frameCount() ? sample.frame + step : std::max(sample.frame - step, 0);
+    const Vec3 moved = worldTransform(skeleton, clip.frame(other), joint).translation - sample.world.position(joint);
+    return moved.norm() / static_cast<float>(step * clip.frameTime());
+}
+
 float quantile(std::vector<float> values, float fraction) {
     std::erase_if(values, [](float value) { return !std::isfinite(value); });
     if (values.empty())

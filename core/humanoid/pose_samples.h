@@ -13,6 +13,12 @@ struct PoseSample {
 /// Up to a few hundred frames, evenly spread from the first to the last, so that no guess costs more on a long clip.
 std::vector<PoseSample> samplePoses(const Skeleton& skeleton, const Clip& clip);
 
+/// Leg lengths a second below which a foot may be bearing weight.
+inline constexpr float stillFootSpeed = 0.3F;
+
+/// A joint's speed in the world at a sample of `clip`.
+float speedOfJoint(const Skeleton& skeleton, const Clip& clip, const PoseSample& sample, JointIndex joint);
+
 /// The value that `fraction` of the values lie below; 0 when there are none.
 float quantile(std::vector<float> values, float fraction);
 

@@ -33,7 +33,10 @@ public:
 
     Posing run() {
         for (const LimbRoles& limb : limbRoles) {
-            straightenLimb(limb);
+            if (roles_.has(limb.upper))
+                straightenLimb(limb);
+            else if (roles_.has(limb.lower) && roles_.has(limb.end))
+                straightenLoneForearm(limb);
             if (roles_.has(limb.end) && limb.isArm) {
                 flattenHand(limb);
                 straightenFingers(limb.side);
@@ -96,6 +99,14 @@ private:
         if (const JointIndex lower = roles_[limb.lower]; lower != noJoint)
             aim(lower, roles_.has(limb.end) ? boneDirection(world(), roles_, limb.lower, limb.end) : lastBone(lower),
                 along);
+    }
+
+    /// With no elbow to show its roll, it keeps the twist that it has against the hand.
+    void straightenLoneForearm(const LimbRoles& arm) {
+        const JointIndex forearm = roles_[arm.lower];
+        aim(forearm, boneDirection(world(), roles_, arm.lower, arm.end), outward(arm));
+        if (const std::optional<Vec3> forward = knuckleLine(world(), roles_, arm.side))
+            pose_.turn(forearm, rotationAbout(outward(arm), rollBetween(*forward, Vec3::UnitZ(), outward(arm))));
     }
 
     /// Along the palm of a hand that has no finger joints.

@@ -19,6 +19,7 @@ RigShape::RigShape(const Skeleton& skeleton, const Clip& motion, const SkinnedMe
         joints_[joint].name = parseJointName(skeleton[joint].name);
     if (mesh)
         markUsable(*mesh);
+    excludeAttachments();
     measureBones();
     findTwins();
 }
@@ -71,6 +72,18 @@ void RigShape::markUsable(const SkinnedMesh& mesh) {
         joints_[joint].bare = !weighted[joint];
         joints_[joint].usable =
             moves[joint] || (parent != noJoint && weighted[parent] && skeleton_.children(parent).size() == 1);
+    }
+}
+
+/// A joint that only bears such a name, and has the body below it, stays.
+void RigShape::excludeAttachments() {
+    std::vector<bool> carriesBones(joints_.size());
+    for (JointIndex joint = skeleton_.size() - 1; joint >= 0; --joint) {
+        Measures& own = joints_[joint];
+        if (own.name.attachment && !carriesBones[joint])
+            own.usable = false;
+        else if (skeleton_.parent(joint) != noJoint && own.usable && (carriesBones[joint] || !own.name.helper))
+            carriesBones[skeleton_.parent(joint)] = true;
     }
 }
 

@@ -22,7 +22,7 @@ public:
     /// A few frames of the motion, or the rest pose when there is none.
     const std::vector<WorldPose>& poses() const { return poses_; }
     const JointName& name(JointIndex joint) const { return joints_[joint].name; }
-    /// False for a joint that moves none of a skinned mesh, such as an IK control.
+    /// False for a joint that moves none of a skinned mesh, such as an IK control, and for an attachment point.
     bool usable(JointIndex joint) const { return joints_[joint].usable; }
     /// True when the motion turns the joint on its parent.
     bool turns(JointIndex joint) const { return joints_[joint].turns; }
@@ -58,6 +58,7 @@ private:
     };
 
     void markUsable(const SkinnedMesh& mesh);
+    void excludeAttachments();
     void measureBones();
     float difference(JointIndex a, JointIndex b) const;
     std::vector<BranchPair> matchBranches(const std::vector<JointIndex>& some, const std::vector<JointIndex>& others,

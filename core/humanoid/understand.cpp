@@ -1,48 +1,19 @@
 #include "core/humanoid/understand.h"
 
-#include "core/humanoid/auto_map.h"
 #include "core/humanoid/body_measures.h"
 #include "core/humanoid/checks.h"
 #include "core/humanoid/file_space.h"
+#include "core/humanoid/mending.h"
 #include "core/humanoid/reference_pose.h"
+#include "core/humanoid/role_finding.h"
+#include "core/humanoid/up_axis.h"
+#include "core/humanoid/whole_body.h"
 #include "core/math/rotation.h"
 
 #include <fmt/format.h>
 
 namespace understudy {
 namespace {
-
-void noteRoles(const AutoMapping& mapping, const Location& where, Diagnostics& diagnostics) {
-    const auto& bindings = mapping.roles.bindings;
-    const auto found = std::ranges::count_if(bindings, [](const RoleBinding& role) { return role.joint != noJoint; });
-    const auto byShape = std::ranges::count_if(
-        bindings, [](const RoleBinding& role) { return role.joint != noJoint && role.confidence < 0.8F; });
-    diagnostics.note(where, fmt::format("roles: {} found, {} of them by shape alone{}", found, byShape,
-                                        mapping.preset.empty() ? "" : "; the names follow " + mapping.preset));
-    if (mapping.quadruped)
-        diagnostics.note(where, "this is an animal on four legs, so its limbs have no roles");
-    if (mapping.sidesSwapped)
-        diagnostics.warn(where, "the capture looks mirrored, as a Kinect's can be: by the joints' names the knees "
-                                "bend backward. Left and right are swapped in the map; mirror the clip to get the "
-                                "performer's own sides, or give a map to keep the names'");
-}
-
-RoleMap findRoles(const Asset& asset, const Overrides& overrides, Diagnostics& diagnostics) {
-    const Location where{asset.file};
-    RoleMap stated = asset.roles.value_or(RoleMap());
-    if (overrides.map)
-        applyTable(*overrides.map, asset.skeleton, stated, where, diagnostics);
-    AutoMapping mapping = autoMap(asset.skeleton, asset.clip, asset.mesh.get(), stated);
-    if (overrides.map) {
-        Diagnostics repeated;
-        applyTable(*overrides.map, asset.skeleton, mapping.roles, where, repeated); // For its rows with no joint.
-        for (const MappingProblem& problem : checkMapping(asset.skeleton, mapping.roles))
-            if (problem.fault == MappingFault::Doubled)
-                diagnostics.note(where, problem.message);
-    }
-    noteRoles(mapping, where, diagnostics);
-    return mapping.roles;
-}
 
 /// A format that states its units has been read in metres. A scale for it mends a wrong statement, unless it only
 /// repeats a right one.
@@ -57,8 +28,8 @@ double extraScale(const Asset& asset, const RoleMap& roles, double metresPerUnit
     return 1;
 }
 
-/// What the asset's numbers are in, as they stand.
-FileSpace findSpace(const Asset& asset, const RoleMap& roles, const Overrides& overrides, Diagnostics& diagnostics) {
+/// Metres for each of the asset's units, as its numbers stand.
+double findScale(const Asset& asset, const RoleMap& roles, const Overrides& overrides, Diagnostics& diagnostics) {
     std::optional<double> units = overrides.metresPerUnit;
     if (!units && overrides.map)
         units = overrides.map->metresPerUnit;
@@ -66,23 +37,41 @@ FileSpace findSpace(const Asset& asset, const RoleMap& roles, const Overrides& o
         throw Error({asset.file},
                     fmt::format("{} metres for each unit is no usable scale; centimetres are 0.01", *units));
     if (asset.inCoreSpace)
-        return {units ? extraScale(asset, roles, *units, diagnostics) : 1, overrides.up.value_or(UpAxis::Y)};
-
+        return units ? extraScale(asset, roles, *units, diagnostics) : 1;
     if (!units)
         units = asset.statedMetresPerUnit;
-    const std::optional<UpAxis> up = overrides.up ? overrides.up : asset.statedUp;
+    if (units)
+        return *units;
     std::vector<PoseSample> poses = samplePoses(asset.skeleton, asset.clip);
     if (poses.empty())
         poses.push_back({0, toWorld(asset.skeleton, restPose(asset.skeleton))});
     const UnitGuess guess = guessUnits(asset.skeleton, roles, poses);
-    const FileSpace space{units.value_or(guess.metresPerUnit), up.value_or(guessUpAxis(asset.skeleton, roles, poses))};
-    if (!units)
-        diagnostics.note({asset.file}, fmt::format("units: {}, {:.4g} m each, from the skeleton's size", guess.name,
-                                                   guess.metresPerUnit));
-    if (!up)
-        diagnostics.note({asset.file}, fmt::format("up axis: {}, from the {}", space.up == UpAxis::Y ? "Y" : "Z",
-                                                   asset.clip.empty() ? "zero pose" : "motion"));
-    return space;
+    diagnostics.note({asset.file}, fmt::format("units: {}, {:.4g} m each, from the skeleton's size", guess.name,
+                                               guess.metresPerUnit));
+    return guess.metresPerUnit;
+}
+
+UpAxis findUpAxis(const Asset& asset, const RoleMap& roles, Purpose purpose, Diagnostics& diagnostics) {
+    const std::optional<UpAxis> stated = asset.inCoreSpace ? UpAxis::Y : asset.statedUp;
+    if (stated && (purpose == Purpose::Keep || asset.clip.empty()))
+        return *stated;
+    const Location where{asset.file};
+    const UpAxisGuess guess = guessUpAxis(asset.skeleton, roles, asset.clip, stated.value_or(UpAxis::Y));
+    if (stated && guess.beyondDoubt)
+        diagnostics.warn(where, fmt::format("the file has {} up, but the body stands along {}, which is used; "
+                                            "--source-up {} keeps the file's",
+                                            upAxisLabel(*stated), upAxisLabel(guess.up), upAxisName(*stated)));
+    if (stated)
+        return guess.beyondDoubt ? guess.up : *stated;
+    diagnostics.note(where, fmt::format("up axis: {}, from the {}", upAxisLabel(guess.up),
+                                        asset.clip.empty() ? "zero pose" : "motion"));
+    if (guess.rival)
+        diagnostics.warn(where,
+                         fmt::format("the evidence for the up axis conflicts: {} is used, but the body's "
+                                     "stance, its zero pose or its floor speaks for {}. If that is right, give "
+                                     "--source-up {}",
+                                     upAxisLabel(guess.up), upAxisLabel(*guess.rival), upAxisName(*guess.rival)));
+    return guess.up;
 }
 
 /// The rotation in a ConversionMatrix, which may also scale and shift. Empty when it mirrors or flattens.
@@ -120,36 +109,102 @@ bool applyConversions(const Character& character, const MappingTable& table, Pos
     return true;
 }
 
-void noteReference(const NeutralPose& neutral, const Location& where, Diagnostics& diagnostics) {
+void noteReference(const NeutralPose& neutral, Purpose purpose, const Location& where, Diagnostics& diagnostics) {
     constexpr EnumArray<PoseOrigin, std::string_view> origins{
         {"the frame that was named", "the bind pose", "the zero pose", "the first frame", "anatomy and the motion"}};
     diagnostics.note(where, fmt::format("reference pose: from {}{}", origins[neutral.trunk],
                                         neutral.arms == neutral.trunk
                                             ? ""
                                             : fmt::format(", with the arms from {}", origins[neutral.arms])));
+    if (neutral.easierFrame && purpose == Purpose::Retarget)
+        diagnostics.warn(where, fmt::format("the file has no usable zero pose, so the posture that is held for most "
+                                            "of the take was taken for the neutral one. If frame {0} is more at ease, "
+                                            "give --source-reference-frame {0}",
+                                            *neutral.easierFrame));
 }
 
 void noteFacing(const PoseEvidence& evidence, const Location& where, Diagnostics& diagnostics) {
     const WorldPose first = evidence.samples.empty() ? toWorld(evidence.skeleton, restPose(evidence.skeleton))
                                                      : evidence.samples.front().world;
     const float turn = degrees(twistAngle(headingOf(first, evidence.roles), Vec3::UnitY()));
+    constexpr EnumArray<UpAxis, std::string_view> forward{{"+Z", "-Y", "+Z", "-Z", "+Y", "+Z"}};
     diagnostics.note(where, fmt::format("facing: {} degrees to the left of {} at the start", std::lround(turn),
-                                        evidence.skeleton.space().up == UpAxis::Y ? "+Z" : "-Y"));
+                                        forward[evidence.skeleton.space().up]));
 }
 
-Posing humanoidReference(const Asset& asset, const Overrides& overrides, Character& character,
-                         Diagnostics& diagnostics) {
+bool isRestPose(PoseOrigin origin) {
+    return origin == PoseOrigin::BindPose || origin == PoseOrigin::ZeroPose;
+}
+
+/// These three set the character's reference pose in its joints' own spaces, and its floor.
+void standHumanoid(const Asset& asset, const Overrides& overrides, Purpose purpose, Character& character,
+                   Diagnostics& diagnostics) {
     const PoseEvidence evidence = gatherEvidence(asset, character.roles);
     const NeutralPose neutral = findNeutralPose(evidence, overrides.referenceFrame);
     Posing pose = straightenLimbs(evidence, neutral);
-    if (overrides.map && applyConversions(character, *overrides.map, pose, diagnostics))
-        character.reference.adjusted = true;
+    character.reference.adjusted = overrides.map && applyConversions(character, *overrides.map, pose, diagnostics);
+    character.reference.fromRest = isRestPose(neutral.trunk) && isRestPose(neutral.arms);
     const Grounding ground = findGround(evidence, pose);
     standAtOrigin(evidence, ground.soleHeight, pose);
     character.floor = ground.floor;
+    character.reference.local = pose.local();
     noteFacing(evidence, {asset.file}, diagnostics);
-    noteReference(neutral, {asset.file}, diagnostics);
-    return pose;
+    noteReference(neutral, purpose, {asset.file}, diagnostics);
+}
+
+void standAsWholeBody(const Asset& asset, const Overrides& overrides, Purpose purpose, Character& character,
+                      Diagnostics& diagnostics) {
+    const Clip none;
+    const WholeBody body(asset.skeleton, character.roles,
+                         usualTrunkPose(asset.skeleton, character.roles, asset.mesh ? none : asset.clip));
+    const Asset wholeAsset{.file = asset.file,
+                           .skeleton = body.skeleton(),
+                           .clip = body.fromOwn(asset.clip),
+                           .mesh = body.fromOwn(asset.mesh)};
+    Character whole{asset.file, body.skeleton(), body.roles()};
+    standHumanoid(wholeAsset, overrides, purpose, whole, diagnostics);
+    character.reference = whole.reference;
+    character.reference.local = body.toOwn(whole.reference.local);
+    character.floor = whole.floor;
+    // A body with no legs stays at the height at which it was made.
+    if (asset.clip.empty() && body.toOwn(whole.roles[Role::LeftUpperLeg]) == noJoint &&
+        body.toOwn(whole.roles[Role::RightUpperLeg]) == noJoint) {
+        const auto hipsHeight = [&](LocalPoseView pose) {
+            return worldTransform(whole.skeleton, pose, whole.roles[Role::Hips]).translation.y();
+        };
+        character.floor = hipsHeight(restPose(whole.skeleton)) - hipsHeight(whole.reference.local);
+    }
+}
+
+void standLoneLimbs(const Asset& asset, const Overrides& overrides, Character& character, Diagnostics& diagnostics) {
+    const PoseEvidence evidence = gatherEvidence(asset, character.roles);
+    Posing pose = straightenLimbs(evidence, neutralOfLoneLimbs(evidence, overrides.referenceFrame));
+    character.reference.adjusted = overrides.map && applyConversions(character, *overrides.map, pose, diagnostics);
+    character.reference.fromRest = true;
+    character.reference.local = pose.local();
+}
+
+void findReference(const Asset& asset, const Overrides& overrides, Purpose purpose, Character& character,
+                   Diagnostics& diagnostics) {
+    ReferencePose& reference = character.reference;
+    if (needsWholeBody(character.skeleton, character.roles))
+        standAsWholeBody(asset, overrides, purpose, character, diagnostics);
+    else if (isHumanoid(character.roles))
+        standHumanoid(asset, overrides, purpose, character, diagnostics);
+    else if (hasLimbs(character.roles))
+        standLoneLimbs(asset, overrides, character, diagnostics);
+    else if (overrides.referenceFrame)
+        std::ranges::copy(asset.clip.frame(*overrides.referenceFrame), std::back_inserter(reference.local));
+    else
+        reference.local = restPose(character.skeleton);
+    for (const ReferenceTweak& tweak : overrides.referenceTweaks)
+        if (character.skeleton.findLabel(tweak.joint) == noJoint)
+            diagnostics.warn({asset.file}, fmt::format("the T-pose was edited at \"{}\", which is no joint of this "
+                                                       "skeleton; that edit is left out",
+                                                       tweak.joint));
+    applyTweaks(character.skeleton, overrides.referenceTweaks, reference.local);
+    reference.world = toWorld(character.skeleton, reference.local);
+    reference.adjusted = reference.adjusted || overrides.referenceFrame || !overrides.referenceTweaks.empty();
 }
 
 void checkReferenceFrame(const Asset& asset, int frame) {
@@ -163,41 +218,32 @@ void checkReferenceFrame(const Asset& asset, int frame) {
 
 } // namespace
 
-Take understand(Asset asset, const Overrides& overrides, Diagnostics& diagnostics, Purpose /*purpose*/) {
+Take understand(Asset asset, const Overrides& overrides, Diagnostics& diagnostics, Purpose purpose) {
     if (overrides.referenceFrame)
         checkReferenceFrame(asset, *overrides.referenceFrame);
-    Character character;
+    Take take;
+    Character& character = take.character;
     character.file = asset.file;
     character.roles = findRoles(asset, overrides, diagnostics);
-    const FileSpace space = findSpace(asset, character.roles, overrides, diagnostics);
-    convertToCore(asset, space);
+    convertToCore(asset, {findScale(asset, character.roles, overrides, diagnostics),
+                          overrides.up ? *overrides.up : findUpAxis(asset, character.roles, purpose, diagnostics)});
     character.skeleton = asset.skeleton;
     character.mesh = asset.mesh;
 
-    ReferencePose& reference = character.reference;
-    if (isHumanoid(character.roles))
-        reference.local = humanoidReference(asset, overrides, character, diagnostics).local();
-    else if (overrides.referenceFrame)
-        std::ranges::copy(asset.clip.frame(*overrides.referenceFrame), std::back_inserter(reference.local));
-    else
-        reference.local = restPose(character.skeleton);
-    for (const ReferenceTweak& tweak : overrides.referenceTweaks)
-        if (character.skeleton.find(tweak.joint) == noJoint)
-            diagnostics.warn({asset.file}, fmt::format("the T-pose was edited at \"{}\", which is no joint of this "
-                                                       "skeleton; that edit is left out",
-                                                       tweak.joint));
-    applyTweaks(character.skeleton, overrides.referenceTweaks, reference.local);
-    reference.world = toWorld(character.skeleton, reference.local);
-    reference.adjusted = reference.adjusted || overrides.referenceFrame || !overrides.referenceTweaks.empty();
+    take.repaired = repairMotion(character.roles, overrides, purpose, asset, diagnostics);
+    levelWorld(character.roles, overrides, purpose, asset, diagnostics);
+    findReference(asset, overrides, purpose, character, diagnostics);
+    take.clip = std::move(asset.clip);
 
+    const double metresPerUnit = character.skeleton.space().metresPerUnit;
     if (overrides.floor)
-        character.floor = static_cast<float>(*overrides.floor * character.skeleton.space().metresPerUnit);
-    else if (!asset.clip.empty())
-        diagnostics.note({asset.file}, fmt::format("floor: at {:.4g} units",
-                                                   character.floor / character.skeleton.space().metresPerUnit));
+        character.floor = static_cast<float>(*overrides.floor * metresPerUnit);
     if (!std::isfinite(character.floor))
         throw Error({asset.file}, "the floor's height is no usable number; give it in the file's units");
-    return {std::move(character), std::move(asset.clip)};
+    groundBody(overrides, purpose, take, diagnostics);
+    if (!overrides.floor && !take.clip.empty())
+        diagnostics.note({asset.file}, fmt::format("floor: at {:.4g} units", character.floor / metresPerUnit));
+    return take;
 }
 
 std::vector<Role> missingRoles(const Character& character) {

@@ -70,8 +70,8 @@ std::shared_ptr<const Analysis> Pipeline::analyse(const ResultPtr& output, const
         rotations.method = Method::Rotations;
         rotations.stages = {};
         rotations.corrections.clear();
-        copied = clips_->copied.get(retargetKey(source, *target, rotations), revision_, [&] {
-            return attemptRetarget(source, *target, rotations, progress.part(0, 0.2F));
+        copied = clips_->copied.get(retargetKey(source, *target, rotations, output->driving), revision_, [&] {
+            return attemptRetarget(source, *target, rotations, output->driving, progress.part(0, 0.2F));
         });
     }
     std::optional<QualityReport> quality;

@@ -1,5 +1,5 @@
 #include "core/edit/loops.h"
-#include "core/project/solve.h"
+#include "core/humanoid/ik_bones.h"
 #include "core/project/steps.h"
 
 namespace understudy {
@@ -20,10 +20,11 @@ Prepared prepare(LoadedPtr source, const EditList& edits, bool keepGoing, const 
     const Skeleton before = loaded.take->character.skeleton;
     Edited edited = attemptEdits(usedUp(std::move(loaded.take)), edits, {.progress = progress}, keepGoing);
     loaded.take = std::move(edited.take);
-    if (loaded.take && loaded.surface && !sameRig(before, loaded.take->character.skeleton))
-        loaded.surface = canHaveSurface(loaded.take->character)
-                             ? std::make_shared<BodySurface>(makeSurface(loaded.take->character, loaded.take->clip))
-                             : nullptr;
+    if (loaded.take && (loaded.surface || loaded.wholeSurface) && !sameRig(before, loaded.take->character.skeleton)) {
+        Diagnostics none;
+        std::optional<BodySurface> refitted = fitWholeSurface(*loaded.take, {}, none, nullptr);
+        setSurface(loaded, refitted ? std::make_shared<BodySurface>(std::move(*refitted)) : nullptr);
+    }
     return {std::make_shared<Loaded>(std::move(loaded)), std::move(edited)};
 }
 
@@ -100,20 +101,20 @@ EditList timeEdits(const EditList& edits) {
     return editsWhere(edits, [](EditGroup group) { return group == EditGroup::Time; });
 }
 
-RetargetKey retargetKey(const Loaded& source, const Loaded& target, const RetargetSettings& settings) {
+RetargetKey retargetKey(const Loaded& source, const Loaded& target, const RetargetSettings& settings,
+                        const Driving& driving) {
     if (settings.method == Method::Rotations)
-        return {source.take, nullptr, target.take, nullptr, settings};
-    return {source.take, source.surface, target.take, target.surface, settings};
+        return {source.take, nullptr, target.take, nullptr, settings, driving};
+    const auto surfaceOf = [](const Loaded& loaded) {
+        return loaded.wholeSurface ? loaded.wholeSurface : loaded.surface;
+    };
+    return {source.take, surfaceOf(source), target.take, surfaceOf(target), settings, driving};
 }
 
 Attempt<RetargetResult> attemptRetarget(const Loaded& source, const Loaded& target, const RetargetSettings& settings,
-                                        const Progress& progress) {
-    return attempt<RetargetResult>([&](Diagnostics& diagnostics) {
-        if (source.take->clip.empty())
-            throw Error({source.take->character.file}, "it holds no motion to retarget; the take comes first, and "
-                                                       "then the character that is to perform it");
-        return retargetClip(bodyOf(source), source.take->clip, bodyOf(target), settings, diagnostics, progress);
-    });
+                                        const Driving& driving, const Progress& progress) {
+    return attempt<RetargetResult>(
+        [&](Diagnostics& diagnostics) { return perform(source, target, driving, settings, diagnostics, progress); });
 }
 
 Pipeline::Pipeline() : files_(std::make_shared<FileSteps>()), performers_(std::make_shared<PerformerSteps>()) {}
@@ -137,8 +138,9 @@ Pipeline Pipeline::atRevision(int revision) const {
 }
 
 ResultPtr Pipeline::result(LoadedPtr source, const LoadedPtr& target, const ClipRecipe& recipe,
-                           const Progress& progress) const {
+                           const Progress& progress, std::vector<PartSource> parts) const {
     ClipSteps* const steps = clips_.get();
+    const Driving driving{recipe.lead().drive, std::move(parts)};
     const bool keeps = steps != nullptr;
     const EditContext context{.progress = progress.part(target ? 0.9F : 0.1F, 1),
                               .motionFile = source->take->character.file};
@@ -147,28 +149,37 @@ ResultPtr Pipeline::result(LoadedPtr source, const LoadedPtr& target, const Clip
     });
     std::shared_ptr<const Attempt<RetargetResult>> moved;
     if (target && prepared->source->take)
-        moved = remembered(
-            steps, &ClipSteps::retargeted, retargetKey(*prepared->source, *target, recipe.retarget), revision_,
-            [&] { return attemptRetarget(*prepared->source, *target, recipe.retarget, progress.part(0.1F, 0.9F)); });
+        moved = remembered(steps, &ClipSteps::retargeted,
+                           retargetKey(*prepared->source, *target, recipe.retarget, driving), revision_, [&] {
+                               return attemptRetarget(*prepared->source, *target, recipe.retarget, driving,
+                                                      progress.part(0.1F, 0.9F));
+                           });
     return remembered(steps, &ClipSteps::results, {prepared, moved, recipe.edits}, revision_, [&] {
         Result result = begunResult(*prepared, moved.get());
         TakePtr own = prepared->source->take;
         std::shared_ptr<const RetargetResult> retargeted = moved ? moved->value : nullptr;
         if (keeps) {
             result.source = prepared->source;
+            result.driving = driving;
             result.retargeted = retargeted;
         }
         prepared = nullptr;
         moved = nullptr;
+        const std::vector<FrameRange> repaired = own ? own->repaired : std::vector<FrameRange>();
         if (target)
             own = nullptr;
         if (retargeted)
-            finishResult(result, {target->take->character, usedUp(std::move(retargeted)).clip}, recipe.edits, context,
-                         keeps);
+            finishResult(result, {target->take->character, usedUp(std::move(retargeted)).clip, repaired}, recipe.edits,
+                         context, keeps);
         else if (own && recipe.edits.empty())
             result.take = std::move(own);
         else if (own)
             finishResult(result, usedUp(std::move(own)), recipe.edits, context, keeps);
+        if (target && result.take) { // After the edits, which may move hands and feet.
+            Take take = usedUp(std::move(result.take));
+            moveIkBones(take.character, take.clip);
+            result.take = std::make_shared<Take>(std::move(take));
+        }
         return result;
     });
 }
@@ -204,7 +215,7 @@ std::shared_ptr<const ClipSummary> Pipeline::summarise(const Project& project, c
         const LoadedPtr onto = character != nullptr ? load(*character) : nullptr;
         if (!from->take || (onto && !onto->take))
             return {.error = from->take ? onto->error : from->error};
-        const ResultPtr made = own.result(from, onto, recipe, progress.part(0.2F, 0.6F));
+        const ResultPtr made = own.result(from, onto, recipe, progress.part(0.2F, 0.6F), own.loadParts(project, clip));
         const auto analysis =
             made->take ? own.analyse(made, onto, recipe, {.quality = true}, progress.part(0.6F, 1)) : nullptr;
         return summaryOf(*from, *made, analysis.get());

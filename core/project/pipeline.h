@@ -30,11 +30,13 @@ public:
     /// The names of a file's animations; none for a format that has no names. Throws Error.
     std::vector<std::string> animationsOf(const AssetRef& ref) const;
     LoadedPtr load(const SceneItem& item, const LoadOptions& options = {}, const Progress& progress = {}) const;
+    /// The further takes of a clip that has a character, for result().
+    std::vector<PartSource> loadParts(const Project& project, const ClipRecipe& clip) const;
 
     /// `target` may be null. Both have their takes. Move `source` in, and it is freed as early as can be.
     /// Unless this is remembering(), a result has no `source` and no `retargeted`, and no `take` after a failure.
-    ResultPtr result(LoadedPtr source, const LoadedPtr& target, const ClipRecipe& recipe,
-                     const Progress& progress = {}) const;
+    ResultPtr result(LoadedPtr source, const LoadedPtr& target, const ClipRecipe& recipe, const Progress& progress = {},
+                     std::vector<PartSource> parts = {}) const;
     /// `output` is the result of the same target and recipe from a remembering pipeline, and has its take.
     std::shared_ptr<const Analysis> analyse(const ResultPtr& output, const LoadedPtr& target, const ClipRecipe& recipe,
                                             const Extras& extras, const Progress& progress = {}) const;

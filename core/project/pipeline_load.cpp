@@ -1,3 +1,5 @@
+#include "core/humanoid/body_measures.h"
+#include "core/humanoid/whole_body.h"
 #include "core/project/steps.h"
 
 #include <fmt/format.h>
@@ -60,7 +62,7 @@ public:
             loaded.diagnostics.append(fit->diagnostics);
             loaded.surfaceError = fit->error;
             if (fit->value)
-                loaded.surface = std::make_shared<BodySurface>(editSurface(*fit->value, item_.surface.edits));
+                setSurface(loaded, std::make_shared<BodySurface>(editSurface(*fit->value, item_.surface.edits)));
             return loaded;
         });
     }
@@ -103,8 +105,8 @@ private:
         const auto fit = [&] {
             return attempt<BodySurface>([&](Diagnostics& notes) {
                 const bool borrows =
-                    recipe.file.empty() && !recipe.performer.empty() && canHaveSurface(take->character);
-                return fitSurface(*take, recipe, notes, borrows ? performer(notes).get() : nullptr);
+                    recipe.file.empty() && !recipe.performer.empty() && hasLimbs(take->character.roles);
+                return fitWholeSurface(*take, recipe, notes, borrows ? performer(notes).get() : nullptr);
             });
         };
         if (take->character.mesh && recipe.file.empty() && recipe.performer.empty())
@@ -139,6 +141,27 @@ std::vector<std::string> Pipeline::animationsOf(const AssetRef& ref) const {
 
 LoadedPtr Pipeline::load(const SceneItem& item, const LoadOptions& options, const Progress& progress) const {
     return Loader(*this, item, progress).load(options);
+}
+
+std::vector<PartSource> Pipeline::loadParts(const Project& project, const ClipRecipe& clip) const {
+    std::vector<PartSource> parts;
+    if (project.character(clip) != nullptr)
+        for (const PartTake& part : clip.lead().parts)
+            parts.push_back({load(project.takes.at(part.take), {Purpose::Retarget}), part.drive});
+    return parts;
+}
+
+std::optional<BodySurface> fitWholeSurface(const Take& take, const SurfaceRecipe& recipe, Diagnostics& diagnostics,
+                                           const Performer* performer) {
+    if (needsWholeBody(take.character.skeleton, take.character.roles))
+        return fitSurface(wholeTake(take), recipe, diagnostics, performer);
+    return fitSurface(take, recipe, diagnostics, performer);
+}
+
+void setSurface(Loaded& loaded, SurfacePtr surface) {
+    const Character& character = loaded.take->character;
+    loaded.wholeSurface = needsWholeBody(character.skeleton, character.roles) ? surface : nullptr;
+    loaded.surface = canHaveSurface(character) ? std::move(surface) : nullptr;
 }
 
 Take loadTake(const SceneItem& item, Diagnostics& diagnostics, const Progress& progress) {

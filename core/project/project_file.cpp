@@ -13,6 +13,17 @@ namespace understudy::stored {
 constexpr std::string_view formatTag = "understudy-project";
 constexpr int formatVersion = 2;
 
+/// JSON's text is Unicode, and a file's name need not be. Such a name is a list of its bytes.
+static void transferBytes(const Node& node, std::string& text) {
+    if (!node.reading())
+        node.json = std::vector<unsigned char>(text.begin(), text.end());
+    text.clear();
+    for (const Json& byte : node.json) {
+        node.expect(byte.is_number_unsigned() && byte <= 255, "a file's name");
+        text += static_cast<char>(byte.get<unsigned char>());
+    }
+}
+
 static void transfer(const Node& node, std::filesystem::path& file) {
     std::string text;
     if (!node.reading() && !file.empty()) {
@@ -22,7 +33,10 @@ static void transfer(const Node& node, std::filesystem::path& file) {
                                            .generic_u8string();
         text.assign(relative.begin(), relative.end());
     }
-    transfer(node, text);
+    if (node.reading() ? node.json.is_array() : validUtf8(text) != text)
+        transferBytes(node, text);
+    else
+        transfer(node, text);
     node.expect(text.find('\0') == std::string::npos, "a file's name");
     if (node.reading() && !text.empty())
         file = (node.archive.folder / pathFromUtf8(text)).lexically_normal();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/edit/edit_list.h"
+#include "core/humanoid/body_regions.h"
 #include "core/quality/report.h"
 #include "core/retarget/retarget.h"
 
@@ -11,18 +12,37 @@ namespace understudy {
 struct Loaded {
     std::shared_ptr<const Take> take;           ///< Null when `error` is set.
     std::shared_ptr<const BodySurface> surface; ///< With the user's edits. Null for a body that can have none.
-    std::vector<std::string> clipNames;         ///< The file's animations.
-    bool positionsAlone = false;                ///< The file holds points, whether or not a body was found in them.
+    /// That of its WholeBody, for a body that needs one.
+    std::shared_ptr<const BodySurface> wholeSurface;
+    std::vector<std::string> clipNames; ///< The file's animations.
+    bool positionsAlone = false;        ///< The file holds points, whether or not a body was found in them.
     Diagnostics diagnostics;
     std::optional<Error> error;
     std::optional<Error> surfaceError; ///< The take can still be shown, but not exported.
 };
 using LoadedPtr = std::shared_ptr<const Loaded>;
 
+/// A PartTake, loaded.
+struct PartSource {
+    LoadedPtr source;
+    BodyRegions drive;
+
+    bool operator==(const PartSource&) const = default;
+};
+
+/// What moves which regions of a character: the clip's take, and then each of `parts` over it.
+struct Driving {
+    BodyRegions drive;
+    std::vector<PartSource> parts;
+
+    bool operator==(const Driving&) const = default;
+};
+
 /// A clip's take, edited, then on one character or on its own skeleton, and then edited again.
 struct Result {
     /// The take as the retarget got it: after ClipRecipe::sourceEdits.
     LoadedPtr source;
+    Driving driving;
     /// Before the edits, in the frames of `source`. Null without a character, or when retargeting failed.
     std::shared_ptr<const RetargetResult> retargeted;
     /// After the edits, or after those before `failedEdit`. Null when retargeting failed.

@@ -35,7 +35,8 @@ Outcome produceClip(const Pipeline& shared, const Project& project, const ClipRe
                     progress.part(0, 0.2F));
     passOn(*source, diagnostics);
     const float made = analysed ? 0.6F : 1;
-    ResultPtr result = pipeline.result(std::move(source), target, clip, progress.part(0.2F, made));
+    ResultPtr result =
+        pipeline.result(std::move(source), target, clip, progress.part(0.2F, made), shared.loadParts(project, clip));
     diagnostics.append(result->diagnostics);
     if (result->error)
         throw Error(*result->error);

@@ -61,7 +61,7 @@ std::shared_ptr<const Value> remembered(Steps* steps, Memo<Key, Value> Steps::*m
 using TakePtr = std::shared_ptr<const Take>;
 using SurfacePtr = std::shared_ptr<const BodySurface>;
 using ContentsPtr = std::shared_ptr<const FileContents>;
-using RetargetKey = std::tuple<TakePtr, SurfacePtr, TakePtr, SurfacePtr, RetargetSettings>;
+using RetargetKey = std::tuple<TakePtr, SurfacePtr, TakePtr, SurfacePtr, RetargetSettings, Driving>;
 
 /// A take after a list of edits, or after those before the one that failed.
 struct Edited {
@@ -122,9 +122,22 @@ inline Body bodyOf(const Loaded& loaded) {
     return {loaded.take->character, loaded.surface.get()};
 }
 
-RetargetKey retargetKey(const Loaded& source, const Loaded& target, const RetargetSettings& settings);
+/// For a take whose character needsWholeBody.
+Take wholeTake(const Take& take);
+/// fitSurface, to the whole body of a take that needs one.
+std::optional<BodySurface> fitWholeSurface(const Take& take, const SurfaceRecipe& recipe, Diagnostics& diagnostics,
+                                           const Performer* performer);
+/// Gives `loaded` such a surface.
+void setSurface(Loaded& loaded, SurfacePtr surface);
+
+/// retargetClip, for any part of a body on either side, and for several takes.
+RetargetResult perform(const Loaded& source, const Loaded& target, const Driving& driving,
+                       const RetargetSettings& settings, Diagnostics& diagnostics, const Progress& progress);
+
+RetargetKey retargetKey(const Loaded& source, const Loaded& target, const RetargetSettings& settings,
+                        const Driving& driving);
 Attempt<RetargetResult> attemptRetarget(const Loaded& source, const Loaded& target, const RetargetSettings& settings,
-                                        const Progress& progress);
+                                        const Driving& driving, const Progress& progress);
 
 /// With `keepGoing`, a failure still gives a take, at the cost of a copy of the input.
 Edited attemptEdits(Take take, EditList edits, const EditContext& context, bool keepGoing);

@@ -131,7 +131,8 @@ private:
                     characters[lead.character].result = output_;
                 publish(job);
                 character.result =
-                    pipeline_.result(source_, character.loaded, project_.clip(), job.progress().part(0.6F, 0.7F));
+                    pipeline_.result(source_, character.loaded, project_.clip(), job.progress().part(0.6F, 0.7F),
+                                     pipeline_.loadParts(project_, project_.clip()));
             } else {
                 character.result = nullptr;
             }
@@ -147,7 +148,7 @@ private:
         }
         target_ = values_[ItemKind::Character][clip.lead().character].loaded;
         if (target_->take)
-            output_ = pipeline_.result(source_, target_, clip, progress);
+            output_ = pipeline_.result(source_, target_, clip, progress, pipeline_.loadParts(project_, clip));
         const ClipRecipe inStep{.sourceEdits = clip.sourceEdits, .edits = timeEdits(clip.edits)};
         if (!inStep.sourceEdits.empty() || !inStep.edits.empty())
             ofSource = pipeline_.result(source_, nullptr, inStep, progress.part(1, 1));

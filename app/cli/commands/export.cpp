@@ -140,9 +140,9 @@ Command retargetCommand() {
           fmt::format("A BVH skeleton; a glTF, VRM, FBX, Collada or MakeHuman character; or one of the built-in {}.",
                       fmt::join(builtinCharacterNames(), ", ")),
           setAsset(job->target.item.asset)}},
-        {job->ownOptions({outputOption("FILE", outputHelp(), job->output), job->reportOption()}), retargetOptions(*job),
-         sourceOptions(*job), targetOptions(*job), setOptions(*job), exportOptions(*job), editOptions(*job),
-         generalOptions(*job)},
+        {job->ownOptions({outputOption("FILE", outputHelp(), job->output), job->reportOption(), overlayOption(*job)}),
+         retargetOptions(*job), sourceOptions(*job), targetOptions(*job), setOptions(*job), exportOptions(*job),
+         editOptions(*job), generalOptions(*job)},
         runner(job, [job] { return runExport(*job); })};
 }
 

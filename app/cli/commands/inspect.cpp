@@ -3,6 +3,7 @@
 #include "app/cli/job.h"
 #include "app/cli/values.h"
 #include "core/humanoid/auto_map.h"
+#include "core/humanoid/body_measures.h"
 #include "core/humanoid/checks.h"
 #include "core/io/maps/map_files.h"
 #include "core/project/names.h"
@@ -118,9 +119,10 @@ std::string infoText(const Take& take, const Inspection& job) {
         line("mesh", fmt::format("{} vertices", vertexCount(character)));
     const auto found = std::ranges::count_if(allOf<Role>(), [&](Role role) { return character.roles.has(role); });
     const std::vector<std::string_view> missing = missingRoleNames(character);
-    line("roles", missing.empty()
-                      ? fmt::format("{} found; a humanoid", found)
-                      : fmt::format("{} found; no humanoid, as it lacks {}", found, fmt::join(missing, ", ")));
+    line("roles", missing.empty() ? fmt::format("{} found; a humanoid", found)
+                                  : fmt::format("{} found; {}, as it lacks {}", found,
+                                                hasLimbs(character.roles) ? "part of a body" : "no humanoid",
+                                                fmt::join(missing, ", ")));
     return text;
 }
 
@@ -130,7 +132,7 @@ std::string mapText(const Character& character) {
         const RoleBinding& binding = character.roles.bindings[role];
         if (binding.joint != noJoint)
             text += fmt::format("{:26}{:<12.2f}{}\n", roleName(role), binding.confidence,
-                                printable(character.skeleton[binding.joint].name));
+                                printable(character.skeleton.label(binding.joint)));
         else if (isRequired(role))
             text += fmt::format("{:26}missing\n", roleName(role));
     }
@@ -171,7 +173,7 @@ Exit runChecks(Inspection& job) {
     const Take take = job.load();
     Json json{{"version", 1}, {"passed", true}, {"mapping", Json::array()}, {"pose", Json::array()}};
     std::string text;
-    for (const MappingProblem& problem : checkMapping(take.character.skeleton, take.character.roles)) {
+    for (const MappingProblem& problem : checkMapping(take.character)) {
         text += fmt::format("FAIL  Mapping: {}\n", printable(problem.message));
         json["mapping"].push_back({{"role", roleName(problem.role)}, {"message", problem.message}});
     }

@@ -177,6 +177,21 @@ std::string namesOf(const std::vector<JointIndex>& joints, const Skeleton& skele
     return joints.size() == 1 ? "joint " + first : fmt::format("joints {} and {} more", first, joints.size() - 1);
 }
 
+/// For a joint that is to lose its position channels: where they hold it still, that place becomes its OFFSET.
+void settleOffset(OutputJoint& joint, Movement& movement, const OutputFrames& frames, float tolerance) {
+    if (frames.size() == 0 || movement.travel.maxCoeff() <= tolerance)
+        return;
+    const Vec3 rest = joint.offset;
+    Eigen::AlignedBox3f box;
+    for (std::size_t row = 0; row < frames.size(); ++row)
+        box.extend(joint.position(frames[row][joint.source]));
+    // A joint that slides does better in the middle of its range than at an OFFSET which it never comes near.
+    if (box.exteriorDistance(rest) > box.sizes().norm() + tolerance) {
+        joint.offset = box.center();
+        movement.travel = box.sizes() / 2;
+    }
+}
+
 /// Returns true when the joint turns in a way that its channels could not hold.
 bool planRotation(OutputJoint& joint, const Movement& movement, std::optional<RotationOrder> wanted) {
     const std::vector<Axis> axes = rotationAxes(joint.channels);
@@ -194,15 +209,18 @@ std::vector<OutputJoint> planOutput(const Skeleton& skeleton, const OutputFrames
     constexpr float hipsTravel = 0.02F;
     constexpr float hipsHeight = 0.2F;
     const WorldPose rest = toWorld(skeleton, restPose(skeleton));
-    const float extent = extentOf(rest);
+    const float extent =
+        std::max(extentOf(rest), frames.size() > 0 ? extentOf(toWorld(skeleton, frames[frames.size() - 1])) : 0);
     const std::vector<bool> carriers = carriersOfTheBody(skeleton);
     std::vector<OutputJoint> joints = depthFirst(skeleton, rest);
-    const std::vector<Movement> movements = survey(skeleton, joints, frames, where);
+    std::vector<Movement> movements = survey(skeleton, joints, frames, where);
 
     std::vector<JointIndex> widened;
     std::vector<JointIndex> pinned;
     for (std::size_t j = 0; j < joints.size(); ++j) {
         OutputJoint& joint = joints[j];
+        if (options.translation == BvhTranslation::Root && joint.depth > 0)
+            settleOffset(joint, movements[j], frames, stillLength * extent);
         const bool leads =
             joint.depth == 0 || (carriers[joint.source] && movements[j].travel.maxCoeff() > hipsTravel * extent);
         const bool mayMove = leads || options.translation != BvhTranslation::Root;

@@ -26,7 +26,7 @@ public:
         model_.asset.generator = "Understudy";
         model_.buffers.emplace_back();
         model_.defaultScene = appendTo(model_.scenes, {});
-        const std::string name = toUtf8(character.file.stem());
+        const std::string name = validUtf8(toUtf8(character.file.stem()));
         addSkeleton(character.skeleton, name);
         if (character.mesh)
             addMesh(*character.mesh, name);
@@ -120,7 +120,7 @@ private:
 
     int addMaterial(const MeshPart& part) {
         tinygltf::Material material;
-        material.name = part.material.name;
+        material.name = validUtf8(part.material.name);
         material.alphaMode = part.material.baseColour[3] < 1 ? "BLEND" : "OPAQUE";
         material.emissiveFactor = {0, 0, 0};
         tinygltf::PbrMetallicRoughness& surface = material.pbrMetallicRoughness;
@@ -167,7 +167,7 @@ private:
         for (const MeshPart& part : mesh.parts) {
             if (part.triangles.empty())
                 continue;
-            tinygltf::Node& node = model_.nodes[addNode(part.name.empty() ? name : part.name, -1)];
+            tinygltf::Node& node = model_.nodes[addNode(part.name.empty() ? name : validUtf8(part.name), -1)];
             node.skin = 0;
             node.mesh = appendTo(model_.meshes, {});
             model_.meshes.back().name = node.name;

@@ -1,6 +1,7 @@
 #include "core/retarget/stages/joint_links.h"
 
 #include "core/humanoid/body_measures.h"
+#include "core/humanoid/checks.h"
 #include "core/humanoid/fingers.h"
 #include "core/humanoid/joint_name.h"
 #include "core/humanoid/toes.h"
@@ -104,16 +105,21 @@ void linkSpareFingers(const RoleMap& source, const RoleMap& target, Side side, s
     }
 }
 
-void linkByRoles(const Character& source, const Character& target, std::vector<JointLink>& links) {
-    for (const Role role : allOf<Role>())
-        if (role > Role::Head && source.roles.has(role) && target.roles.has(role))
-            links[target.roles[role]] = {source.roles[role]};
+void linkTrunk(const Character& source, const Character& target, std::vector<JointLink>& links) {
     const BodyChain sourceSpine = spineOf(source);
     const BodyChain targetSpine = spineOf(target);
     for (const JointIndex joint : {bodyRoot(target.skeleton, target.roles), targetSpine.joints.front()})
         links[joint] = {sourceSpine.joints.front()};
     linkChain(sourceSpine, targetSpine, links);
     linkChain(neckOf(source), neckOf(target), links);
+}
+
+void linkByRoles(const Character& source, const Character& target, std::vector<JointLink>& links) {
+    for (const Role role : allOf<Role>())
+        if (role > Role::Head && source.roles.has(role) && target.roles.has(role))
+            links[target.roles[role]] = {source.roles[role]};
+    if (isHumanoid(source.roles) && isHumanoid(target.roles))
+        linkTrunk(source, target, links);
     for (const LimbRoles& limb : limbRoles) {
         linkLimb(source.roles, target.roles, limb, links);
         if (limb.isArm)
@@ -124,22 +130,32 @@ void linkByRoles(const Character& source, const Character& target, std::vector<J
     }
 }
 
-bool linkByPairs(const Character& source, const Character& target, const std::vector<JointPair>& pairs,
+/// SOURCE=TARGET is cut at its first sign, but a joint's name may hold one too.
+JointPair cutBetweenJoints(const Skeleton& source, const Skeleton& target, const JointPair& pair) {
+    const std::string text = pair.source + '=' + pair.target;
+    for (std::size_t sign = pair.source.size(); sign != std::string::npos; sign = text.find('=', sign + 1))
+        if (JointPair cut{text.substr(0, sign), text.substr(sign + 1)};
+            source.findLabel(cut.source) != noJoint && target.findLabel(cut.target) != noJoint)
+            return cut;
+    return pair;
+}
+
+void linkByPairs(const Character& source, const Character& target, const std::vector<JointPair>& pairs,
                  std::vector<JointLink>& links, Diagnostics& diagnostics) {
     const auto find = [&](const Character& character, const std::string& name) {
-        const JointIndex joint = character.skeleton.find(name);
+        const JointIndex joint = character.skeleton.findLabel(name);
         if (joint == noJoint)
             diagnostics.warn({character.file},
                              fmt::format("there is no joint \"{}\", so the pair that names it is left out", name));
         return joint;
     };
-    for (const JointPair& pair : pairs) {
+    for (const JointPair& given : pairs) {
+        const JointPair pair = cutBetweenJoints(source.skeleton, target.skeleton, given);
         const JointIndex from = find(source, pair.source);
         const JointIndex to = find(target, pair.target);
         if (from != noJoint && to != noJoint)
             links[to] = {.source = from, .paired = true};
     }
-    return std::ranges::any_of(links, &JointLink::paired);
 }
 
 /// Joints on the way to a role's joint are left alone, as they would move it.
@@ -166,7 +182,23 @@ void linkByNames(const Character& source, const Character& target, const TwistSt
     }
 }
 
-void requireHumanoid(const Character& character) {
+void requireLengths(const Character& character) {
+    const std::vector<MappingProblem> problems = checkMapping(character);
+    if (const auto found = std::ranges::find(problems, MappingFault::NoLength, &MappingProblem::fault);
+        found != problems.end())
+        throw Error({character.file}, fmt::format("{}, so no pose can be read from it. Export the file again with its "
+                                                  "bones' offsets, or correct the roles in a mapping table",
+                                                  found->message));
+}
+
+/// Limbs alone go by roles, but a trunk that is no humanoid's has been mapped wrongly, or is an animal's.
+bool goesByRoles(const RoleMap& roles) {
+    return isHumanoid(roles) || (hasLimbs(roles) && !roles.has(Role::Hips));
+}
+
+void requireRoles(const Character& character) {
+    if (goesByRoles(character.roles))
+        return;
     std::string names;
     for (const Role role : missingRoles(character))
         names += fmt::format("{}{}", names.empty() ? "" : ", ", roleName(role));
@@ -181,11 +213,18 @@ void requireHumanoid(const Character& character) {
 std::vector<JointLink> linkJoints(const Character& source, const Character& target, const TwistStage& twist,
                                   const std::vector<JointPair>& pairs, Diagnostics& diagnostics) {
     std::vector<JointLink> links(target.skeleton.size());
-    if (isHumanoid(source.roles) && isHumanoid(target.roles))
+    if (goesByRoles(source.roles) && goesByRoles(target.roles)) {
+        requireLengths(source);
+        requireLengths(target);
         linkByRoles(source, target, links);
-    if (!linkByPairs(source, target, pairs, links, diagnostics)) {
-        requireHumanoid(source);
-        requireHumanoid(target);
+    }
+    linkByPairs(source, target, pairs, links, diagnostics);
+    if (std::ranges::count(links, noJoint, &JointLink::source) == std::ssize(links)) {
+        requireRoles(source);
+        requireRoles(target);
+        throw Error({source.file}, fmt::format("it has no part of the body in common with {}; mirror one of them, or "
+                                               "give joint pairs",
+                                               toUtf8(target.file)));
     }
     linkByNames(source, target, twist, links);
     return links;

@@ -17,7 +17,7 @@ struct JointLink {
 };
 
 /// One link for each target joint: by roles, then by the user's pairs, then by equal names under linked parents.
-/// Throws Error when either side is no humanoid and no pair is usable.
+/// Throws Error when nothing can be linked, or a limb has no length.
 std::vector<JointLink> linkJoints(const Character& source, const Character& target, const TwistStage& twist,
                                   const std::vector<JointPair>& pairs, Diagnostics& diagnostics);
 

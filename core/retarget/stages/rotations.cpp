@@ -1,6 +1,7 @@
 #include "core/retarget/stages/rotations.h"
 
 #include "core/humanoid/body_measures.h"
+#include "core/humanoid/file_space.h"
 #include "core/math/rotation.h"
 
 namespace understudy {
@@ -80,6 +81,8 @@ RotationStage::RotationStage(const Character& source, const Clip& motion, const 
         prepareDrivers(source, links);
         if (isHumanoid(source.roles) && isHumanoid(target.roles))
             anchorAtHips(source);
+        else if (hasLimbs(source.roles) && hasLimbs(target.roles) && std::ranges::none_of(links, &JointLink::paired))
+            anchorLoneLimbs(source, links);
         else
             anchorAtFirstPair(source, links);
     }
@@ -135,6 +138,18 @@ void RotationStage::anchorAtHips(const Character& source) {
     anchorShift_.y() = targetHeight - sourceHeight * scale_; // Ankles are not equally high.
 }
 
+/// A limb alone goes where the performer's is. A whole body stays where it stands, as a limb has no travel to give it.
+void RotationStage::anchorLoneLimbs(const Character& source, const std::vector<JointLink>& links) {
+    const float sourceSize = bodySize(source.skeleton, source.roles, source.reference.world);
+    if (sourceSize > 1e-6F)
+        scale_ = bodySize(target_.skeleton, target_.roles, target_.reference.world) / sourceSize;
+    for (JointIndex joint = 0; joint < target_.skeleton.size() && !isHumanoid(target_.roles); ++joint) {
+        const auto isAbove = [&](JointIndex first) { return target_.skeleton.isAncestor(first, joint); };
+        if (links[joint].source != noJoint && std::ranges::none_of(loneLimbs_, isAbove))
+            loneLimbs_.push_back(joint);
+    }
+}
+
 void RotationStage::anchorAtFirstPair(const Character& source, const std::vector<JointLink>& links) {
     const auto first = static_cast<JointIndex>(std::ranges::find_if(links, &JointLink::paired) - links.begin());
     sourceAnchor_ = {links[first].source, links[first].source};
@@ -175,6 +190,11 @@ Quat RotationStage::drivenRotation(const Driver& driver, const WorldPose& source
 
 void RotationStage::placeBody(const WorldPose& sourceWorld, LocalPoseRef local) const {
     const Skeleton& skeleton = target_.skeleton;
+    for (const JointIndex first : loneLimbs_)
+        local[first].translation = worldTransform(skeleton, local, skeleton.parent(first)).inverse() *
+                                   (placement_ * (sourceWorld.position(drivers_[first].link.source) * scale_));
+    if (mover_ == noJoint)
+        return;
     const Vec3 wanted = placement_ * (anchorPoint(sourceWorld, sourceAnchor_) * scale_) + anchorShift_;
     const Vec3 now = (worldTransform(skeleton, local, targetAnchor_[0]).translation +
                       worldTransform(skeleton, local, targetAnchor_[1]).translation) /

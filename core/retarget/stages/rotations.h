@@ -39,6 +39,7 @@ private:
 
     void prepareDrivers(const Character& source, const std::vector<JointLink>& links);
     void anchorAtHips(const Character& source);
+    void anchorLoneLimbs(const Character& source, const std::vector<JointLink>& links);
     void anchorAtFirstPair(const Character& source, const std::vector<JointLink>& links);
     Quat drivenRotation(const Driver& driver, const WorldPose& sourceWorld, const Quat& parent) const;
     void placeBody(const WorldPose& sourceWorld, LocalPoseRef local) const;
@@ -48,6 +49,7 @@ private:
     std::vector<Driver> drivers_;
     std::vector<Limb> twistedLimbs_;
     std::vector<LooseEnd> looseEnds_;
+    std::vector<JointIndex> loneLimbs_; ///< The first joint of each, in a target that has no trunk.
     Anchor sourceAnchor_{};
     Anchor targetAnchor_{};
     JointIndex mover_ = noJoint; ///< The target joint that takes the travel.
