@@ -270,7 +270,7 @@ void ContactsPanel::goToWorst(int row, int column) {
     // The result's worst frames have been carried through the edits; the others are still the source's.
     const auto source = column == 1 ? activeTake(document(), ItemKind::Take) : nullptr;
     view().setFrame(source ? qRound(worst.frame * source->clip.frameTime() / view().frameTime()) : worst.frame);
-    view().selectRole(document().target(), limbRoles[worst.limb].end);
+    view().selectRole(document().target(), roleOf(worst.part));
 }
 
 void ContactsPanel::pinSelected() {
