@@ -1,6 +1,7 @@
 #include "core/builtin/builtin.h"
 
-#include "core/builtin/puppet.h"
+#include "core/builtin/acting.h"
+#include "core/math/rotation.h"
 
 #include <mutex>
 
@@ -9,8 +10,8 @@ namespace {
 
 using builtin::Physique;
 
-constexpr std::string_view walkName = "walk";
-constexpr std::string_view touchesName = "touches";
+constexpr std::string_view boxName = "box";
+constexpr std::string_view staircaseName = "staircase";
 
 constexpr std::array physiques{
     Physique{.name = "average", .colour = {0.72F, 0.58F, 0.46F, 1}},
@@ -66,6 +67,70 @@ const Mannequin& mannequin(std::size_t index) {
     return *made[index];
 }
 
+/// The performer, and a second one who does the same half a turn round the origin.
+Asset withPartner(Asset asset) {
+    const int count = asset.skeleton.size();
+    std::vector<Joint> joints = asset.skeleton.joints();
+    for (Joint joint : asset.skeleton.joints()) {
+        joint.name.insert(0, "partner:");
+        joint.parent += joint.parent == noJoint ? 0 : count;
+        joints.push_back(std::move(joint));
+    }
+    asset.skeleton = Skeleton(std::move(joints), asset.skeleton.space());
+    Clip both = Clip::uninitialised(2 * count, asset.clip.frameCount(), asset.clip.frameTime());
+    for (int frame = 0; frame < both.frameCount(); ++frame) {
+        const LocalPoseView own = asset.clip.frame(frame);
+        std::ranges::copy(own, std::ranges::copy(own, both.frame(frame).begin()).out);
+        both.frame(frame)[count] = Transform{rotationAbout(Vec3::UnitY(), pi)} * own[0];
+    }
+    asset.clip = std::move(both);
+    SkinnedMesh mesh = *asset.mesh;
+    mesh.parts.push_back(mesh.parts.front());
+    mesh.parts.back().name.insert(0, "partner:");
+    for (VertexWeights& vertex : mesh.parts.back().weights)
+        for (std::size_t slot = 0; slot < vertex.joints.size(); ++slot)
+            vertex.joints[slot] += vertex.weights[slot] > 0 ? count : 0;
+    asset.mesh = std::make_shared<SkinnedMesh>(std::move(mesh));
+    return asset;
+}
+
+Clip acted(const builtin::Script& script, const Mannequin& performer) {
+    return builtin::act(script, performer.sculpture, performer.armature);
+}
+
+struct BuiltinClip {
+    std::string_view name;
+    Clip (*perform)(const Mannequin&) = nullptr;
+    BuiltinCompany company;
+};
+
+constexpr std::array builtinClips{
+    BuiltinClip{"walk", [](const Mannequin& by) { return builtin::walkClip(by.sculpture.anatomy(), by.armature); }},
+    BuiltinClip{"touches", [](const Mannequin& by) { return builtin::touchClip(by.sculpture, by.armature); }},
+    BuiltinClip{"handshake", [](const Mannequin& by) { return acted(builtin::greetingScript(), by); }, {.people = 2}},
+    BuiltinClip{"carry", [](const Mannequin& by) { return acted(builtin::carryingScript(), by); }, {.prop = boxName}},
+    BuiltinClip{"stairs",
+                [](const Mannequin& by) { return acted(builtin::stairsScript(by.sculpture), by); },
+                {.scene = staircaseName}},
+};
+
+Clip boxTrack() {
+    const Clip carrying = acted(builtin::carryingScript(), mannequin(0));
+    Clip track = Clip::uninitialised(1, carrying.frameCount(), carrying.frameTime());
+    for (int frame = 0; frame < track.frameCount(); ++frame)
+        track.frame(frame)[0] = builtin::carriedBoxAt(static_cast<float>(frame) / builtin::actingRate,
+                                                      {mannequin(0).armature, carrying.frame(frame)});
+    return track;
+}
+
+Asset objectAsset(std::string_view name, MeshPart part, Clip track) {
+    return {.file = name,
+            .skeleton = Skeleton({Joint{.name = std::string(name)}}, mannequin(0).armature.skeleton.space()),
+            .clip = std::move(track),
+            .mesh = std::make_shared<SkinnedMesh>(SkinnedMesh{{std::move(part)}, {}}),
+            .inCoreSpace = true};
+}
+
 } // namespace
 
 std::vector<std::string> builtinCharacterNames() {
@@ -75,16 +140,30 @@ std::vector<std::string> builtinCharacterNames() {
 }
 
 std::vector<std::string> builtinClipNames() {
-    return {std::string(walkName), std::string(touchesName)};
+    std::vector<std::string> names(builtinClips.size());
+    std::ranges::transform(builtinClips, names.begin(), &BuiltinClip::name);
+    return names;
+}
+
+std::vector<std::string> builtinObjectNames() {
+    return {std::string(boxName), std::string(staircaseName)};
+}
+
+BuiltinCompany builtinCompany(std::string_view clip) {
+    const auto* const found = std::ranges::find(builtinClips, clip, &BuiltinClip::name);
+    return found == builtinClips.end() ? BuiltinCompany() : found->company;
 }
 
 std::optional<Asset> builtinAsset(std::string_view name) {
-    if (name == walkName || name == touchesName) {
-        const Mannequin& performer = mannequin(0);
-        return performer.asset(name, name == walkName
-                                         ? builtin::walkClip(performer.sculpture.anatomy(), performer.armature)
-                                         : builtin::touchClip(performer.sculpture, performer.armature));
+    if (const auto* const clip = std::ranges::find(builtinClips, name, &BuiltinClip::name);
+        clip != builtinClips.end()) {
+        Asset asset = mannequin(0).asset(name, clip->perform(mannequin(0)));
+        return clip->company.people > 1 ? withPartner(std::move(asset)) : asset;
     }
+    if (name == boxName)
+        return objectAsset(name, builtin::boxMesh(), boxTrack());
+    if (name == staircaseName)
+        return objectAsset(name, builtin::staircaseMesh(), {});
     const auto* const found = std::ranges::find(physiques, name, &Physique::name);
     if (found == physiques.end())
         return std::nullopt;

@@ -9,6 +9,7 @@ namespace understudy::builtin {
 class Puppet {
 public:
     explicit Puppet(const Armature& armature) : armature_(&armature), pose_(restPose(armature.skeleton)) {}
+    Puppet(const Armature& armature, LocalPoseView pose) : armature_(&armature), pose_(pose.begin(), pose.end()) {}
 
     const LocalPose& pose() const { return pose_; }
     Transform& local(Role role) { return pose_[armature_->roles[role]]; }
