@@ -62,6 +62,7 @@ Project fromAdopted(Job& job, Project project) {
 Project assembled(Job& job) {
     Project project = job.adopted ? fromAdopted(job, *job.adopted) : fromSources(job);
     project.output = job.settings.output;
+    addCompany(job, project);
     for (Overlay overlay : job.overlays) {
         for (ClipRecipe& clip : project.clips)
             clip.lead().parts.push_back({static_cast<int>(project.takes.size()), overlay.drive});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
+#include "app/cli/company.h"
 #include "core/base/progress.h"
 #include "core/io/formats/formats.h"
 #include "core/project/project.h"
@@ -33,6 +34,7 @@ struct Job {
     JobSettings settings;
     std::vector<AssetRef> sources; ///< Where a command takes several, in place of the file in `source`.
     std::vector<Overlay> overlays;
+    Company company;
     std::optional<Project> adopted;
     std::filesystem::path projectFile;
     /// The options that were given for `source` and for the clip in `settings`, so that each of several gets them.

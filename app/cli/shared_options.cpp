@@ -112,6 +112,7 @@ Setter setAsset(AssetRef& into) {
         AssetRef named = assetNamed(text);
         into.file = std::move(named.file);
         into.builtin = std::move(named.builtin);
+        into.person = named.person;
     };
 }
 

@@ -336,7 +336,9 @@ Project projectForInput(const Project& recipe, const fs::path& input) {
     ClipRecipe& clip = project.clip();
     clip.name.clear();
     clip.exported = true;
-    clip.lead() = {0, project.characters.empty() ? noItem : 0, {}, clip.lead().drive};
+    clip.performers = {{0, project.characters.empty() ? noItem : 0, {}, clip.lead().drive}};
+    clip.props.clear(); // As the other performers, these go with one take.
+    clip.scene = {};
     clip.retarget.corrections.clear(); // They are about one take's frames.
     return project;
 }

@@ -2,9 +2,10 @@
 #include "core/humanoid/doubts.h"
 #include "core/humanoid/drive.h"
 #include "core/humanoid/whole_body.h"
+#include "core/project/ensemble_steps.h"
 #include "core/project/solve.h"
-#include "core/project/steps.h"
 
+#include <deque>
 #include <fmt/format.h>
 
 // The solve knows only ordinary humanoids. Here a partial or head-rooted body is made into one, and the regions that
@@ -50,6 +51,7 @@ public:
             held_ = regionsHeld(own_.roles, target.own().roles);
     }
 
+    const Character& own() const { return own_; }
     /// The regions to which the take gives motion of its own.
     BodyRegions regions() const { return drive_ & held_; }
     /// Those, and the legs that the solve stands under a trunk that has none.
@@ -58,6 +60,12 @@ public:
     }
 
     RetargetResult solve(Diagnostics& diagnostics, const Progress& progress) {
+        const CastMember one = actor(target_.body(), diagnostics);
+        return retargetClip(one.source, one.motion, one.target, one.settings, diagnostics, progress);
+    }
+
+    /// What the solve gets. It refers to this share.
+    CastMember actor(const Body& target, Diagnostics& diagnostics) {
         if (source_.take->clip.empty())
             throw Error({own_.file}, "it holds no motion to retarget; the take comes first, and then the character "
                                      "that is to perform it");
@@ -69,13 +77,13 @@ public:
         if (byRoles_)
             limitContacts(diagnostics);
         if (!makesWhole_ && drive_ == BodyRegions())
-            return retargetClip(bodyOf(source_), source_.take->clip, target_.body(), settings_, diagnostics, progress);
-        Take take = makesWhole_ ? wholeTake(*source_.take) : *source_.take;
+            return {bodyOf(source_), source_.take->clip, target, settings_};
+        Take& take = changed_ = makesWhole_ ? wholeTake(*source_.take) : *source_.take;
         if (makesWhole_ && !hasLegs(own_.roles) && hasLegs(target_.own().roles))
             standOnStandIns(take);
         stillOtherRegions(solvedRegions(), take);
         const Body body{take.character, (makesWhole_ ? source_.wholeSurface : source_.surface).get()};
-        return retargetClip(body, take.clip, target_.body(), settings_, diagnostics, progress);
+        return {body, take.clip, target, settings_};
     }
 
 private:
@@ -106,6 +114,7 @@ private:
     bool makesWhole_;
     BodyRegions drive_;
     BodyRegions held_;
+    Take changed_;
 };
 
 void addPart(const PartSource& part, const Target& target, RetargetSettings settings, Clip& clip,
@@ -127,6 +136,20 @@ void addPart(const PartSource& part, const Target& target, RetargetSettings sett
     overlayRegions(target.character(), share.regions(), motion, clip);
 }
 
+/// What follows the solve of a performer's first take.
+void completePerformance(const Share& first, const Target& moved, const Driving& driving,
+                         const RetargetSettings& settings, Clip& clip, Diagnostics& diagnostics,
+                         const Progress& progress) {
+    warnOfDoubts(first.own(), Party::Source, diagnostics);
+    warnOfDoubts(moved.own(), Party::Target, diagnostics);
+    restOtherRegions(moved.character(), first.solvedRegions(), clip);
+    const auto parts = static_cast<float>(driving.parts.size());
+    for (std::size_t i = 0; i < driving.parts.size(); ++i)
+        addPart(driving.parts[i], moved, settings, clip, diagnostics,
+                progress.part(static_cast<float>(i) / parts, static_cast<float>(i + 1) / parts));
+    clip = moved.toOwn(std::move(clip));
+}
+
 } // namespace
 
 Take wholeTake(const Take& take) {
@@ -140,13 +163,30 @@ RetargetResult perform(const Loaded& source, const Loaded& target, const Driving
     const float each = 1 / static_cast<float>(driving.parts.size() + 1);
     Share first(source, driving.drive, moved, settings);
     RetargetResult result = first.solve(diagnostics, progress.part(0, each));
-    warnOfDoubts(source.take->character, Party::Source, diagnostics);
-    warnOfDoubts(target.take->character, Party::Target, diagnostics);
-    restOtherRegions(moved.character(), first.solvedRegions(), result.clip);
-    for (std::size_t i = 0; i < driving.parts.size(); ++i)
-        addPart(driving.parts[i], moved, settings, result.clip, diagnostics,
-                progress.part(each * static_cast<float>(i + 1), each * static_cast<float>(i + 2)));
-    result.clip = moved.toOwn(std::move(result.clip));
+    completePerformance(first, moved, driving, settings, result.clip, diagnostics, progress.part(each, 1));
+    return result;
+}
+
+EnsembleResult performTogether(std::span<const Engagement> parts, const Surroundings& surroundings, float floor,
+                               Diagnostics& diagnostics, const Progress& progress) {
+    std::deque<Target> targets; // The actors refer to all three.
+    std::deque<Character> standing;
+    std::deque<Share> shares;
+    std::vector<CastMember> cast;
+    for (const Engagement& part : parts) {
+        const Target& target = targets.emplace_back(*part.target, hasLimbs(part.source->take->character.roles));
+        standing.emplace_back(target.character()).floor = floor;
+        Share& share = shares.emplace_back(*part.source, part.driving.drive, target, part.settings);
+        cast.push_back(share.actor({standing.back(), target.body().surface}, diagnostics));
+    }
+    EnsembleResult result = retargetEnsemble(cast, surroundings, diagnostics, progress);
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        Clip& clip = result.actors[i].clip;
+        clip.name = cast[i].motion.name;
+        clip.curves = cast[i].motion.curves;
+        completePerformance(shares[i], targets[i], parts[i].driving, parts[i].settings, clip, diagnostics,
+                            progress.part(1, 1));
+    }
     return result;
 }
 

@@ -1,6 +1,6 @@
 #include "core/edit/loops.h"
 #include "core/humanoid/ik_bones.h"
-#include "core/project/steps.h"
+#include "core/project/ensemble_steps.h"
 
 namespace understudy {
 namespace {
@@ -12,6 +12,15 @@ std::vector<FrameMark> markersToCarry(std::vector<FrameMark> marks) {
         mark.entry = FrameMark::noEntry;
     return marks;
 }
+
+/// All but what cannot change a summary.
+SceneItem withoutLooks(SceneItem item) {
+    item.colour.reset();
+    item.visible = true;
+    return item;
+}
+
+} // namespace
 
 Prepared prepare(LoadedPtr source, const EditList& edits, bool keepGoing, const Progress& progress) {
     if (edits.empty())
@@ -28,7 +37,6 @@ Prepared prepare(LoadedPtr source, const EditList& edits, bool keepGoing, const 
     return {std::make_shared<Loaded>(std::move(loaded)), std::move(edited)};
 }
 
-/// What the steps before the last one have to say.
 Result begunResult(const Prepared& prepared, const Attempt<RetargetResult>* moved) {
     Result result{.marks = markersToCarry(prepared.edited.marks),
                   .diagnostics = prepared.edited.diagnostics,
@@ -53,15 +61,6 @@ void finishResult(Result& result, Take take, const EditList& edits, EditContext 
         result.failedEdit = edited.failedEdit;
     }
 }
-
-/// All but what cannot change a summary.
-SceneItem withoutLooks(SceneItem item) {
-    item.colour.reset();
-    item.visible = true;
-    return item;
-}
-
-} // namespace
 
 Take editTake(Take take, const EditList& edits, Diagnostics& diagnostics, EditContext context) {
     context.loadTake = [&](const std::filesystem::path& file) {
@@ -122,6 +121,7 @@ Pipeline::Pipeline() : files_(std::make_shared<FileSteps>()), performers_(std::m
 Pipeline Pipeline::remembering() const {
     Pipeline pipeline = *this;
     pipeline.clips_ = std::make_shared<ClipSteps>();
+    pipeline.ensembles_ = std::make_shared<EnsembleSteps>();
     return pipeline;
 }
 
@@ -203,6 +203,8 @@ ClipSummary summaryOf(const Loaded& source, const Result& result, const Analysis
 
 std::shared_ptr<const ClipSummary> Pipeline::summarise(const Project& project, const ClipRecipe& clip,
                                                        const Progress& progress) const {
+    if (isEnsemble(clip))
+        return summariseEnsemble(project, clip, progress);
     const SceneItem source = withoutLooks(sourceOf(project, clip));
     const SceneItem* character = project.character(clip);
     ClipRecipe recipe = clip; // Without what the list alone changes.
@@ -234,6 +236,7 @@ void Pipeline::dropOldPreviews() const {
     clips_->prepared.dropBefore(revision_);
     clips_->retargeted.dropBefore(revision_);
     clips_->results.dropBefore(revision_);
+    ensembles_->dropBefore(revision_);
     clips_->analyses.dropBefore(revision_ - 1);
     clips_->quality.dropBefore(revision_ - 1);
     files_->floors.dropBefore(revision_);
@@ -249,6 +252,7 @@ void Pipeline::dropOldAnalyses() const {
 
 void Pipeline::dropOldSummaries() const {
     clips_->summaries.dropBefore(revision_);
+    ensembles_->summaries.dropBefore(revision_);
 }
 
 } // namespace understudy

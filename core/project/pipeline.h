@@ -5,6 +5,8 @@
 
 namespace understudy {
 
+struct Ensemble;
+
 struct LoadOptions {
     Purpose purpose = Purpose::Keep;
     bool withSurface = true;
@@ -37,6 +39,9 @@ public:
     /// Unless this is remembering(), a result has no `source` and no `retargeted`, and no `take` after a failure.
     ResultPtr result(LoadedPtr source, const LoadedPtr& target, const ClipRecipe& recipe, const Progress& progress = {},
                      std::vector<PartSource> parts = {}) const;
+    /// For a clip that isEnsemble(), and whose lead has a take: all its performers and props, from their files.
+    std::shared_ptr<const Ensemble> ensemble(const Project& project, const ClipRecipe& clip,
+                                             const Progress& progress = {}) const;
     /// `output` is the result of the same target and recipe from a remembering pipeline, and has its take.
     std::shared_ptr<const Analysis> analyse(const ResultPtr& output, const LoadedPtr& target, const ClipRecipe& recipe,
                                             const Extras& extras, const Progress& progress = {}) const;
@@ -52,13 +57,19 @@ public:
     struct FileSteps;
     struct PerformerSteps;
     struct ClipSteps;
+    struct EnsembleSteps;
 
 private:
     class Loader;
+    class EnsembleMaker;
+
+    std::shared_ptr<const ClipSummary> summariseEnsemble(const Project& project, const ClipRecipe& clip,
+                                                         const Progress& progress) const;
 
     std::shared_ptr<FileSteps> files_;
     std::shared_ptr<PerformerSteps> performers_;
-    std::shared_ptr<ClipSteps> clips_; ///< Null unless remembering.
+    std::shared_ptr<ClipSteps> clips_;         ///< Null unless remembering.
+    std::shared_ptr<EnsembleSteps> ensembles_; ///< Likewise.
     int revision_ = 0;
 };
 

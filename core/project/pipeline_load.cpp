@@ -1,5 +1,6 @@
 #include "core/humanoid/body_measures.h"
 #include "core/humanoid/whole_body.h"
+#include "core/project/people.h"
 #include "core/project/steps.h"
 
 #include <fmt/format.h>
@@ -36,6 +37,7 @@ public:
     /// A file of several animations is kept whole. Any other is kept only by a pipeline that keeps everything.
     Attempt<FileContents> contents() const {
         AssetRef ref = item_.asset;
+        ref.person = 0;
         const bool shared = holdsSeveralClips(ref);
         if (shared)
             ref.clip.clear();
@@ -74,10 +76,11 @@ private:
             file.report(notes);
             loaded.clipNames = file.value->asset.clipNames;
             loaded.positionsAlone = file.value->asset.points != nullptr;
-            if (file.value->clips.empty() && (item_.asset.clip.empty() || !holdsSeveralClips(item_.asset)))
-                return understandAsset(usedUp(std::move(file.value)).asset, item_.asset, item_.overrides, notes,
-                                       purpose);
-            Asset asset = withAnimation(*file.value, item_.asset.clip, notes);
+            const bool lone =
+                file.value->clips.empty() && (item_.asset.clip.empty() || !holdsSeveralClips(item_.asset));
+            Asset asset =
+                lone ? usedUp(std::move(file.value)).asset : withAnimation(*file.value, item_.asset.clip, notes);
+            loaded.people = choosePerson(asset, item_.asset.person, purpose, notes);
             Overrides overrides = item_.overrides;
             if (floor) {
                 overrides.floor = floor;

@@ -4,6 +4,8 @@
 #include "core/builtin/builtin.h"
 #include "core/io/formats/formats.h"
 
+#include <charconv>
+
 namespace understudy {
 namespace {
 
@@ -48,9 +50,19 @@ bool saysNothing(std::string_view animation) {
 
 AssetRef assetNamed(std::string_view text) {
     const fs::path file = pathFromUtf8(text);
+    const std::size_t hash = text.rfind('#');
+    if (int person = 0; hash != std::string_view::npos && hash > 0 && !isOnDisk(file)) {
+        const char* const end = text.data() + text.size();
+        if (std::from_chars(text.data() + hash + 1, end, person).ptr == end && person > 0) {
+            AssetRef asset = assetNamed(text.substr(0, hash));
+            asset.person = person;
+            return asset;
+        }
+    }
     const auto listedIn = [&](const std::vector<std::string>& names) { return std::ranges::count(names, text) > 0; };
     std::error_code ignored;
-    if ((listedIn(builtinCharacterNames()) || listedIn(builtinClipNames())) && !fs::is_regular_file(file, ignored))
+    if ((listedIn(builtinCharacterNames()) || listedIn(builtinClipNames()) || listedIn(builtinObjectNames())) &&
+        !fs::is_regular_file(file, ignored))
         return {.builtin = std::string(text)};
     return {.file = file};
 }
@@ -129,6 +141,11 @@ void changeInputFiles(Project& project, const std::function<void(fs::path&)>& ch
             for (EditEntry& entry : *list)
                 if (auto* join = std::get_if<edits::Join>(&entry.edit))
                     paths.push_back(&join->file);
+    for (ClipRecipe& clip : project.clips) {
+        for (PropRecipe& prop : clip.props)
+            paths.insert(paths.end(), {&prop.track.file, &prop.mesh.asset.file});
+        paths.push_back(&clip.scene.asset.file);
+    }
     for (fs::path* path : paths)
         if (!path->empty())
             change(*path);

@@ -10,7 +10,8 @@
 
 namespace understudy {
 
-/// A built-in when `text` is the name of one and of no file; otherwise a file.
+/// A built-in when `text` is the name of one and of no file; otherwise a file. Either may end in "#2" for its second
+/// person, unless a file has that whole name.
 AssetRef assetNamed(std::string_view text);
 
 /// Where a body surface comes from. With none of it, from the character's own mesh or proportions.
@@ -43,6 +44,44 @@ struct PartTake {
     bool operator==(const PartTake&) const = default;
 };
 
+/// When and where a take or a track stands in its clip's world.
+struct Offset {
+    double seconds = 0;        ///< It starts this much later.
+    Vec3 place = Vec3::Zero(); ///< Metres, after the turn.
+    float turn = 0;            ///< Degrees to the left, about the origin.
+
+    bool operator==(const Offset&) const = default;
+};
+
+/// What is about one performer's joints and frames. The lead's are in the clip's own settings and edits instead.
+struct OwnSettings {
+    std::vector<JointPair> pairs;
+    std::vector<ContactCorrection> corrections;
+    EditList sourceEdits; ///< These two pose, and follow the clip's.
+    EditList edits;
+
+    bool operator==(const OwnSettings&) const = default;
+};
+
+/// A mesh with no skeleton. An OBJ, PLY or STL has the units and up axis of the clip's takes, unless these are given.
+struct MeshRef {
+    AssetRef asset;
+    std::optional<double> metresPerUnit;
+    std::optional<UpAxis> up;
+
+    bool operator==(const MeshRef&) const = default;
+};
+
+/// A rigid object that a clip's performers handle.
+struct PropRecipe {
+    AssetRef track;
+    MeshRef mesh;
+    Offset offset;
+    std::filesystem::path output; ///< As Casting::output.
+
+    bool operator==(const PropRecipe&) const = default;
+};
+
 /// A take on a character, as places in the project's lists. With no character the take keeps its own skeleton.
 struct Casting {
     int take = noItem;
@@ -50,6 +89,9 @@ struct Casting {
     std::string animation; ///< One of the take's file's, in place of the take's own choice.
     BodyRegions drive;     ///< The parts that the take moves.
     std::vector<PartTake> parts;
+    Offset offset;
+    OwnSettings own;
+    std::filesystem::path output; ///< Empty to go with the project's export.
 
     bool operator==(const Casting&) const = default;
 };
@@ -57,11 +99,13 @@ struct Casting {
 /// How one animation is made: its take is edited, retargeted, and edited again.
 struct ClipRecipe {
     std::string name;                           ///< Empty for the name that clipName() finds.
-    std::vector<Casting> performers{Casting()}; ///< Exactly one.
+    std::vector<Casting> performers{Casting()}; ///< Never empty. The first is the lead, and the others have takes.
     EditList sourceEdits;
     RetargetSettings retarget;
     EditList edits;
     bool exported = true;
+    std::vector<PropRecipe> props;
+    MeshRef scene; ///< May be empty.
 
     Casting& lead() { return performers.front(); }
     const Casting& lead() const { return performers.front(); }

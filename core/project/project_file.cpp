@@ -101,6 +101,8 @@ static void transfer(const Node& node, AssetRef& ref) {
     members.ifAny("layout", ref.read.layout);
     members.ifAny("encoding", ref.read.encoding);
     members.ifAny("skeleton", ref.read.skeleton);
+    members.ifAny("person", ref.person);
+    node.expect(ref.person >= 0, "of a person who is counted from 1");
     members.finish();
 }
 
@@ -311,6 +313,32 @@ static void transfer(const Node& node, PartTake& part) {
     members.finish();
 }
 
+static void transfer(const Node& node, Offset& offset) {
+    Members members(node);
+    members.always("seconds", offset.seconds);
+    members.always("place", offset.place);
+    members.always("turn", within(offset.turn, -360, 360));
+    members.finish();
+}
+
+static void transfer(const Node& node, MeshRef& mesh) {
+    Members members(node);
+    members.required("asset", mesh.asset);
+    node.expect(!mesh.asset.empty(), "of an asset with a file");
+    transferPositive(members, "metres_per_unit", mesh.metresPerUnit, node.reading());
+    members.ifAny("up", mesh.up);
+    members.finish();
+}
+
+static void transfer(const Node& node, PropRecipe& prop) {
+    Members members(node);
+    members.required("track", prop.track);
+    members.required("mesh", prop.mesh);
+    members.ifAny("offset", prop.offset);
+    members.ifAny("output", prop.output);
+    members.finish();
+}
+
 static void transfer(const Node& node, Casting& casting) {
     Members members(node);
     members.required("take", casting.take);
@@ -318,6 +346,12 @@ static void transfer(const Node& node, Casting& casting) {
     members.always("character", casting.character);
     members.ifAny("drive", casting.drive);
     members.ifAny("parts", casting.parts);
+    members.ifAny("offset", casting.offset);
+    members.ifAny("pairs", casting.own.pairs);
+    members.ifAny("corrections", casting.own.corrections);
+    members.ifAny("source_edits", casting.own.sourceEdits);
+    members.ifAny("edits", casting.own.edits);
+    members.ifAny("output", casting.output);
     members.finish();
 }
 
@@ -326,11 +360,30 @@ static void transfer(const Node& node, ClipRecipe& clip) {
     members.ifAny("name", clip.name);
     members.always("exported", clip.exported);
     members.required("performers", clip.performers);
-    node.expect(clip.performers.size() == 1, "a clip with one performer");
+    node.expect(!clip.performers.empty(), "a clip with a performer");
+    members.ifAny("props", clip.props);
+    members.ifAny("scene", clip.scene);
     members.ifAny("source_edits", clip.sourceEdits);
     members.ifAny("retarget", clip.retarget);
     members.ifAny("edits", clip.edits);
     members.finish();
+}
+
+static void checkPlaces(const Node& node, const Project& project, const std::vector<Casting>& cast, std::size_t which) {
+    const auto check = [&](std::string_view kind, int index, int least, const std::vector<SceneItem>& items) {
+        Node{node.json, node.archive, fmt::format("{}.{}", node.place, kind)}.expect(
+            index >= least && index < std::ssize(items),
+            fmt::format("from {} to {}, a place in \"{}s\"", least, std::ssize(items) - 1, kind));
+    };
+    const Casting& casting = cast[which];
+    check("take", casting.take, cast.size() > 1 ? 0 : noItem, project.takes);
+    for (const PartTake& part : casting.parts)
+        check("take", part.take, 0, project.takes);
+    check("character", casting.character, noItem, project.characters);
+    node.expect(
+        std::ranges::count(cast, casting.take, &Casting::take) == 1 &&
+            (casting.character == noItem || std::ranges::count(cast, casting.character, &Casting::character) == 1),
+        "of a take and a character that no other performer has; list a file twice to use it twice");
 }
 
 static void transferClips(const Node& node, Members& members, Project& project) {
@@ -338,17 +391,10 @@ static void transferClips(const Node& node, Members& members, Project& project) 
     if (project.clips.empty())
         project.clips.emplace_back();
     members.always("active_clip", within(project.activeClip, 0, static_cast<double>(project.clips.size()) - 1));
-    for (std::size_t i = 0; i < project.clips.size(); ++i) {
-        const auto check = [&](std::string_view kind, int index, const std::vector<SceneItem>& items) {
-            const Node place{node.json, node.archive, fmt::format("clips[{}].performers[0].{}", i, kind)};
-            place.expect(index >= noItem && index < std::ssize(items),
-                         fmt::format("from -1 to {}, a place in \"{}s\"", std::ssize(items) - 1, kind));
-        };
-        check("take", project.clips[i].lead().take, project.takes);
-        for (const PartTake& part : project.clips[i].lead().parts)
-            check("take", part.take, project.takes);
-        check("character", project.clips[i].lead().character, project.characters);
-    }
+    for (std::size_t i = 0; i < project.clips.size(); ++i)
+        for (std::size_t k = 0; k < project.clips[i].performers.size(); ++k)
+            checkPlaces({node.json, node.archive, fmt::format("clips[{}].performers[{}]", i, k)}, project,
+                        project.clips[i].performers, k);
 }
 
 /// Version 1 had one recipe for all takes, and exported the active one. Each take becomes a clip with that recipe.

@@ -19,6 +19,7 @@ struct Loaded {
     Diagnostics diagnostics;
     std::optional<Error> error;
     std::optional<Error> surfaceError; ///< The take can still be shown, but not exported.
+    int people = 1;                    ///< In the file, where one of them was chosen.
 };
 using LoadedPtr = std::shared_ptr<const Loaded>;
 

@@ -5,6 +5,8 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/io/sheet/exposure_sheet.h"
+#include "core/project/ensemble.h"
+#include "core/project/ensemble_export.h"
 #include "core/project/export.h"
 #include "core/project/steps.h"
 
@@ -28,6 +30,8 @@ void passOn(const Loaded& loaded, Diagnostics& diagnostics) {
 
 Outcome produceClip(const Pipeline& shared, const Project& project, const ClipRecipe& clip, const LoadedPtr& target,
                     const Extras& extras, Diagnostics& diagnostics, const Progress& progress) {
+    if (isEnsemble(clip))
+        return produceEnsemble(shared, project, clip, extras, diagnostics, progress);
     const bool analysed = extras != Extras();
     const Pipeline pipeline = analysed ? shared.remembering() : shared;
     LoadedPtr source =
@@ -123,6 +127,30 @@ struct SideFiles {
     }
 };
 
+/// A clip with several figures has files of its own. The others' are as exportTakes() has them.
+std::filesystem::path exportOutcomes(std::vector<Outcome> outcomes, const Project& project,
+                                     std::span<const std::filesystem::path> inputs, Diagnostics& diagnostics,
+                                     const Progress& progress) {
+    const std::vector<int> places = exportedClips(project);
+    std::vector<Take> lone;
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+        Outcome& outcome = outcomes[i];
+        if (outcome.company.empty()) {
+            lone.push_back(std::move(outcome.take));
+            continue;
+        }
+        const std::vector<std::filesystem::path> files =
+            ensembleFiles(project, project.clips[places[i]], places.size() > 1 ? outcome.take.clip.name : "");
+        checkEnsembleFiles(files, project.output, inputs);
+        outcome.company.insert(outcome.company.begin(), std::move(outcome.take));
+        exportEnsemble(std::move(outcome.company), files, project.output, diagnostics, progress);
+        if (places.size() > 1)
+            diagnostics.note({files.front()}, "this clip has several figures, and so is written apart from the others");
+    }
+    return lone.empty() ? project.output.file
+                        : exportTakes(std::move(lone), project.output, inputs, diagnostics, progress);
+}
+
 } // namespace
 
 LoadedPtr loadTarget(const Pipeline& pipeline, const Project& project, const ClipRecipe& clip, const Extras& extras,
@@ -198,6 +226,12 @@ std::filesystem::path runProject(const Project& project, Diagnostics& diagnostic
         checkNotAnInput(project.output.file, inputs);
         checkWritable(project.output.file);
     }
+    if (const std::vector<int> places = exportedClips(project); outputs.motion && places.size() == 1) {
+        std::vector<std::filesystem::path> taken = inputs;
+        taken.insert(taken.end(), {outputs.report, outputs.sheet});
+        if (const ClipRecipe& clip = project.clips[places.front()]; isEnsemble(clip))
+            checkEnsembleFiles(ensembleFiles(project, clip), project.output, taken);
+    }
     const Extras extras{.quality = !outputs.report.empty(), .contacts = !outputs.sheet.empty()};
     std::vector<Outcome> outcomes = produce(pipeline, project, extras, diagnostics, progress.part(0, 0.7F));
 
@@ -213,13 +247,9 @@ std::filesystem::path runProject(const Project& project, Diagnostics& diagnostic
         checkNotAnInput(file, inputs);
     inputs.insert(inputs.end(), side.files.begin(), side.files.end());
 
-    std::vector<Take> takes;
-    takes.reserve(outcomes.size());
-    for (Outcome& outcome : outcomes)
-        takes.push_back(std::move(outcome.take));
     std::filesystem::path written;
     if (outputs.motion)
-        written = exportTakes(std::move(takes), project.output, inputs, diagnostics, progress.part(0.7F, 1));
+        written = exportOutcomes(std::move(outcomes), project, inputs, diagnostics, progress.part(0.7F, 1));
     for (std::size_t i = 0; i < side.files.size(); ++i) {
         if (several)
             makeFolder(side.files[i].parent_path());

@@ -12,6 +12,7 @@ struct Outcome {
     std::vector<FrameMark> marks;
     ContactTrack contacts;                ///< For each frame of `take`, when asked for.
     std::optional<QualityReport> quality; ///< When asked for and both bodies have a surface.
+    std::vector<Take> company;            ///< The clip's other performers, and then its props.
 };
 
 /// The clip's character, or null. Fits a surface only when the clip's method or the extras need one.

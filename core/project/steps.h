@@ -139,6 +139,11 @@ RetargetKey retargetKey(const Loaded& source, const Loaded& target, const Retarg
 Attempt<RetargetResult> attemptRetarget(const Loaded& source, const Loaded& target, const RetargetSettings& settings,
                                         const Driving& driving, const Progress& progress);
 
+/// The steps of a result on either side of the retarget: the source's edits; what has been said so far; the last edits.
+Prepared prepare(LoadedPtr source, const EditList& edits, bool keepGoing, const Progress& progress);
+Result begunResult(const Prepared& prepared, const Attempt<RetargetResult>* moved);
+void finishResult(Result& result, Take take, const EditList& edits, EditContext context, bool keepGoing);
+
 /// With `keepGoing`, a failure still gives a take, at the cost of a copy of the input.
 Edited attemptEdits(Take take, EditList edits, const EditContext& context, bool keepGoing);
 

@@ -4,6 +4,7 @@
 #include "app/cli/values.h"
 #include "core/base/atomic_file.h"
 #include "core/builtin/builtin.h"
+#include "core/project/ensemble_export.h"
 #include "core/project/project_file.h"
 #include "core/project/run.h"
 
@@ -68,6 +69,7 @@ void chooseOutput(Export& job) {
 /// The clips that the options ask for.
 Project projectToRun(Export& job, const Pipeline& pipeline) {
     Project project = job.project();
+    castPeopleInTurn(pipeline, project);
     if (job.allClips)
         expandToAllAnimations(pipeline, project);
     const std::vector<int> clips = exportedClips(project);
@@ -134,15 +136,15 @@ Command retargetCommand() {
         "take's frames, and the target's joints, names, units and up axis. Edits apply to the result. Several takes "
         "become several animations, each named after its clip or file.",
         {"retarget take.bvh character.glb -o result.glb", "retarget touches heavy -o result.bvh --report quality.json",
-         "retarget walk touches heavy -o set.glb"},
+         "retarget walk touches heavy -o set.glb", "retarget handshake tall -o a.glb --with handshake short b.glb"},
         {takeArgument("SOURCE...", *job),
          {"TARGET",
           fmt::format("A BVH skeleton; a glTF, VRM, FBX, Collada or MakeHuman character; or one of the built-in {}.",
                       fmt::join(builtinCharacterNames(), ", ")),
           setAsset(job->target.item.asset)}},
         {job->ownOptions({outputOption("FILE", outputHelp(), job->output), job->reportOption(), overlayOption(*job)}),
-         retargetOptions(*job), sourceOptions(*job), targetOptions(*job), setOptions(*job), exportOptions(*job),
-         editOptions(*job), generalOptions(*job)},
+         retargetOptions(*job), companyOptions(job->company), sourceOptions(*job), targetOptions(*job),
+         setOptions(*job), exportOptions(*job), editOptions(*job), generalOptions(*job)},
         runner(job, [job] { return runExport(*job); })};
 }
 

@@ -17,10 +17,13 @@ struct AssetRef {
     std::filesystem::path baseSkeleton;         ///< The .mhskel whose weights a smaller MakeHuman skeleton takes.
     std::vector<std::filesystem::path> clothes; ///< MakeHuman's .mhclo assets.
     ReadOptions read;
+    int person = 0; ///< In a file of several people, which one, from 1; 0 when nobody was chosen.
 
     bool empty() const { return file.empty() && builtin.empty(); }
     /// For lists and titles: the file's name without its folder, or the built-in's.
-    std::string label() const { return builtin.empty() ? toUtf8(file.filename()) : builtin; }
+    std::string label() const {
+        return (builtin.empty() ? toUtf8(file.filename()) : builtin) + (person > 0 ? "#" + std::to_string(person) : "");
+    }
     bool operator==(const AssetRef&) const = default;
 };
 

@@ -1,0 +1,172 @@
+#include "core/project/ensemble_export.h"
+
+#include "core/anim/unique_names.h"
+#include "core/base/atomic_file.h"
+#include "core/project/ensemble.h"
+#include "core/project/export.h"
+
+#include <fmt/format.h>
+#include <set>
+
+namespace understudy {
+namespace {
+
+/// Performers may share a file, and each has every note about it.
+void appendEachOnce(const Ensemble& ensemble, Diagnostics& diagnostics) {
+    std::set<std::string> said;
+    for (const Diagnostic& entry : diagnostics.all())
+        said.insert(entry.text());
+    const auto append = [&](const Diagnostics& more) {
+        for (const Diagnostic& entry : more.all())
+            if (said.insert(entry.text()).second)
+                diagnostics.add(entry);
+    };
+    for (const Player& player : ensemble.players)
+        for (const LoadedPtr& loaded : {player.target, player.loaded})
+            if (loaded)
+                append(loaded->diagnostics);
+    append(ensemble.diagnostics);
+    for (const Player& player : ensemble.players)
+        if (player.result)
+            append(player.result->diagnostics);
+}
+
+std::filesystem::path withSuffix(const std::filesystem::path& file, const std::string& suffix) {
+    const std::string name = fmt::format("{}-{}", toUtf8(file.stem()), suffix);
+    return file.parent_path() / filesInFolder(file, toUtf8(file.extension()), {name}).front().filename();
+}
+
+std::string stemOf(const AssetRef& asset) {
+    return asset.builtin.empty() ? toUtf8(asset.file.stem()) : asset.builtin;
+}
+
+/// The project's format for its own file, and for another the one of its ending.
+ExportSettings settingsFor(const std::filesystem::path& file, ExportSettings settings) {
+    if (const Format* byEnding = knownFormatOf(file); byEnding != nullptr && !isSameFile(file, settings.file))
+        settings.format = byEnding;
+    settings.file = file;
+    return settings;
+}
+
+/// The places in `files` of each file, in the order of their first mentions.
+std::vector<std::vector<std::size_t>> groupedByFile(std::span<const std::filesystem::path> files) {
+    std::vector<std::vector<std::size_t>> groups;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        const auto same = [&](const std::vector<std::size_t>& group) { return isSameFile(files[group[0]], files[i]); };
+        if (const auto group = std::ranges::find_if(groups, same); group != groups.end())
+            group->push_back(i);
+        else
+            groups.push_back({i});
+    }
+    return groups;
+}
+
+} // namespace
+
+Outcome produceEnsemble(const Pipeline& pipeline, const Project& project, const ClipRecipe& clip, const Extras& extras,
+                        Diagnostics& diagnostics, const Progress& progress) {
+    const Pipeline own = pipeline.remembering();
+    const float made = extras != Extras() ? 0.6F : 1;
+    const EnsemblePtr ensemble = own.ensemble(project, clip, progress.part(0, made));
+    appendEachOnce(*ensemble, diagnostics);
+    if (ensemble->error)
+        throw Error(*ensemble->error);
+    const Player& lead = ensemble->players.front();
+    Outcome outcome{.take = *lead.result->take, .marks = lead.result->marks};
+    outcome.take.clip.name = clipName(project, clip, outcome.take.clip.name);
+    if (extras != Extras()) {
+        const auto analysis = own.analyse(lead.result, lead.target, clip, extras, progress.part(made, 1));
+        outcome.contacts = analysis->contacts;
+        outcome.quality = analysis->quality;
+    }
+    for (const Player& player : std::span(ensemble->players).subspan(1))
+        outcome.company.push_back(*player.result->take);
+    for (const PlayedProp& prop : ensemble->props)
+        outcome.company.push_back(*prop.result);
+    return outcome;
+}
+
+bool holdsScenes(const Format& /*format*/) {
+    return false;
+}
+
+std::vector<std::filesystem::path> ensembleFiles(const Project& project, const ClipRecipe& clip,
+                                                 const std::string& suffix) {
+    std::vector<std::filesystem::path> files;
+    std::vector<std::string> names;
+    for (const Casting& performer : clip.performers) {
+        files.push_back(performer.output);
+        names.push_back(stemOf(performer.character == noItem ? project.takes.at(performer.take).asset
+                                                             : project.characters.at(performer.character).asset));
+    }
+    for (const PropRecipe& prop : clip.props) {
+        files.push_back(prop.output);
+        names.push_back(stemOf(prop.track));
+    }
+    names = uniqueNames(std::move(names), "figure");
+    const ExportSettings& settings = project.output;
+    bool taken = false;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        if (files[i].empty())
+            files[i] = std::exchange(taken, true) && !holdsScenes(*settings.format)
+                           ? withSuffix(settings.file, names[i])
+                           : settings.file;
+        if (!suffix.empty())
+            files[i] = withSuffix(files[i], suffix);
+    }
+    return files;
+}
+
+void checkEnsembleFiles(std::span<const std::filesystem::path> files, const ExportSettings& settings,
+                        std::span<const std::filesystem::path> inputs) {
+    for (const std::vector<std::size_t>& group : groupedByFile(files)) {
+        const std::filesystem::path& file = files[group.front()];
+        const Format& format = *settingsFor(file, settings).format;
+        if (group.size() > 1 && !holdsScenes(format))
+            throw UsageError({file}, fmt::format("{} figures are to go into this file, and {} holds one; give each a "
+                                                 "file, or use .glb, .fbx or .usda",
+                                                 group.size(), format.label));
+        checkNotAnInput(file, inputs);
+        checkWritable(file);
+    }
+}
+
+void exportEnsemble(std::vector<Take> takes, std::span<const std::filesystem::path> files,
+                    const ExportSettings& settings, Diagnostics& diagnostics, const Progress& progress) {
+    assert(takes.size() == files.size());
+    const std::string name = takes.front().clip.name;
+    const bool namedAfterFile = name == toUtf8(settings.file.stem());
+    const std::vector<std::vector<std::size_t>> groups = groupedByFile(files);
+    const float each = 1 / static_cast<float>(groups.size());
+    float done = 0;
+    for (const std::vector<std::size_t>& group : groups) {
+        const ExportSettings own = settingsFor(files[group.front()], settings);
+        std::vector<Take> figures;
+        for (const std::size_t i : group) {
+            figures.push_back(std::move(takes[i]));
+            figures.back().clip.name = namedAfterFile ? toUtf8(own.file.stem()) : name;
+        }
+        exportTakes(std::move(figures), own, {}, diagnostics, progress.part(done, done + each));
+        done += each;
+    }
+}
+
+void castPeopleInTurn(const Pipeline& pipeline, Project& project) {
+    for (const ClipRecipe& clip : project.clips) {
+        for (const Casting& first : clip.performers) {
+            if (first.take == noItem || project.takes[first.take].asset.person != 0)
+                continue;
+            std::vector<AssetRef*> uses;
+            for (const Casting& other : clip.performers)
+                if (AssetRef& asset = project.takes[other.take].asset; asset == project.takes[first.take].asset)
+                    uses.push_back(&asset);
+            if (uses.size() < 2 || pipeline.load(project.takes[first.take], {Purpose::Retarget, false})->people < 2)
+                continue;
+            int person = 0;
+            for (AssetRef* use : uses)
+                use->person = ++person;
+        }
+    }
+}
+
+} // namespace understudy
