@@ -9,10 +9,10 @@ constexpr float fingerGive = 0.008F; ///< Metres at 175 cm. Fingers slip between
 
 } // namespace
 
-std::optional<ObstacleHit> LevelFloor::nearest(const Vec3& pointWorld, float range) const {
+std::optional<ObstacleHit> GroundPlane::nearest(const Vec3& pointWorld, float range) const {
     if (!mayReach(pointWorld, range))
         return std::nullopt;
-    return ObstacleHit{Vec3::UnitY(), pointWorld.y() - height_, noLink};
+    return ObstacleHit{normal_, pointWorld.dot(normal_) - height_, noLink};
 }
 
 std::optional<ObstacleHit> SegmentObstacle::nearest(const Vec3& pointWorld, float range) const {

@@ -23,15 +23,24 @@ protected:
     ~Obstacle() = default;
 };
 
-class LevelFloor final : public Obstacle {
+class GroundPlane final : public Obstacle {
 public:
-    explicit LevelFloor(float height) : height_(height) {}
+    explicit GroundPlane(float height = 0) : normal_(Vec3::UnitY()), height_(height) {}
+    /// `normal` is a unit vector that points up.
+    GroundPlane(const Vec3& point, const Vec3& normal) : normal_(normal), height_(point.dot(normal)) {}
+
+    const Vec3& normal() const { return normal_; }
+    /// The height of the ground straight above or below a point.
+    float heightAt(const Vec3& point) const { return point.y() + (height_ - point.dot(normal_)) / normal_.y(); }
 
     std::optional<ObstacleHit> nearest(const Vec3& pointWorld, float range) const override;
-    bool mayReach(const Vec3& pointWorld, float range) const override { return pointWorld.y() - height_ <= range; }
+    bool mayReach(const Vec3& pointWorld, float range) const override {
+        return pointWorld.dot(normal_) - height_ <= range;
+    }
 
 private:
-    float height_;
+    Vec3 normal_;
+    float height_; ///< Along the normal.
 };
 
 /// A segment of the same body, or of another. It refers to the flesh.

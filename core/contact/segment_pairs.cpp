@@ -25,6 +25,9 @@ constexpr Gives legGives{{{
     {{neverMeet, 0.005F, 0.005F, 0.005F, 0.005F}},
 }}};
 
+/// Likewise, by which each kind may sink into another character. The smaller kind of a pair is its probe.
+constexpr EnumArray<SegmentKind, float> strangersGives{{0.022F, 0.004F, 0.012F, 0.006F, 0.005F}};
+
 /// A hull this much deeper in a part than it may be, as modelled, is under a skirt or a fold, and is left there.
 constexpr float covered = 0.02F;
 
@@ -74,6 +77,16 @@ std::vector<SegmentPair> segmentPairs(const CollisionBody& body) {
                 pairs.push_back({probe, obstacle, allHulls << body[probe].foldedHulls, give * body.stature()});
                 excuseModelledOverlaps(pairs.back(), atRest);
             }
+    return pairs;
+}
+
+std::vector<SegmentPair> segmentPairs(const CollisionBody& body, const CollisionBody& other) {
+    const float stature = std::min(body.stature(), other.stature());
+    std::vector<SegmentPair> pairs;
+    for (int probe = 0; probe < body.size(); ++probe)
+        for (int obstacle = 0; obstacle < other.size(); ++obstacle)
+            if (const SegmentKind kind = body[probe].kind; other[obstacle].shell && kind >= other[obstacle].kind)
+                pairs.push_back({probe, obstacle, allHulls, strangersGives[kind] * stature});
     return pairs;
 }
 

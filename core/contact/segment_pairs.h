@@ -15,4 +15,7 @@ struct SegmentPair {
 /// Which parts may not meet, and how far soft flesh gives. What overlaps as the character was modelled may do so.
 std::vector<SegmentPair> segmentPairs(const CollisionBody& body);
 
+/// The pairs in which a segment of `body` probes one of `other`, which is another character.
+std::vector<SegmentPair> segmentPairs(const CollisionBody& body, const CollisionBody& other);
+
 } // namespace understudy

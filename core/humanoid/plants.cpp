@@ -168,7 +168,7 @@ private:
             speeds[f] = (velocity(path, f, reach) - belt_).norm();
         const auto bodySpeed = [&](int f) { return alongFloor(velocity(hips_, f, bodyReach) - belt_).norm(); };
         const auto low = [&](int f) { return height(limb, pivot, f) < plantHeight; };
-        const auto slow = [&](int f) { return speeds[f] < liftSpeed + (low(f) ? slideShare * bodySpeed(f) : 0); };
+        const auto slow = [&](int f) { return speeds[f] < liftSpeed + slideShare * bodySpeed(f); };
 
         std::vector<FrameRange> found;
         for (FrameRange run : withoutJitter(runsWhere(frames_, slow), path)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/contact/collision_body.h"
+#include "core/humanoid/plants.h"
 #include "core/retarget/retarget.h"
 #include "core/retarget/stages/rotations.h"
 
@@ -11,6 +12,9 @@ struct Actor {
     /// Both characters have a body plan.
     Actor(const Body& sourceBody, const Clip& sourceMotion, const Body& targetBody, const RotationStage& copying,
           RetargetSettings chosen);
+
+    /// The copied pose of a frame, where the character stands.
+    void copy(int frame, const WorldPose& performerWorld, LocalPoseRef local, WorldPose& world) const;
 
     float effect(Stage stage) const { return settings.stages[stage].effect(); }
     std::vector<ContactCorrection> corrections(ContactKind kind) const;
@@ -27,12 +31,18 @@ struct Actor {
     RetargetSettings settings;
     CollisionBody performer;
     CollisionBody body;
+    Plants plants;
+    std::vector<Contact> seats; ///< As corrected.
+    std::vector<float> seated;  ///< For each key: the seats' weights, eased in and out.
+    std::vector<Vec3> stands;   ///< For each frame, from where it would be alone; or empty.
     std::vector<bool> freeLimbs;
     std::vector<Link> links;
     int index = 0; ///< Among the actors that are solved together.
     LinkIndex firstLink = 0;
     /// For each arm and key, 0 to 1: how surely its hand is in contact. Empty where no term has said.
     EnumArray<Side, std::vector<float>> touching;
+    /// Likewise: how far it is drawn to another actor or a prop, and so away from its own body.
+    EnumArray<Side, std::vector<float>> holding;
     RetargetResult result;
 };
 

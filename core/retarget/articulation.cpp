@@ -23,7 +23,7 @@ constexpr Range hipRange{0.13F, radians(60)};
 constexpr Range kneeRange{0.2F, radians(90)};
 constexpr Range ankleRange{0.17F, radians(45)};
 constexpr Range toeRange{0.5F, radians(60)};
-constexpr float toesDown = radians(25);
+constexpr float toesDown = radians(5); ///< Any more, and a short leg would reach the floor on clawed toes.
 
 // The pelvis's place, in metres at 175 cm. Its height says least about a pose, so that is what meets the floor.
 constexpr float swayTolerance = 0.025F;

@@ -131,24 +131,25 @@ private:
     SkinGoal sum_;
 };
 
-/// A ball's goal by one part: the same place on the character's skin, and the same offset from it. `underside` is the
-/// performer's palm normal, or zero where nothing turns.
-SkinGoal goalBy(const FramePair& frame, Limb limb, BodyPart part, const TouchBalls& balls, const SkinHit& hit,
-                const Vec3& underside, float range) {
+/// A ball's goal by one of the owner's parts: the same place on the character's skin, and the same offset from it.
+/// `underside` is the performer's palm normal, or zero where nothing turns.
+SkinGoal goalBy(const FramePair& frame, const FramePair& owner, Limb limb, BodyPart part, const TouchBalls& balls,
+                const SkinHit& hit, const Vec3& underside, float range) {
     const float clearance = hit.distance - balls.source.radius;
-    const SkinPoint place = frame.bodies.counterpart(part, hit.place);
-    const RigidMotion motion = frame.target.skin[part].motionAt(place.position);
+    const SkinPoint place = owner.bodies.counterpart(part, hit.place);
+    const RigidMotion motion = owner.target.skin[part].motionAt(place.position);
     const Vec3 normal = motion.turn * place.normal;
     const Quat carry = Quat(Mat3(motion.turn * hit.turn.transpose())).normalized();
     const Quat tilt = rotationBetween(carry * hit.skin.normal, normal);
 
     const Vec3 aside = across(balls.source.centre - hit.skin.position, hit.skin.normal);
-    const float ratio = pathRatio(frame, limb, part, hit.skin.normal);
+    const float ratio = &frame == &owner ? pathRatio(frame, limb, part, hit.skin.normal)
+                                         : frame.target.model.scale() / frame.source.model.scale();
     const Vec3 offset = normal * (keptGap(frame, clearance) * ratio) + tilt * (carry * aside) * ratio;
     const float flat = smoothStep(0.3F, 0.8F, std::abs(underside.dot(hit.skin.normal)));
 
     SkinGoal goal;
-    goal.onto = frame.target.skin[part].carrierAt(place.position);
+    goal.onto = owner.target.skin[part].carrierAt(place.position);
     goal.point = balls.target.centre;
     goal.shift = motion * place.position + normal * balls.target.radius + offset - goal.point;
     goal.closing = -offset;
@@ -167,6 +168,37 @@ float usefulRange(float importance, float weight, float range) {
 
 constexpr std::array solidParts{BodyPart::Trunk,      BodyPart::Head,     BodyPart::LeftThigh,
                                 BodyPart::RightThigh, BodyPart::LeftShin, BodyPart::RightShin};
+
+/// Against the solid parts of `owner`, and those arms.
+void addGoalsOn(std::vector<SkinGoal>& goals, const FramePair& frame, Side side, const FramePair& owner,
+                std::initializer_list<Limb> arms, float range) {
+    const Limb limb = armOf(side);
+    const float scale = frame.source.model.scale();
+    const Vec3 underside = frame.source.model.underside(limb, frame.source.pose);
+    const auto points = touchBalls(frame, side);
+    const float reach = range * scale + 0.6F * frame.source.model.surface().palms[side].length;
+    const std::size_t first = goals.size();
+    float total = 0;
+    const auto addPart = [&](BodyPart part) {
+        if (!owner.source.skin[part].mayReach(points[1].source.centre, reach))
+            return;
+        GoalMean mean({limb, true, obstacleOf(part), frame.target.joint(limbRoles[limb].end)});
+        for (const TouchBalls& balls : points) {
+            const float within = usefulRange(balls.importance, total + mean.weight(), range) * scale;
+            if (const auto hit = owner.source.skin[part].nearest(balls.source.centre, balls.source.radius + within))
+                mean.add(goalBy(frame, owner, limb, part, balls, *hit, underside, range));
+        }
+        total += mean.weight();
+        mean.appendTo(goals);
+    };
+    std::ranges::for_each(solidParts, addPart);
+    for (const Limb arm : arms) {
+        addPart(limbParts[arm].upper);
+        addPart(limbParts[arm].lower);
+    }
+    const auto slight = [&](const SkinGoal& goal) { return goal.weight < negligible * total; };
+    goals.erase(std::remove_if(goals.begin() + static_cast<std::ptrdiff_t>(first), goals.end(), slight), goals.end());
+}
 
 } // namespace
 
@@ -197,64 +229,49 @@ std::span<const BodyPart> partsFacing(Limb limb) {
 }
 
 void addHandGoals(std::vector<SkinGoal>& goals, const FramePair& frame, Side side, float range) {
-    const Limb limb = armOf(side);
-    const float scale = frame.source.model.scale();
-    const Vec3 underside = frame.source.model.underside(limb, frame.source.pose);
-    const auto points = touchBalls(frame, side);
-    const float reach = range * scale + 0.6F * frame.source.model.surface().palms[side].length;
-    const std::size_t first = goals.size();
-    float total = 0;
-    const auto addPart = [&](BodyPart part) {
-        if (!frame.source.skin[part].mayReach(points[1].source.centre, reach))
-            return;
-        GoalMean mean({limb, true, obstacleOf(part), frame.target.joint(limbRoles[limb].end)});
-        for (const TouchBalls& balls : points) {
-            const float within = usefulRange(balls.importance, total + mean.weight(), range) * scale;
-            if (const auto hit = frame.source.skin[part].nearest(balls.source.centre, balls.source.radius + within))
-                mean.add(goalBy(frame, limb, part, balls, *hit, underside, range));
-        }
-        total += mean.weight();
-        mean.appendTo(goals);
-    };
-    std::ranges::for_each(solidParts, addPart);
-    addPart(limbParts[otherLimb(limb)].upper);
-    addPart(limbParts[otherLimb(limb)].lower);
-    const auto slight = [&](const SkinGoal& goal) { return goal.weight < negligible * total; };
-    goals.erase(std::remove_if(goals.begin() + static_cast<std::ptrdiff_t>(first), goals.end(), slight), goals.end());
+    addGoalsOn(goals, frame, side, frame, {otherLimb(armOf(side))}, range);
 }
 
-[[gnu::flatten]] void addHandToHandGoal(std::vector<SkinGoal>& goals, const FramePair& frame) {
-    const float scale = frame.source.model.scale();
-    const float handLength = frame.source.model.surface().palms[Side::Left].length;
-    const Vec3 apart = frame.source.hand(Side::Left, HandPoint::MiddleKnuckle).centre -
-                       frame.source.hand(Side::Right, HandPoint::MiddleKnuckle).centre;
-    if (apart.norm() > SkinGoal::range * scale + 1.2F * handLength)
+void addHoldGoals(std::vector<SkinGoal>& goals, const HandOf& hand, const FramePair& other, float range) {
+    addGoalsOn(goals, hand.frame, hand.side, other, {Limb::LeftArm, Limb::RightArm}, range);
+}
+
+[[gnu::flatten]] void addHandToHandGoal(std::vector<SkinGoal>& goals, const HandOf& hand, const HandOf& other,
+                                        float range) {
+    const auto both = [&](auto measure) { return (measure(hand) + measure(other)) / 2; };
+    const float scale = both([](const HandOf& h) { return h.frame.source.model.scale(); });
+    const float handLength = both([](const HandOf& h) { return h.frame.source.model.surface().palms[h.side].length; });
+    const Vec3 apart = hand.frame.source.hand(hand.side, HandPoint::MiddleKnuckle).centre -
+                       other.frame.source.hand(other.side, HandPoint::MiddleKnuckle).centre;
+    if (apart.norm() > range * scale + 1.2F * handLength)
         return;
-    const float ratio = frame.target.model.surface().palms[Side::Left].length / handLength;
+    const float ratio =
+        both([](const HandOf& h) { return h.frame.target.model.surface().palms[h.side].length; }) / handLength;
+    const auto jointOf = [](const PosedBody& body, Side side) { return body.joint(limbRoles[armOf(side)].end); };
     // How far each hand has turned from the performer's. They keep their angle to each other.
-    const auto turned = [&](Role hand) {
+    const auto turned = [&](const HandOf& h) {
         const auto carrier = [&](const PosedBody& body) {
-            return body.model.character().carrier(body.joint(hand), body.pose).rotation;
+            return body.model.character().carrier(jointOf(body, h.side), body.pose).rotation;
         };
-        return Quat(carrier(frame.target) * carrier(frame.source).conjugate());
+        return Quat(carrier(h.frame.target) * carrier(h.frame.source).conjugate());
     };
-    const Quat between = interpolate(turned(Role::LeftHand), turned(Role::RightHand), 0.5F);
-    SkinGoal goal{Limb::LeftArm, true, ContactObstacle::Hand, frame.target.joint(Role::LeftHand),
-                  frame.target.joint(Role::RightHand)};
+    const Quat between = interpolate(turned(hand), turned(other), 0.5F);
+    SkinGoal goal{armOf(hand.side), true, ContactObstacle::Hand, jointOf(hand.frame.target, hand.side),
+                  jointOf(other.frame.target, other.side)};
     GoalMean mean(goal);
-    goal.turn = rotationVector(turned(Role::RightHand) * turned(Role::LeftHand).conjugate());
-    const auto rights = touchBalls(frame, Side::Right);
-    for (const TouchBalls& left : touchBalls(frame, Side::Left))
-        for (const TouchBalls& right : rights) {
-            const Vec3 offset = left.source.centre - right.source.centre;
-            const float kept = keptGap(frame, offset.norm() - left.source.radius - right.source.radius);
+    goal.turn = rotationVector(turned(other) * turned(hand).conjugate());
+    const auto others = touchBalls(other.frame, other.side);
+    for (const TouchBalls& own : touchBalls(hand.frame, hand.side))
+        for (const TouchBalls& theirs : others) {
+            const Vec3 offset = own.source.centre - theirs.source.centre;
+            const float kept = keptGap(hand.frame, offset.norm() - own.source.radius - theirs.source.radius);
             const Vec3 direction = between * directionOr(offset, Vec3::UnitX());
-            goal.point = left.target.centre;
+            goal.point = own.target.centre;
             goal.closing = direction * (-kept * ratio);
-            goal.shift = right.target.centre + direction * (left.target.radius + right.target.radius) - goal.closing -
+            goal.shift = theirs.target.centre + direction * (own.target.radius + theirs.target.radius) - goal.closing -
                          goal.point;
             goal.gap = kept / scale;
-            goal.weight = left.importance * right.importance * weightAtGap(goal.gap);
+            goal.weight = own.importance * theirs.importance * weightAtGap(goal.gap, range);
             mean.add(goal);
         }
     mean.appendTo(goals);
@@ -269,7 +286,7 @@ void addJointGoals(std::vector<SkinGoal>& goals, const FramePair& frame, Limb li
                                      ? std::nullopt
                                      : frame.source.skin[part].nearest(balls.source.centre, within)) {
                 GoalMean mean({limb, false, obstacleOf(part), frame.target.joint(role)});
-                mean.add(goalBy(frame, limb, part, balls, *hit, Vec3::Zero(), SkinGoal::range));
+                mean.add(goalBy(frame, frame, limb, part, balls, *hit, Vec3::Zero(), SkinGoal::range));
                 mean.appendTo(goals);
             }
     };

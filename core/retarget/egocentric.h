@@ -12,6 +12,11 @@ struct FramePair {
     Quat heading; ///< From the performer's world to the character's.
 };
 
+struct HandOf {
+    const FramePair& frame;
+    Side side;
+};
+
 /// Where one part of the body has a hand, elbow, foot or knee: at the same place by the character's skin as it was by
 /// the performer's. Points and vectors are in the copied pose's world, and gaps are on a body 175 cm tall.
 struct SkinGoal {
@@ -36,8 +41,10 @@ float weightAtGap(float gap, float range = SkinGoal::range);
 
 /// A hand, by its palm and fingertips, against the trunk, the head, the legs and the other arm.
 void addHandGoals(std::vector<SkinGoal>& goals, const FramePair& frame, Side side, float range);
-/// The left hand against the right.
-void addHandToHandGoal(std::vector<SkinGoal>& goals, const FramePair& frame);
+/// A hand against all of another actor but their hands. `onto` is then the other's joint.
+void addHoldGoals(std::vector<SkinGoal>& goals, const HandOf& hand, const FramePair& other, float range);
+/// A hand against the other one, or against another actor's.
+void addHandToHandGoal(std::vector<SkinGoal>& goals, const HandOf& hand, const HandOf& other, float range);
 /// An elbow against the head and the legs; or a knee and a foot against the head and the other leg.
 void addJointGoals(std::vector<SkinGoal>& goals, const FramePair& frame, Limb limb);
 

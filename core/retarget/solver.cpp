@@ -1,8 +1,11 @@
 #include "core/retarget/solver.h"
 
+#include "core/humanoid/seats.h"
 #include "core/retarget/articulation.h"
+#include "core/retarget/blocking.h"
 #include "core/retarget/correction_smoother.h"
 #include "core/retarget/frame_loop.h"
+#include "core/retarget/limb_goals.h"
 #include "core/retarget/shots.h"
 #include "core/retarget/terms/term.h"
 
@@ -30,31 +33,34 @@ constexpr std::array<Round, 7> rounds{{{0.5F, 0.08, 0.2},
                                        {24, 0.022, 0.1}}};
 constexpr std::size_t lastDraft = 1; ///< The round whose answer shows the terms how to plan again.
 
+constexpr double seatEase = 0.3; ///< Seconds.
 constexpr std::size_t keysPerRun = 32;
 
 class Solver {
 public:
-    Solver(std::span<Actor* const> actors, int period)
-        : actors_(actors), keys_(keysOf(actors, period)), smoother_(actors, keys_) {
+    Solver(std::span<Actor* const> actors, Scenery& scenery, int period)
+        : actors_(actors), scenery_(scenery), keys_(keysOf(actors, period)), smoother_(actors, keys_) {
         for (int index = 0; Actor * actor : actors) {
             actor->index = index++;
             actor->firstLink = width_;
             width_ += static_cast<int>(actor->links.size());
             smoothing_ = std::max(smoothing_, actor->effect(Stage::Smoothing));
-            terms_.push_back(plantTerm(*actor, keys_));
-            if (actor->source.surface != nullptr && actor->target.surface != nullptr)
-                terms_.push_back(touchTerm(*actor, keys_));
-            if (actor->effect(Stage::Floor) > 0 && !actor->links.empty())
-                terms_.push_back(floorTerm(*actor, keys_));
-            if (actor->effect(Stage::PushOut) > 0 && !actor->links.empty())
-                terms_.push_back(separationTerm(*actor, keys_));
+            findSeats(*actor);
+            addTerms(*actor);
+            goals_.emplace_back(*actor, keys_);
         }
+        if (actors.size() > 1 || !scenery.empty())
+            terms_.push_back(holdTerm(actors, meetings_.emplace(actors, scenery, keys_), keys_));
         corrections_.assign(std::size_t(keys_.count()) * width_, Dofs::Zero());
-        goals_.resize(keys_.count() * actors.size());
     }
 
     void run(const Progress& progress) {
-        eachKey(progress.part(0, 0.2F), [&](KeyPose& pose) { observe(pose); });
+        if (meetings_) {
+            Blocking blocking(actors_, scenery_, *meetings_, keys_);
+            eachKey(progress.part(0, 0.1F), [&](KeyPose& pose) { blocking.observe(copy(pose)); });
+            blocking.solve();
+        }
+        eachKey(progress.part(meetings_ ? 0.1F : 0, 0.2F), [&](KeyPose& pose) { observe(copy(pose)); });
         for (const auto& term : terms_)
             term->plan();
         smoother_.plan();
@@ -79,6 +85,50 @@ private:
         for (const Actor* actor : actors)
             markCuts(actor->source.character, actor->performer.plan(), actor->motion, cuts);
         return {shotsBetween(cuts), actors[0]->motion.frameTime(), period};
+    }
+
+    /// Among others, one who sits as high as they stand is being carried, and a rest that the user adds is on a body.
+    void findSeats(Actor& actor) const {
+        const Character& performer = actor.source.character;
+        const JointIndex pelvis = actor.performer.plan().pelvis;
+        for (const FrameRange frames : detectSeats(performer, actor.performer.plan(), actor.motion)) {
+            const Vec3 hips = worldTransform(performer.skeleton, actor.motion.frame(frames.begin), pelvis).translation;
+            const bool carried = actors_.size() > 1 && !scenery_.scene &&
+                                 hips.y() - performer.floor > 0.85F * performer.reference.world.position(pelvis).y();
+            if (!carried)
+                actor.seats.push_back({ContactKind::Rest, Limb::LeftArm, frames});
+        }
+        std::vector<ContactCorrection> corrections = actor.corrections(ContactKind::Rest);
+        std::erase_if(corrections, [&](const ContactCorrection& correction) {
+            return actors_.size() > 1 && std::ranges::none_of(actor.seats, [&](const Contact& seat) {
+                       return seat.frames.begin < correction.frames.end && correction.frames.begin < seat.frames.end;
+                   });
+        });
+        actor.seats = applyCorrections(actor.seats, corrections, actor.motion.frameCount());
+        actor.seated.resize(keys_.count());
+        for (const Contact& seat : actor.seats) {
+            const FrameRange keys = keys_.among(seat.frames);
+            std::fill(actor.seated.begin() + keys.begin, actor.seated.begin() + keys.end, seat.weight);
+        }
+        if (!actor.seats.empty())
+            actor.seated = keys_.smoothed(keys_.widened(actor.seated, seatEase), seatEase / 2);
+    }
+
+    void addTerms(Actor& actor) {
+        terms_.push_back(plantTerm(actor, scenery_, keys_));
+        if (actor.source.surface != nullptr && actor.target.surface != nullptr)
+            terms_.push_back(touchTerm(actor, keys_));
+        if (!actor.seats.empty())
+            terms_.push_back(seatTerm(actor, scenery_, keys_));
+        if (actor.links.empty())
+            return;
+        if (actor.effect(Stage::Floor) > 0)
+            terms_.push_back(floorTerm(actor, keys_));
+        if (!scenery_.empty())
+            terms_.push_back(sceneryTerm(actor, scenery_, keys_));
+        for (const Actor* other : actors_)
+            if (actor.effect(Stage::PushOut) > 0)
+                terms_.push_back(separationTerm(actor, *other, keys_));
     }
 
     template <class Step>
@@ -111,16 +161,19 @@ private:
     }
 
     /// Leaves the key's copied pose in the result, where the rounds find it.
-    void observe(KeyPose& pose) {
+    const KeyPose& copy(KeyPose& pose) {
         const int frame = keys_.frame(pose.key);
         for (Actor* actor : actors_) {
             PosedActor& posed = pose.actors[actor->index];
             toWorld(actor->source.character.skeleton, actor->motion.frame(frame), posed.performerWorld);
-            actor->rotations.apply(actor->motion.frame(frame), posed.performerWorld, actor->result.clip.frame(frame),
-                                   posed.copiedWorld);
+            actor->copy(frame, posed.performerWorld, actor->result.clip.frame(frame), posed.copiedWorld);
             posed.performer.place(posed.performerWorld);
         }
         placeCharacters(pose);
+        return pose;
+    }
+
+    void observe(const KeyPose& pose) {
         for (const auto& term : terms_)
             term->observe(pose);
         smoother_.observe(pose);
@@ -151,33 +204,11 @@ private:
 
     void recordGoals(const KeyPose& pose) {
         thread_local std::vector<LimbMisses> misses;
-        misses.assign(actors_.size(), {{Vec3::Zero(), Vec3::Zero(), Vec3::Zero(), Vec3::Zero()}});
+        misses.assign(actors_.size(), {});
         for (const auto& term : terms_)
             term->addMisses(pose, misses);
-        for (const Actor* actor : actors_) {
-            const PosedActor& posed = pose.actors[actor->index];
-            const auto placeOf = [&](JointIndex joint) {
-                return pose.linkage.motion(posed.flesh.link(joint)) * posed.copiedWorld.position(joint);
-            };
-            for (const Limb limb : allOf<Limb>()) {
-                const std::vector<JointIndex>& joints = actor->body.plan().limbs[static_cast<int>(limb)].joints;
-                const Vec3& miss = misses[actor->index][limb];
-                goals_[pose.key * actors_.size() + actor->index][limb] = {
-                    placeOf(joints.back()) + miss, placeOf(joints[joints.size() / 2]), miss.norm()};
-            }
-        }
-    }
-
-    EnumArray<Limb, LimbGoal> goalsAt(const Actor& actor, int frame) const {
-        const auto [before, after, t] = keys_.place(frame);
-        EnumArray<Limb, LimbGoal> goals;
-        for (const Limb limb : allOf<Limb>()) {
-            const LimbGoal& a = goals_[before * actors_.size() + actor.index][limb];
-            const LimbGoal& b = goals_[after * actors_.size() + actor.index][limb];
-            goals[limb] = {a.end + (b.end - a.end) * t, a.middle + (b.middle - a.middle) * t,
-                           a.shortfall + (b.shortfall - a.shortfall) * t};
-        }
-        return goals;
+        for (std::size_t actor = 0; actor < goals_.size(); ++actor)
+            goals_[actor].record(pose, misses[actor]);
     }
 
     void finish(Actor& actor, const Progress& progress) const {
@@ -190,7 +221,7 @@ private:
                          thread_local std::vector<Dofs> corrections;
                          corrections.resize(width_);
                          const LocalPoseRef local = result.clip.frame(f);
-                         actor.rotations.apply(actor.motion.frame(f), performer, local, world);
+                         actor.copy(static_cast<int>(f), performer, local, world);
                          if (width_ > 0)
                              keys_.interpolate(corrections_, static_cast<int>(f), smoothing_, corrections);
                          applyCorrections(character.skeleton, actor.links,
@@ -199,24 +230,27 @@ private:
                          for (const Side side : allOf<Side>())
                              if (actor.settings.limbs[armOf(side)])
                                  twist.apply(armOf(side), local);
-                         result.goals[f] = goalsAt(actor, static_cast<int>(f));
+                         goals_[actor.index].interpolatePlants(static_cast<int>(f), local);
+                         result.goals[f] = goals_[actor.index].at(static_cast<int>(f));
                      });
     }
 
     std::span<Actor* const> actors_;
+    Scenery& scenery_;
     Keys keys_;
+    std::optional<MeetingFinder> meetings_;
     CorrectionSmoother smoother_;
     Terms terms_;
     int width_ = 0; ///< The number of links.
     float smoothing_ = 0;
-    std::vector<Dofs> corrections_;                ///< For each key and link.
-    std::vector<EnumArray<Limb, LimbGoal>> goals_; ///< For each key and actor.
+    std::vector<Dofs> corrections_; ///< For each key and link.
+    std::vector<LimbGoals> goals_;  ///< For each actor.
 };
 
 } // namespace
 
-void solveContacts(std::span<Actor* const> actors, int period, const Progress& progress) {
-    Solver(actors, period).run(progress);
+void solveContacts(std::span<Actor* const> actors, Scenery& scenery, int period, const Progress& progress) {
+    Solver(actors, scenery, period).run(progress);
 }
 
 } // namespace understudy

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "core/retarget/actor.h"
+#include "core/retarget/scenery.h"
 
 namespace understudy {
 
-/// Fills each actor's result. They share one world, and their takes have the same frames. `period` is that of a loop
-/// that has been unrolled, or 0.
-void solveContacts(std::span<Actor* const> actors, int period, const Progress& progress);
+/// Fills each actor's result and each prop's track. They share one world, and their takes have the same frames.
+/// `period` is that of a loop that has been unrolled, or 0.
+void solveContacts(std::span<Actor* const> actors, Scenery& scenery, int period, const Progress& progress);
 
 } // namespace understudy

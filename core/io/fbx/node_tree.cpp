@@ -93,6 +93,10 @@ NodeTransform::NodeTransform(const Properties& properties)
 
 void NodeTransform::set(Part part, const Vec3& value) {
     parts_[part] = value;
+    if (part == Part::Translation || part == Part::Rotation || part == Part::Scaling)
+        return;
+    bool& present = part == Part::PreRotation || part == Part::PostRotation ? hasOrientation_ : hasPivots_;
+    present = present || value != Vec3::Zero();
     if (orients_ && part == Part::PreRotation)
         pre_ = fromDegrees(value);
     if (orients_ && part == Part::PostRotation)
@@ -108,8 +112,12 @@ Vec3 NodeTransform::pivotShift(const Quat& localRotation) const {
 }
 
 NodeParts NodeTransform::local() const {
-    const Quat rotation = pre_ * fromDegrees(parts_[Part::Rotation], order_) * post_.conjugate();
-    return {parts_[Part::Translation] + pivotShift(rotation), rotation, parts_[Part::Scaling]};
+    NodeParts parts{parts_[Part::Translation], fromDegrees(parts_[Part::Rotation], order_), parts_[Part::Scaling]};
+    if (hasOrientation_)
+        parts.rotation = pre_ * parts.rotation * post_.conjugate();
+    if (hasPivots_)
+        parts.translation += pivotShift(parts.rotation);
+    return parts;
 }
 
 Quat NodeTransform::ownRotation(const Quat& localRotation) const {

@@ -72,6 +72,8 @@ private:
     EnumArray<Part, Vec3> parts_;
     Quat pre_ = Quat::Identity();
     Quat post_ = Quat::Identity();
+    bool hasOrientation_ = false; ///< These two spare most nodes most of the product.
+    bool hasPivots_ = false;
     bool orients_ = false; ///< Unless it is set, the order and the pre- and post-rotation count for nothing.
     RotationOrder order_ = rotationOrders[0];
     Inheritance inheritance_ = Inheritance::Whole;

@@ -76,7 +76,7 @@ private:
     }
 
     [[noreturn]] void fail(std::string_view expected) const {
-        if (at_ >= text_.size())
+        if (text_.find_first_of("}\r\n", at_) == std::string_view::npos) // The last line is unfinished.
             throw Error(fmt::format("the file is cut short, before {}; copy or export it again", expected));
         std::string_view rest = text_.substr(at_);
         throw Error(

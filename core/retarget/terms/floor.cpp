@@ -33,7 +33,7 @@ public:
 
     void observe(const KeyPose& pose) override {
         const PosedActor& posed = pose.actors[actor_.index];
-        const LevelFloor performersFloor(actor_.source.character.floor);
+        const GroundPlane performersFloor(actor_.source.character.floor);
         const float scale = actor_.performer.scale();
         for (std::size_t i = 0; i < resting_.size(); ++i) {
             const int own = actor_.performer.counterpart(actor_.body, resting_[i]);
@@ -92,7 +92,7 @@ private:
     }
 
     const Actor& actor_;
-    LevelFloor floor_;
+    GroundPlane floor_;
     float strength_;
     std::vector<int> segments_;
     std::vector<int> resting_; ///< The trunk and the thighs, whose lowest place is a knee or the seat.

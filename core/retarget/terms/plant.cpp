@@ -39,9 +39,10 @@ std::array<Vec3, 2> rollingPivots(const CollisionBody& body, int limb) {
 
 class PlantTerm : public Term {
 public:
-    PlantTerm(Actor& actor, const Keys& keys)
-        : actor_(actor), keys_(keys), floor_(actor.target.character.floor),
-          plants_(detectPlants(actor.source.character, actor.performer.plan(), actor.motion)),
+    PlantTerm(Actor& actor, const Scenery& scenery, const Keys& keys)
+        : actor_(actor), keys_(keys), scene_(scenery.scene), floor_(actor.target.character.floor),
+          plants_(actor.plants),
+          grounds_(scene_ ? actor.body.plan().limbCount() : 0, std::vector<GroundPlane>(scene_ ? keys.count() : 0)),
           states_(actor.body.plan().limbCount(), std::vector<EndState>(keys.count())), runs_(states_.size()),
           goals_(states_.size()) {
         for (const Contact& contact :
@@ -53,7 +54,6 @@ public:
 
     void observe(const KeyPose& pose) override {
         const PosedActor& posed = pose.actors[actor_.index];
-        const LevelFloor performersFloor(actor_.source.character.floor);
         const float scale = actor_.performer.scale();
         for (int limb = 0; limb < std::ssize(states_); ++limb) {
             const LimbChain& chain = actor_.body.plan().limbs[limb];
@@ -61,7 +61,11 @@ public:
             EndState& state = states_[limb][pose.key];
             state.pivots = {posed.flesh.carried(end, pivots_[limb][0]), posed.flesh.carried(end, pivots_[limb][1])};
             state.planted = plants_.limbs[limb][keys_.frame(pose.key)];
-            state.height = -findOverlaps(posed.flesh, end, allHulls, floor_, distant).deepest(0);
+            if (scene_)
+                observeScene(pose, limb);
+            const GroundPlane& ground = groundOf(limb, pose.key);
+            const GroundPlane performersFloor = scene_ ? ground : GroundPlane(actor_.source.character.floor);
+            state.height = -findOverlaps(posed.flesh, end, allHulls, ground, distant).deepest(0);
             state.performerHeight = -findOverlaps(posed.performer, actor_.performer.endSegment(limb), allHulls,
                                                   performersFloor, 2 * onFloorHeight * scale)
                                          .deepest(-scale) /
@@ -70,7 +74,7 @@ public:
                 continue;
             const Vec3 underside =
                 actor_.target.character.carrier(chain.end(), posed.copiedWorld).rotation * -Vec3::UnitY();
-            const Vec3 level = rotationVector(rotationBetween(underside, -Vec3::UnitY()));
+            const Vec3 level = rotationVector(rotationBetween(underside, -ground.normal()));
             state.levelling = level * (smoothStep(surelyTilted, surelyFlat, level.norm()) * grounded(state) *
                                        actor_.effect(Stage::Orientation));
         }
@@ -96,7 +100,7 @@ public:
 
     void observeDraft(const KeyPose& pose) override {
         for (int limb = 0; limb < std::ssize(states_); ++limb)
-            states_[limb][pose.key].displacement = -across(pivotMiss(pose, limb).miss, Vec3::UnitY());
+            states_[limb][pose.key].displacement -= across(pivotMiss(pose, limb).miss, Vec3::UnitY());
     }
 
     void replan() override {
@@ -107,10 +111,12 @@ public:
     void addMisses(const KeyPose& pose, std::span<LimbMisses> misses) const override {
         for (const Limb limb : allOf<Limb>()) {
             const int index = static_cast<int>(limb);
-            if (!actor_.freeLimbs[index] || goals_[index][pose.key].support < 1)
+            if (index >= std::ssize(goals_) || !actor_.freeLimbs[index] || goals_[index][pose.key].support < 1)
                 continue;
-            Vec3& miss = misses[actor_.index][limb] = pivotMiss(pose, index).miss;
-            miss.y() = heightGoal(index, pose.key) + lowest(pose, index, allHulls).deepest(0);
+            LimbMiss& miss = misses[actor_.index][limb];
+            miss.offset = pivotMiss(pose, index).miss;
+            miss.offset.y() = heightGoal(index, pose.key) + lowest(pose, index, allHulls).deepest(0);
+            miss.planted = actor_.body.plan().limbs[index].isLeg ? actor_.effect(Stage::FootPlants) : 0;
         }
     }
 
@@ -124,6 +130,20 @@ private:
 
     static float grounded(const EndState& state) {
         return smoothStep(1.25F * onFloorHeight, 0.5F * onFloorHeight, state.performerHeight);
+    }
+
+    const GroundPlane& groundOf(int limb, int key) const { return scene_ ? grounds_[limb][key] : floor_; }
+
+    /// In a scene a foot stands where the performer's did, on the same stair.
+    void observeScene(const KeyPose& pose, int limb) {
+        const PosedFlesh& performer = pose.actors[actor_.index].performer;
+        const auto& pivots = actor_.performer.plan().limbs[limb].pivots;
+        const Vec3 toe = performer.carried(actor_.performer.endSegment(limb), pivots[1]);
+        const Vec3 middle = performer.carried(actor_.performer.endSegment(limb), (pivots[0] + pivots[1]) / 2);
+        EndState& state = states_[limb][pose.key];
+        grounds_[limb][pose.key] = scene_->groundUnder(toe, actor_.source.character.floor);
+        state.displacement =
+            across(middle - (state.pivots[0] + state.pivots[1]) / 2, Vec3::UnitY()) * (1 - actor_.seated[pose.key]);
     }
 
     std::vector<Contact> detected() const {
@@ -171,7 +191,8 @@ private:
     float heightGoal(int limb, int key) const { return states_[limb][key].height + goals_[limb][key].shift.y(); }
 
     Overlaps lowest(const KeyPose& pose, int limb, HullMask hulls) const {
-        return findOverlaps(pose.actors[actor_.index].flesh, actor_.body.endSegment(limb), hulls, floor_, distant);
+        return findOverlaps(pose.actors[actor_.index].flesh, actor_.body.endSegment(limb), hulls,
+                            groundOf(limb, pose.key), distant);
     }
 
     /// The pivot holds its place along the floor, and the lowest skin its height.
@@ -179,7 +200,9 @@ private:
         const LimbChain& chain = actor_.body.plan().limbs[limb];
         const float scale = actor_.body.scale();
         const float support = goals_[limb][pose.key].support;
-        const Firmness& firm = chain.isLeg ? plantedFoot : plantedHand;
+        // Legs that are too short for their seat dangle.
+        Firmness firm = chain.isLeg ? plantedFoot : plantedHand;
+        firm.force = std::lerp(firm.force, plantedHand.force, scene_ ? actor_.seated[pose.key] : 0);
         const auto [pivot, miss] = pivotMiss(pose, limb);
         const float weight =
             (drafting_ && chain.isLeg ? draftedFoot : firm).weight(std::hypot(miss.x(), miss.z()), scale, support);
@@ -223,10 +246,12 @@ private:
 
     Actor& actor_;
     const Keys& keys_;
-    LevelFloor floor_;
-    Plants plants_;
-    std::vector<std::array<Vec3, 2>> pivots_;   ///< For each limb, in reference space.
-    std::vector<std::vector<EndState>> states_; ///< For each limb, and each key.
+    const std::optional<SceneBody>& scene_;
+    GroundPlane floor_;
+    const Plants& plants_;
+    std::vector<std::vector<GroundPlane>> grounds_; ///< In a scene: for each limb, and each key.
+    std::vector<std::vector<EndState>> states_;     ///< For each limb, and each key.
+    std::vector<std::array<Vec3, 2>> pivots_;       ///< For each limb, in reference space.
     std::vector<std::vector<PlantRun>> runs_;
     std::vector<std::vector<EndGoal>> goals_;
     bool drafting_ = true;
@@ -234,8 +259,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Term> plantTerm(Actor& actor, const Keys& keys) {
-    return std::make_unique<PlantTerm>(actor, keys);
+std::unique_ptr<Term> plantTerm(Actor& actor, const Scenery& scenery, const Keys& keys) {
+    return std::make_unique<PlantTerm>(actor, scenery, keys);
 }
 
 } // namespace understudy

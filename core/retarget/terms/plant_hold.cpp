@@ -72,7 +72,7 @@ private:
                         settings_.groundVelocity * seconds);
         };
         const float still = std::max(stillSpeed * settings_.scale * seconds, 1e-9F);
-        const auto unrest = [&](int pivot) { return slid(pivot).squaredNorm() + still * still; };
+        const auto unrest = [&](int pivot) { return std::pow(slid(pivot).squaredNorm() / (still * still) + 1, 2.0F); };
         const PlantedPivots& planted = states_[key].planted;
         const float toe =
             planted[0] == planted[1] ? unrest(0) / (unrest(0) + unrest(1)) : static_cast<float>(planted[1]);

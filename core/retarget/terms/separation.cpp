@@ -35,41 +35,47 @@ Vec3 offsetBetween(const Line& a, const Line& b) {
 
 class SeparationTerm : public Term {
 public:
-    SeparationTerm(const Actor& actor, const Keys& keys)
-        : actor_(actor), strength_(actor.effect(Stage::PushOut)), pairs_(segmentPairs(actor.body)),
+    SeparationTerm(const Actor& actor, const Actor& other, const Keys& keys)
+        : actor_(actor), other_(other), strength_(actor.effect(Stage::PushOut)),
+          pairs_(alone() ? segmentPairs(actor.body) : segmentPairs(actor.body, other.body)),
           firmness_(actor.body.evidence() == SurfaceEvidence::Mesh ? meshSkin : shellSkin),
-          cores_(std::size_t(keys.count()) * actor.performer.size()) {
+          stride_(actor.performer.size() + (alone() ? 0 : other.performer.size())), cores_(keys.count() * stride_) {
         std::erase_if(pairs_, [&](const SegmentPair& pair) {
-            return !actor.freeLimbs[actor.body[pair.probe].limb] || pair.hulls == 0;
+            const int limb = actor.body[pair.probe].limb;
+            return (limb != noLimb && !actor.freeLimbs[limb]) || pair.hulls == 0;
         });
-        const std::vector<SegmentPair> own =
-            actor.trustsPerformer() ? segmentPairs(actor.performer) : std::vector<SegmentPair>();
+        const bool trusted = alone() && actor.trustsPerformer();
+        const std::vector<SegmentPair> own = trusted ? segmentPairs(actor.performer) : std::vector<SegmentPair>();
         for (const SegmentPair& pair : pairs_) {
             SegmentPair twin{actor.performer.counterpart(actor.body, pair.probe),
-                             actor.performer.counterpart(actor.body, pair.obstacle), 0};
+                             other.performer.counterpart(other.body, pair.obstacle), 0};
             for (const SegmentPair& known : own)
                 if (known.probe == twin.probe && known.obstacle == twin.obstacle)
                     twin = known;
             performersPairs_.push_back(twin);
         }
-        allowed_.resize(actor.trustsPerformer() || strength_ < 1 ? keys.count() * pairs_.size() : 0);
+        allowed_.resize(trusted || strength_ < 1 ? keys.count() * pairs_.size() : 0);
     }
 
     void observe(const KeyPose& pose) override {
         const PosedActor& posed = pose.actors[actor_.index];
         for (int segment = 0; segment < actor_.performer.size(); ++segment)
-            cores_[std::size_t(pose.key) * actor_.performer.size() + segment] = posed.performer.core(segment);
-        const auto depthOf = [](const PosedFlesh& flesh, const SegmentPair& pair) {
+            cores_[pose.key * stride_ + segment] = posed.performer.core(segment);
+        const PosedActor& others = pose.actors[other_.index];
+        for (int segment = 0; segment < other_.performer.size() && !alone(); ++segment)
+            cores_[pose.key * stride_ + actor_.performer.size() + segment] = others.performer.core(segment);
+        const auto depthOf = [](const PosedFlesh& flesh, const PosedFlesh& solid, const SegmentPair& pair) {
             return pair.hulls == 0
                        ? 0
-                       : findOverlaps(flesh, pair.probe, pair.hulls, SegmentObstacle(flesh, pair.obstacle), 0)
+                       : findOverlaps(flesh, pair.probe, pair.hulls, SegmentObstacle(solid, pair.obstacle), 0)
                              .deepest(0);
         };
         for (std::size_t p = 0; p < pairs_.size() && !allowed_.empty(); ++p) {
-            const float performers = std::min(depthOf(posed.performer, performersPairs_[p]) * actor_.sizeRatio(),
-                                              pairs_[p].give + ownDepth * actor_.body.scale());
-            allowed_[pose.key * pairs_.size() + p] =
-                std::max(performers, strength_ < 1 ? depthOf(posed.flesh, pairs_[p]) * (1 - strength_) : 0);
+            const float performers =
+                std::min(depthOf(posed.performer, others.performer, performersPairs_[p]) * actor_.sizeRatio(),
+                         pairs_[p].give + ownDepth * actor_.body.scale());
+            allowed_[pose.key * pairs_.size() + p] = std::max(
+                performers, strength_ < 1 ? depthOf(posed.flesh, others.flesh, pairs_[p]) * (1 - strength_) : 0);
         }
     }
 
@@ -79,7 +85,7 @@ public:
         for (std::size_t p = 0; p < pairs_.size(); ++p) {
             const SegmentPair& pair = pairs_[p];
             const float allowed = std::max(pair.give, allowed_.empty() ? 0 : allowed_[pose.key * pairs_.size() + p]);
-            const SegmentObstacle obstacle(flesh, pair.obstacle);
+            const SegmentObstacle obstacle(pose.actors[other_.index].flesh, pair.obstacle);
             const Overlaps overlaps =
                 findOverlaps(flesh, pair.probe, pair.hulls, obstacle, skinWatch * scale - allowed);
             const float doubt = overlaps.deepest(0) - allowed - plainDepth * scale;
@@ -97,12 +103,16 @@ public:
     }
 
 private:
+    bool alone() const { return &actor_ == &other_; }
+
     /// The side of the obstacle on which the performer had the probe. The performer's bones do not pass through each
     /// other, so unlike the nearest way out it does not flip from one key to the next.
     Vec3 performersSide(int key, std::size_t pair) const {
         const CollisionBody& performer = actor_.performer;
-        const Line* const cores = &cores_[std::size_t(key) * performer.size()];
+        const Line* const cores = &cores_[key * stride_];
         const SegmentPair& own = performersPairs_[pair];
+        if (!alone())
+            return directionOr(offsetBetween(cores[own.probe], cores[performer.size() + own.obstacle]), Vec3::Zero());
         Vec3 offset = offsetBetween(cores[own.probe], cores[own.obstacle]);
         const int limb = performer[own.probe].limb;
         if (const int other = performer[own.obstacle].limb; other != noLimb) {
@@ -117,18 +127,21 @@ private:
     }
 
     const Actor& actor_;
+    const Actor& other_;
     float strength_;
     std::vector<SegmentPair> pairs_;
     std::vector<SegmentPair> performersPairs_; ///< For each of those; with no hulls unless its depth is trusted.
     Firmness firmness_;
-    std::vector<Line> cores_;    ///< The performer's, for each key and segment.
+    std::size_t stride_;
+    std::vector<Line>
+        cores_; ///< For each key: each segment of the performer, and then of the other if that is another.
     std::vector<float> allowed_; ///< Metres of overlap, for each key and pair; or empty.
 };
 
 } // namespace
 
-std::unique_ptr<Term> separationTerm(const Actor& actor, const Keys& keys) {
-    return std::make_unique<SeparationTerm>(actor, keys);
+std::unique_ptr<Term> separationTerm(const Actor& actor, const Actor& other, const Keys& keys) {
+    return std::make_unique<SeparationTerm>(actor, other, keys);
 }
 
 } // namespace understudy

@@ -3,6 +3,7 @@
 #include "core/retarget/actor.h"
 #include "core/retarget/firmness.h"
 #include "core/retarget/keys.h"
+#include "core/retarget/scenery.h"
 
 namespace understudy {
 
@@ -26,8 +27,11 @@ struct KeyPose {
     }
 };
 
-/// For each limb, from its end to where a contact wanted it.
-using LimbMisses = EnumArray<Limb, Vec3>;
+struct LimbMiss {
+    Vec3 offset = Vec3::Zero(); ///< From a limb's end to where a contact wanted it.
+    float planted = 0;          ///< 0 to 1: how firmly a foot stands there.
+};
+using LimbMisses = EnumArray<Limb, LimbMiss>;
 
 /// One kind of weighted error in the solve. The calls that take a key come from many threads, each with its own keys.
 class Term {
@@ -52,12 +56,21 @@ using Terms = std::vector<std::unique_ptr<Term>>;
 // The terms of one actor. Those that find contacts add them, as corrected, to its result.
 
 /// Feet and hands stand still on the ground, and soles lie flat.
-std::unique_ptr<Term> plantTerm(Actor& actor, const Keys& keys);
+std::unique_ptr<Term> plantTerm(Actor& actor, const Scenery& scenery, const Keys& keys);
 /// All flesh keeps above the floor, and a body that lies, sits or kneels rests on it.
 std::unique_ptr<Term> floorTerm(const Actor& actor, const Keys& keys);
 /// Hands, elbows, feet and knees keep their places by the skin. Both bodies have a surface.
 std::unique_ptr<Term> touchTerm(Actor& actor, const Keys& keys);
-/// The limbs, the trunk and the head keep out of each other.
-std::unique_ptr<Term> separationTerm(const Actor& actor, const Keys& keys);
+/// The actor's limbs, trunk and head keep out of those of `other`, which may be the same actor.
+std::unique_ptr<Term> separationTerm(const Actor& actor, const Actor& other, const Keys& keys);
+/// A body that sits stays on its seat.
+std::unique_ptr<Term> seatTerm(Actor& actor, const Scenery& scenery, const Keys& keys);
+/// All flesh keeps out of the scene and the props.
+std::unique_ptr<Term> sceneryTerm(const Actor& actor, const Scenery& scenery, const Keys& keys);
+
+class MeetingFinder;
+/// The one term of all the actors: hands stay on the others and on props, and trunks against each other. It is planned
+/// after the touches.
+std::unique_ptr<Term> holdTerm(std::span<Actor* const> actors, const MeetingFinder& finder, const Keys& keys);
 
 } // namespace understudy

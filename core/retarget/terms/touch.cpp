@@ -62,7 +62,7 @@ public:
             if (source.position(foot).y() > source.position(mirrored(foot)).y() + liftedFoot * bodies_.source.scale())
                 addJointGoals(goals, frame, legOf(side));
         }
-        addHandToHandGoal(goals, frame);
+        addHandToHandGoal(goals, {frame, Side::Left}, {frame, Side::Right}, SkinGoal::range);
         for (const SkinGoal& goal : goals)
             for (const Side side : allOf<Side>())
                 if (moves(goal, side))
@@ -116,7 +116,7 @@ public:
     void addMisses(const KeyPose& pose, std::span<LimbMisses> misses) const override {
         for (const SkinGoal& goal : goals_[pose.key])
             if (const Hold hold = holdOf(goal, pose.key); goal.ofHand && hold.share > 0.9F && hold.part > 0.5F)
-                misses[actor_.index][goal.limb] = locate(pose, goal).miss;
+                misses[actor_.index][goal.limb].offset = locate(pose, goal).miss;
     }
 
 private:
@@ -251,7 +251,8 @@ private:
         const Hand& hand = hands_[side];
         const float near =
             smoothStep(nearness_.far, nearness_.near, gap) * (1 - hand.passing[key]) * (1 - hand.decided[key]);
-        return std::max(near, hand.touching[key]) * smoothStep(0.1F, 0.5F, say);
+        const float free = actor_.holding[side].empty() ? 1 : 1 - actor_.holding[side][key];
+        return std::max(near, hand.touching[key]) * smoothStep(0.1F, 0.5F, say) * free;
     }
 
     Hold holdOf(const SkinGoal& goal, int key) const {

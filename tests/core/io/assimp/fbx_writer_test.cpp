@@ -91,6 +91,13 @@ private slots:
         QVERIFY(bytesOf(written(body, clips)) == bytes);
     }
 
+    void opensWhatAnEarlierVersionWrote() {
+        const Asset asset = loaded(fixture("fbx/written_v1.fbx"));
+        QCOMPARE(asset.mesh->parts.size(), 2U);
+        QCOMPARE(asset.clip.frameTime(), 0.25);
+        QVERIFY(isNear(placeInFrame(asset, 1, "hips"), {0, 1, 0.5F}));
+    }
+
     void writesSkinsPropsAndTextures() {
         const Asset arm = loaded(fixture("characters/arm.gltf"));
         const Asset back = loaded(written(arm, {Clip()}));

@@ -1,0 +1,111 @@
+#include "core/retarget/terms/term.h"
+
+namespace understudy {
+namespace {
+
+constexpr Firmness seatHeight{0.004F, 1500};
+constexpr Firmness seatPlace{0.01F, 300};
+constexpr float seatGive = 0.008F; ///< Metres at 175 cm by which flesh flattens on a seat.
+
+/// The lowest skin of the trunk and of the thighs by the hips.
+std::optional<PosedHull> seatHull(const PosedFlesh& flesh) {
+    const CollisionBody& body = flesh.body();
+    int lowestSegment = -1;
+    Overlap lowest{.depth = std::numeric_limits<float>::lowest()};
+    for (int s = 0; s < body.size(); ++s) {
+        const bool isThigh = body[s].kind == SegmentKind::Upper && body.plan().limbs[body[s].limb].isLeg;
+        if (s != trunkSegment && !isThigh)
+            continue;
+        const Vec3& hips = flesh.core(trunkSegment)[0];
+        for (int h = 0; h < std::ssize(body[s].hulls); ++h) {
+            const PosedHull hull = flesh.hull(s, h);
+            const float depth = hull.reach(-Vec3::UnitY()) - hull.centre.y();
+            const bool under = across(hull.centre - hips, Vec3::UnitY()).norm() < 0.2F * body.scale();
+            if (under && (s == trunkSegment || h < body[s].foldedHulls) && depth > lowest.depth) {
+                lowest = {.hull = h, .depth = depth};
+                lowestSegment = s;
+            }
+        }
+    }
+    return lowestSegment < 0 ? std::nullopt : std::optional(flesh.hull(lowestSegment, lowest.hull));
+}
+
+float undersideOf(const PosedHull& hull) {
+    return hull.centre.y() - hull.reach(-Vec3::UnitY());
+}
+
+class SeatTerm : public Term {
+public:
+    SeatTerm(Actor& actor, const Scenery& scenery, const Keys& keys)
+        : actor_(actor), scenery_(scenery), keys_(keys), heights_(keys.count()) {
+        actor.result.contactList.insert(actor.result.contactList.end(), actor.seats.begin(), actor.seats.end());
+    }
+
+    void observe(const KeyPose& pose) override {
+        const PosedActor& posed = pose.actors[actor_.index];
+        const Vec3 hips = posed.performer.core(trunkSegment)[0];
+        const std::optional<PosedHull> seat = seatHull(posed.performer);
+        const float performers = seat ? undersideOf(*seat) : hips.y();
+        const float floor = actor_.source.character.floor;
+        heights_[pose.key] = actor_.target.character.floor + (performers - floor) * actor_.rotations.scale();
+        if (scenery_.scene) {
+            const float modelled = scenery_.scene->groundUnder(hips, floor).heightAt(hips);
+            heights_[pose.key] = performers - modelled < 0.15F * actor_.performer.scale() ? modelled : performers;
+        }
+    }
+
+    /// A seat has one height, which it keeps while the body comes and goes.
+    void plan() override {
+        const std::vector<float> seen = heights_;
+        int free = 0;
+        for (std::size_t i = 0; i < actor_.seats.size(); ++i) {
+            const FrameRange keys = keys_.among(actor_.seats[i].frames);
+            std::vector<float> within(seen.begin() + keys.begin, seen.begin() + keys.end);
+            const int end = i + 1 == actor_.seats.size()
+                                ? keys_.count()
+                                : (keys.end + keys_.among(actor_.seats[i + 1].frames).begin) / 2;
+            if (within.empty())
+                continue;
+            std::ranges::nth_element(within, within.begin() + keys.size() / 2);
+            for (; free < end; ++free)
+                heights_[free] = within[keys.size() / 2] +
+                                 (free < keys.begin || free >= keys.end
+                                      ? std::max(seen[free] - seen[std::clamp(free, keys.begin, keys.end - 1)], 0.0F)
+                                      : 0);
+        }
+    }
+
+    void add(KeyPose& pose) const override {
+        const float share = actor_.seated[pose.key] * actor_.effect(Stage::Floor);
+        const PosedActor& posed = pose.actors[actor_.index];
+        const std::optional<PosedHull> hull = share > 1e-3F ? seatHull(posed.flesh) : std::nullopt;
+        if (!hull)
+            return;
+        const float scale = actor_.body.scale();
+        const float rise = heights_[pose.key] - seatGive * scale - undersideOf(*hull);
+        const JointIndex pelvis = actor_.body.plan().pelvis;
+        const LinkIndex link = posed.flesh.link(pelvis);
+        const Vec3& copied = posed.copiedWorld.position(pelvis);
+        const Vec3 point = pose.linkage.motion(link) * copied;
+        const Vec3 miss = across(copied - point, Vec3::UnitY());
+        pose.problem.addEquation(pose.linkage.moveRow(link, noLink, point, Vec3::UnitY()), rise,
+                                 seatHeight.weight(std::abs(rise), scale, share));
+        for (const int axis : {0, 2})
+            pose.problem.addEquation(pose.linkage.moveRow(link, noLink, point, Vec3::Unit(axis)), miss[axis],
+                                     seatPlace.weight(miss.norm(), scale, share));
+    }
+
+private:
+    const Actor& actor_;
+    const Scenery& scenery_;
+    const Keys& keys_;
+    std::vector<float> heights_; ///< Of the seat at each key, in the character's world.
+};
+
+} // namespace
+
+std::unique_ptr<Term> seatTerm(Actor& actor, const Scenery& scenery, const Keys& keys) {
+    return std::make_unique<SeatTerm>(actor, scenery, keys);
+}
+
+} // namespace understudy
