@@ -64,6 +64,8 @@ class ProjectTest : public QObject {
                           3,
                           PositionChannels::All,
                           true,
+                          true,
+                          true,
                           {RotationForm::SixD, {"head"}, true, true},
                           OwnAnimations::Replace,
                           {"old"},

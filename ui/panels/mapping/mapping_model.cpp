@@ -19,6 +19,8 @@ QString faultWord(MappingFault fault) {
         return MappingModel::tr("Missing");
     case MappingFault::Doubled:
         return MappingModel::tr("Doubled");
+    case MappingFault::NoLength:
+        return MappingModel::tr("No length");
     case MappingFault::WronglyParented:
         break;
     }
