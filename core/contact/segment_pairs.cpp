@@ -15,7 +15,7 @@ constexpr Gives armGives{{{
     // Trunk, head, upper, lower, end.
     {{0.035F, 0.01F, 0.01F, 0.008F, neverMeet}},
     {{0.004F, 0.003F, 0.005F, 0.005F, 0.005F}},
-    {{0.004F, 0.008F, 0.004F, 0.005F, 0.011F}},
+    {{0.004F, 0.004F, 0.004F, 0.005F, 0.008F}},
 }}};
 constexpr Gives legGives{{{
     {},

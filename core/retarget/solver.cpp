@@ -1,6 +1,5 @@
 #include "core/retarget/solver.h"
 
-#include "core/humanoid/seats.h"
 #include "core/retarget/articulation.h"
 #include "core/retarget/blocking.h"
 #include "core/retarget/correction_smoother.h"
@@ -21,31 +20,32 @@ struct Round {
     float inertia;       ///< The pull toward where it starts, over that toward the copied pose.
     double spread;       ///< Seconds over which its corrections are then smoothed,
     double spreadAtRest; ///< and so much more for an arm at rest.
+    bool sparse = false; ///< Its smoothing is wide enough that every other key will do.
 };
 
 /// The first rounds find the pose and the last only mend it, so inertia grows and smoothing narrows.
-constexpr std::array<Round, 7> rounds{{{0.5F, 0.08, 0.2},
+constexpr std::array<Round, 7> rounds{{{0.5F, 0.08, 0.2, true},
                                        {1, 0.07, 0.183},
-                                       {1.8F, 0.06, 0.167},
-                                       {3.5F, 0.05, 0.15},
-                                       {6.5F, 0.04, 0.133},
+                                       {1.8F, 0.06, 0.167, true},
+                                       {3.5F, 0.05, 0.15, true},
+                                       {6.5F, 0.04, 0.133, true},
                                        {12.5F, 0.03, 0.117},
                                        {24, 0.022, 0.1}}};
 constexpr std::size_t lastDraft = 1; ///< The round whose answer shows the terms how to plan again.
 
-constexpr double seatEase = 0.3; ///< Seconds.
 constexpr std::size_t keysPerRun = 32;
 
 class Solver {
 public:
     Solver(std::span<Actor* const> actors, Scenery& scenery, int period)
-        : actors_(actors), scenery_(scenery), keys_(keysOf(actors, period)), smoother_(actors, keys_) {
+        : actors_(actors), scenery_(scenery), keys_(keysOf(actors, period)), smoother_(actors, keys_),
+          loops_(period != 0) {
         for (int index = 0; Actor * actor : actors) {
             actor->index = index++;
             actor->firstLink = width_;
             width_ += static_cast<int>(actor->links.size());
             smoothing_ = std::max(smoothing_, actor->effect(Stage::Smoothing));
-            findSeats(*actor);
+            findSeats(*actor, actors.size() > 1, scenery, keys_);
             addTerms(*actor);
             goals_.emplace_back(*actor, keys_);
         }
@@ -68,7 +68,15 @@ public:
             const auto done = [&](std::size_t count) {
                 return 0.2F + 0.65F * static_cast<float>(count) / rounds.size();
             };
-            eachKey(progress.part(done(i), done(i + 1)), [&](KeyPose& pose) { solve(pose, i); });
+            eachKey(progress.part(done(i), done(i + 1)), [&](KeyPose& pose) {
+                if (!skips(i, pose.key))
+                    solve(pose, i);
+            });
+            for (int key = 0; key < keys_.count(); ++key)
+                if (skips(i, key))
+                    std::ranges::transform(
+                        correctionsAt(key - 1), correctionsAt(key + 1), correctionsAt(key).begin(),
+                        [](const Dofs& before, const Dofs& after) { return Dofs((before + after) / 2); });
             for (const auto& term : terms_)
                 if (i == lastDraft)
                     term->replan();
@@ -87,31 +95,11 @@ private:
         return {shotsBetween(cuts), actors[0]->motion.frameTime(), period};
     }
 
-    /// Among others, one who sits as high as they stand is being carried, and a rest that the user adds is on a body.
-    void findSeats(Actor& actor) const {
-        const Character& performer = actor.source.character;
-        const JointIndex pelvis = actor.performer.plan().pelvis;
-        for (const FrameRange frames : detectSeats(performer, actor.performer.plan(), actor.motion)) {
-            const Vec3 hips = worldTransform(performer.skeleton, actor.motion.frame(frames.begin), pelvis).translation;
-            const bool carried = actors_.size() > 1 && !scenery_.scene &&
-                                 hips.y() - performer.floor > 0.85F * performer.reference.world.position(pelvis).y();
-            if (!carried)
-                actor.seats.push_back({ContactKind::Rest, Limb::LeftArm, frames});
-        }
-        std::vector<ContactCorrection> corrections = actor.corrections(ContactKind::Rest);
-        std::erase_if(corrections, [&](const ContactCorrection& correction) {
-            return actors_.size() > 1 && std::ranges::none_of(actor.seats, [&](const Contact& seat) {
-                       return seat.frames.begin < correction.frames.end && correction.frames.begin < seat.frames.end;
-                   });
-        });
-        actor.seats = applyCorrections(actor.seats, corrections, actor.motion.frameCount());
-        actor.seated.resize(keys_.count());
-        for (const Contact& seat : actor.seats) {
-            const FrameRange keys = keys_.among(seat.frames);
-            std::fill(actor.seated.begin() + keys.begin, actor.seated.begin() + keys.end, seat.weight);
-        }
-        if (!actor.seats.empty())
-            actor.seated = keys_.smoothed(keys_.widened(actor.seated, seatEase), seatEase / 2);
+    /// The keys take turns. In a loop, one turn of it would differ from the next.
+    bool skips(std::size_t round, int key) const {
+        const FrameRange shot = keys_.shotOf(key);
+        return rounds[round].sparse && !loops_ && smoothing_ >= 1 && key > shot.begin && key + 1 < shot.end &&
+               (key - shot.begin + round) % 2 == 0;
     }
 
     void addTerms(Actor& actor) {
@@ -240,6 +228,7 @@ private:
     Keys keys_;
     std::optional<MeetingFinder> meetings_;
     CorrectionSmoother smoother_;
+    bool loops_;
     Terms terms_;
     int width_ = 0; ///< The number of links.
     float smoothing_ = 0;

@@ -92,8 +92,8 @@ def long_take_rows(build: Path, target: str, rounds: int, million: bool, scratch
         row("info", cost["info"], f"{1 / share['info']:.1f} times as fast", "10 times", share["info"] <= 0.1),
         row("retarget by rotations", cost["rotations"], f"{share['rotations']:.2f} of Assimp's time", "0.5",
             share["rotations"] <= 0.5),
-        row("retarget with contacts", cost["contacts"], f"{share['contacts']:.2f} of Assimp's time", "2, in 600 MB",
-            share["contacts"] <= 2 and cost["contacts"].megabytes <= 600)]
+        row("retarget with contacts", cost["contacts"], f"{share['contacts']:.2f} of Assimp's time", "1, in 400 MB",
+            share["contacts"] <= 1 and cost["contacts"].megabytes <= 400)]
     if million:
         longer = share["million"] / share["contacts"]
         larger = cost["million"].megabytes / cost["contacts"].megabytes

@@ -1,3 +1,4 @@
+#include "core/humanoid/seats.h"
 #include "core/retarget/terms/term.h"
 
 namespace understudy {
@@ -5,7 +6,11 @@ namespace {
 
 constexpr Firmness seatHeight{0.004F, 1500};
 constexpr Firmness seatPlace{0.01F, 300};
-constexpr float seatGive = 0.008F; ///< Metres at 175 cm by which flesh flattens on a seat.
+constexpr double seatEase = 0.3;      ///< Seconds.
+constexpr float carriedHips = 0.85F;  ///< Of their height when standing.
+constexpr float underHips = 0.2F;     ///< Metres at 175 cm from the hips, within which skin is sat on,
+constexpr float furthestSeat = 0.15F; ///< and below that, within which a scene has the seat.
+constexpr float seatGive = 0.008F;    ///< Metres at 175 cm by which flesh flattens on a seat.
 
 /// The lowest skin of the trunk and of the thighs by the hips.
 std::optional<PosedHull> seatHull(const PosedFlesh& flesh) {
@@ -20,7 +25,7 @@ std::optional<PosedHull> seatHull(const PosedFlesh& flesh) {
         for (int h = 0; h < std::ssize(body[s].hulls); ++h) {
             const PosedHull hull = flesh.hull(s, h);
             const float depth = hull.reach(-Vec3::UnitY()) - hull.centre.y();
-            const bool under = across(hull.centre - hips, Vec3::UnitY()).norm() < 0.2F * body.scale();
+            const bool under = across(hull.centre - hips, Vec3::UnitY()).norm() < underHips * body.scale();
             if (under && (s == trunkSegment || h < body[s].foldedHulls) && depth > lowest.depth) {
                 lowest = {.hull = h, .depth = depth};
                 lowestSegment = s;
@@ -50,7 +55,8 @@ public:
         heights_[pose.key] = actor_.target.character.floor + (performers - floor) * actor_.rotations.scale();
         if (scenery_.scene) {
             const float modelled = scenery_.scene->groundUnder(hips, floor).heightAt(hips);
-            heights_[pose.key] = performers - modelled < 0.15F * actor_.performer.scale() ? modelled : performers;
+            heights_[pose.key] =
+                performers - modelled < furthestSeat * actor_.performer.scale() ? modelled : performers;
         }
     }
 
@@ -103,6 +109,33 @@ private:
 };
 
 } // namespace
+
+/// Among others, one who sits as high as they stand is being carried, and a rest that the user adds is on a body.
+void findSeats(Actor& actor, bool amongOthers, const Scenery& scenery, const Keys& keys) {
+    const Character& performer = actor.source.character;
+    const JointIndex pelvis = actor.performer.plan().pelvis;
+    for (const FrameRange frames : detectSeats(performer, actor.performer.plan(), actor.motion)) {
+        const Vec3 hips = worldTransform(performer.skeleton, actor.motion.frame(frames.begin), pelvis).translation;
+        const bool carried = amongOthers && !scenery.scene &&
+                             hips.y() - performer.floor > carriedHips * performer.reference.world.position(pelvis).y();
+        if (!carried)
+            actor.seats.push_back({ContactKind::Rest, Limb::LeftArm, frames});
+    }
+    std::vector<ContactCorrection> corrections = actor.corrections(ContactKind::Rest);
+    std::erase_if(corrections, [&](const ContactCorrection& correction) {
+        return amongOthers && std::ranges::none_of(actor.seats, [&](const Contact& seat) {
+                   return seat.frames.begin < correction.frames.end && correction.frames.begin < seat.frames.end;
+               });
+    });
+    actor.seats = applyCorrections(actor.seats, corrections, actor.motion.frameCount());
+    actor.seated.resize(keys.count());
+    for (const Contact& seat : actor.seats) {
+        const FrameRange within = keys.among(seat.frames);
+        std::fill(actor.seated.begin() + within.begin, actor.seated.begin() + within.end, seat.weight);
+    }
+    if (!actor.seats.empty())
+        actor.seated = keys.smoothed(keys.widened(actor.seated, seatEase), seatEase / 2);
+}
 
 std::unique_ptr<Term> seatTerm(Actor& actor, const Scenery& scenery, const Keys& keys) {
     return std::make_unique<SeatTerm>(actor, scenery, keys);

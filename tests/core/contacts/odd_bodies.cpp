@@ -3,7 +3,6 @@
 #include "core/builtin/sculpture.h"
 
 namespace understudy::test {
-namespace {
 
 void addBlock(MeshPart& mesh, JointIndex joint, const Eigen::AlignedBox3f& box) {
     const auto first = static_cast<std::uint32_t>(mesh.positions.size());
@@ -19,6 +18,8 @@ void addBlock(MeshPart& mesh, JointIndex joint, const Eigen::AlignedBox3f& box) 
         mesh.triangles.push_back({first + a, first + c, first + d});
     }
 }
+
+namespace {
 
 Asset blocky() {
     Asset asset = builtinAsset("average").value();

@@ -4,6 +4,8 @@
 
 namespace understudy::test {
 
+void addBlock(MeshPart& mesh, JointIndex joint, const Eigen::AlignedBox3f& box);
+
 /// "blocky", whose every part is a box; "toddler", with short arms and a huge head; or a built-in character.
 const Subject& oddSubject(const std::string& name);
 

@@ -135,6 +135,26 @@ private slots:
         QCOMPARE_LT(crawling.lowest(SkinPart::LeftHand), 0.02F);
     }
 
+    void aSeatedBodyStaysOnItsSeat_data() { addBodies(); }
+    void aSeatedBodyStaysOnItsSeat() {
+        const Character& sitter = performer().character();
+        const LocalPose seated = posed(
+            0, {{Role::LeftUpperLeg, {0.1F, -0.1F, 1}}, {Role::LeftLowerLeg, {0, -1, 0}}, {Role::LeftFoot, {0, 0, 1}}});
+        Clip motion(seated, 90, 1.0 / 30);
+        for (int f = 0; f < motion.frameCount(); ++f) {
+            Posing kicking(sitter.skeleton, seated);
+            for (const Role shin : {Role::LeftLowerLeg, Role::RightLowerLeg})
+                kicking.turn(sitter.roles[shin],
+                             rotationAbout(Vec3::UnitX(), -smoothStep(30, 60, static_cast<float>(f))));
+            std::ranges::copy(kicking.local(), motion.frame(f).begin());
+        }
+        const RetargetResult result = perform(motion);
+        QCOMPARE(std::ranges::count(result.contactList, ContactKind::Rest, &Contact::kind), 1);
+        const Skin skin = targetSkin();
+        const auto seat = [&](int f) { return PosedSkin(skin, result.clip.frame(f)).lowest(SkinPart::Trunk); };
+        QCOMPARE_LT(std::abs(seat(10) - seat(80)), 0.01F);
+    }
+
     void aClosedLoopStaysClosed_data() { addBodies(); }
     void aClosedLoopStaysClosed() {
         const Clip& walk = performer().take.clip;
