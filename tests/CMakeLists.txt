@@ -1,6 +1,10 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 # Qt defines per-folder paths for QFINDTESTDATA, which would keep tests from sharing a precompiled header.
 set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
+# Compiling the tests takes far longer than running them. What they test stays optimised.
+if(NOT MSVC)
+  add_compile_options(-Og)
+endif()
 understudy_precompiled_header(test_pch HEADERS <QTest> LINK Qt6::Test)
 
 add_subdirectory(support)

@@ -1,4 +1,7 @@
 find_package(Qt6 REQUIRED COMPONENTS Widgets)
+if(NOT MSVC)
+  add_compile_options(-O0)
+endif()
 understudy_precompiled_header(ui_test_pch HEADERS ${UNDERSTUDY_WIDGET_HEADERS} <QSignalSpy> <QTest>
                               LINK Qt6::Test Qt6::Widgets)
 
