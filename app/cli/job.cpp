@@ -95,6 +95,15 @@ void warnOfIdleOptions(Job& job) {
            "--source-surface gives the surface, so --source-character is ignored");
 }
 
+void hideMeshes(Project& project, const Casting& casting, std::span<const std::string> names) {
+    if (casting.character == noItem && casting.take == noItem)
+        return;
+    SceneItem& item = casting.character != noItem ? project.characters[casting.character] : project.takes[casting.take];
+    for (const std::string& name : names)
+        if (std::ranges::count(item.hiddenMeshes, name) == 0)
+            item.hiddenMeshes.push_back(name);
+}
+
 } // namespace
 
 void Job::adoptProject(std::string_view file) {
@@ -111,6 +120,8 @@ Project Job::project() {
     if (!adopted) // A project keeps the settings of formats that it is not using.
         warnOfIdleOptions(*this);
     Project project = assembled(*this);
+    for (const ClipRecipe& clip : project.clips)
+        hideMeshes(project, clip.lead(), hiddenMeshes);
     if (!source.mapFile.empty()) {
         const MappingTable table = readMappingTable(source.mapFile, diagnostics, source.item.asset.read.encoding);
         for (SceneItem& take : std::span(project.takes).first(project.takes.size() - overlays.size()))

@@ -40,7 +40,8 @@ struct Job {
     /// The options that were given for `source` and for the clip in `settings`, so that each of several gets them.
     std::vector<std::function<void()>> sourceSetters;
     std::vector<std::function<void()>> clipSetters;
-    const Format* format = nullptr; ///< Where --format names one.
+    const Format* format = nullptr;        ///< Where --format names one.
+    std::vector<std::string> hiddenMeshes; ///< Of each clip's character, or of its take where it has none.
     bool allClips = false;
     int threads = 0;
     bool quiet = false;
@@ -65,6 +66,7 @@ void checkChoiceOfClips(const Job& job);
 Setter setAsset(AssetRef& into);
 Option outputOption(std::string valueName, std::string help, std::filesystem::path& into,
                     Option::Use use = Option::Use::Required);
+Option hideMeshOption(Job& job);
 
 Option overlayOption(Job& job);
 

@@ -133,6 +133,11 @@ Option overlayOption(Job& job) {
             "A second take moves these parts, or all that it has, as gloves do over a body; may be repeated.", add};
 }
 
+Option hideMeshOption(Job& job) {
+    return {"hide-mesh", "NAME", "Leave a mesh out of the body surface and of what is written; may be repeated.",
+            [&job](std::string_view text) { job.hiddenMeshes.emplace_back(text); }};
+}
+
 OptionGroup setOptions(Job& job) {
     ExportSettings& settings = job.settings.output;
     const auto choose = [&settings, given = std::make_shared<std::optional<OwnAnimations>>()](OwnAnimations own) {
@@ -244,6 +249,7 @@ OptionGroup exportOptions(Job& job) {
                           settings.rootOffsetAtRest),
              switchOption("animation-only", "Write an FBX with the skeleton and the new takes, and no mesh.",
                           settings.animationOnly),
+             hideMeshOption(job),
              switchOption("t-pose-frame", "Start with one frame in the T-pose.", settings.tPoseFrame),
              choiceOption<RotationForm>("rotations", rotationFormNames, "The form of local rotations in an .npz.",
                                         npz.rotations),

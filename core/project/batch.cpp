@@ -5,6 +5,7 @@
 #include "core/project/batch_record.h"
 #include "core/project/export.h"
 #include "core/project/folder_lock.h"
+#include "core/project/hidden_meshes.h"
 #include "core/project/run.h"
 #include "core/project/take_walk.h"
 
@@ -247,7 +248,7 @@ private:
                 recordQuality(record, *outcome.quality);
             takes.push_back(std::move(outcome.take));
         }
-        record.isFolder = exportTakes(std::move(takes), project.output, {}, diagnostics, watch) != output;
+        record.isFolder = exportTakes(std::move(takes), exportSettingsOf(project), {}, diagnostics, watch) != output;
         record.warnings = diagnostics.warnings();
         for (std::string& warning : record.warnings) // A writer knows the result only by its hidden name.
             if (warning.starts_with(toUtf8(output)))

@@ -228,6 +228,7 @@ std::shared_ptr<const ClipSummary> Pipeline::summarise(const Project& project, c
 
 void Pipeline::dropOldPreviews() const {
     files_->contents.dropBefore(revision_);
+    files_->meshes.dropBefore(revision_);
     files_->skins.dropBefore(revision_);
     clips_->contents.dropBefore(revision_);
     clips_->understood.dropBefore(revision_);

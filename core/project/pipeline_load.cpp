@@ -1,5 +1,6 @@
 #include "core/humanoid/body_measures.h"
 #include "core/humanoid/whole_body.h"
+#include "core/project/hidden_meshes.h"
 #include "core/project/people.h"
 #include "core/project/steps.h"
 
@@ -53,8 +54,9 @@ public:
         Attempt<FileContents> file = contents();
         progress_.report(0.7F);
         const std::optional<double> floor = floorOf(file.value);
-        LoadedPtr bare = remembered(clips_, &ClipSteps::understood, {item_.asset, item_.overrides, options.purpose},
-                                    revision_, [&] { return understood(std::move(file), floor, options.purpose); });
+        LoadedPtr bare = remembered(clips_, &ClipSteps::understood,
+                                    {item_.asset, item_.overrides, options.purpose, item_.hiddenMeshes}, revision_,
+                                    [&] { return understood(std::move(file), floor, options.purpose); });
         progress_.report(0.85F);
         if (!options.withSurface || !bare->take)
             return bare;
@@ -72,7 +74,7 @@ public:
 private:
     Loaded understood(Attempt<FileContents> file, std::optional<double> floor, Purpose purpose) const {
         Loaded loaded;
-        const Attempt<Take> take = attempt<Take>([&](Diagnostics& notes) {
+        Attempt<Take> take = attempt<Take>([&](Diagnostics& notes) {
             file.report(notes);
             loaded.clipNames = file.value->asset.clipNames;
             loaded.positionsAlone = file.value->asset.points != nullptr;
@@ -91,7 +93,27 @@ private:
         loaded.take = take.value;
         loaded.diagnostics = take.diagnostics;
         loaded.error = take.error;
+        take.value = nullptr;
+        if (loaded.take)
+            hideMeshes(loaded);
         return loaded;
+    }
+
+    /// What is left is shared as the whole mesh is, so that its surface is fitted once.
+    void hideMeshes(Loaded& loaded) const {
+        const std::shared_ptr<const SkinnedMesh> whole = loaded.take->character.mesh;
+        loaded.meshNames = meshNames(whole.get());
+        if (item_.hiddenMeshes.empty())
+            return;
+        Take take = usedUp(std::move(loaded.take));
+        try {
+            const auto kept = files_.meshes.get({whole, item_.hiddenMeshes}, revision_,
+                                                [&] { return withoutMeshes(whole.get(), item_.hiddenMeshes); });
+            take.character.mesh = kept->parts.empty() ? nullptr : kept;
+            loaded.take = std::make_shared<Take>(std::move(take));
+        } catch (const Error& error) {
+            loaded.error = Error({take.character.file}, error.cause());
+        }
     }
 
     std::optional<double> floorOf(const ContentsPtr& file) const {

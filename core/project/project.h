@@ -30,6 +30,7 @@ struct SceneItem {
     SurfaceRecipe surface;
     std::optional<std::uint32_t> colour; ///< 0xRRGGBB; absent for the window's choice.
     bool visible = true;
+    std::vector<std::string> hiddenMeshes; ///< Left out of the view, the body surface and what is written.
 
     bool operator==(const SceneItem&) const = default;
 };

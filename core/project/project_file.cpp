@@ -178,6 +178,7 @@ static void transfer(const Node& node, SceneItem& item) {
     members.ifAny("surface", item.surface);
     members.ifAny("colour", item.colour);
     members.always("visible", item.visible);
+    members.ifAny("hidden_meshes", item.hiddenMeshes);
     members.finish();
 }
 

@@ -8,6 +8,7 @@
 #include "core/project/ensemble.h"
 #include "core/project/ensemble_export.h"
 #include "core/project/export.h"
+#include "core/project/hidden_meshes.h"
 #include "core/project/steps.h"
 
 #include <fmt/format.h>
@@ -143,12 +144,12 @@ std::filesystem::path exportOutcomes(std::vector<Outcome> outcomes, const Projec
             ensembleFiles(project, project.clips[places[i]], places.size() > 1 ? outcome.take.clip.name : "");
         checkEnsembleFiles(files, project.output, inputs);
         outcome.company.insert(outcome.company.begin(), std::move(outcome.take));
-        exportEnsemble(std::move(outcome.company), files, project.output, diagnostics, progress);
+        exportEnsemble(std::move(outcome.company), files, exportSettingsOf(project), diagnostics, progress);
         if (places.size() > 1)
             diagnostics.note({files.front()}, "this clip has several figures, and so is written apart from the others");
     }
     return lone.empty() ? project.output.file
-                        : exportTakes(std::move(lone), project.output, inputs, diagnostics, progress);
+                        : exportTakes(std::move(lone), exportSettingsOf(project), inputs, diagnostics, progress);
 }
 
 } // namespace

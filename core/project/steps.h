@@ -92,6 +92,7 @@ struct Baseline;
 struct Pipeline::FileSteps {
     Memo<AssetRef, Attempt<FileContents>> contents;
     Memo<std::tuple<ContentsPtr, Overrides>, std::optional<double>> floors;
+    Memo<std::tuple<std::shared_ptr<const SkinnedMesh>, std::vector<std::string>>, SkinnedMesh> meshes;
     Memo<SkinKey, Attempt<BodySurface>> skins;
 };
 
@@ -101,7 +102,7 @@ struct Pipeline::PerformerSteps {
 
 struct Pipeline::ClipSteps {
     Memo<AssetRef, Attempt<FileContents>> contents;
-    Memo<std::tuple<AssetRef, Overrides, Purpose>, Loaded> understood;
+    Memo<std::tuple<AssetRef, Overrides, Purpose, std::vector<std::string>>, Loaded> understood;
     Memo<std::tuple<TakePtr, std::filesystem::path, AssetRef>, Attempt<BodySurface>> fitted;
     Memo<std::tuple<TakePtr, SurfaceRecipe>, Loaded> loaded;
     Memo<std::tuple<LoadedPtr, EditList>, Prepared> prepared;

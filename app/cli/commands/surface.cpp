@@ -96,6 +96,7 @@ Command surfaceCommand() {
             {"surface character.glb -o character.surface"},
             {{"FILE", "A take or a character.", setAsset(job->source.item.asset)}},
             {{"Options", {outputOption("FILE", std::string(surfaceOutputHelp), job->output)}},
+             {"The mesh", {hideMeshOption(*job)}},
              sourceOptions(*job),
              generalOptions(*job)},
             runner(job, [job] {

@@ -41,6 +41,8 @@ struct ExportSettings {
     OwnAnimations ownAnimations = OwnAnimations::Keep;
     std::vector<std::string> droppedAnimations; ///< Those of them that go in any case.
     std::optional<double> reduce;               ///< Metres that the skin may stray where keys are left out.
+    /// Those that a character's own file has, and is to lose. Not saved: see exportSettingsOf().
+    std::vector<std::string> hiddenMeshes;
 
     static constexpr int maxPrecision = 9;
 

@@ -60,7 +60,8 @@ bool dropsOwnAnimation(const WriteRequest& request, const std::string& name) {
 
 void writeGlbRow(const WriteRequest& request) {
     const auto drops = [&](const std::string& name) { return dropsOwnAnimation(request, name); };
-    writeGlb(request.file, request.character, request.clips, request.diagnostics, {drops, request.settings.reduce});
+    writeGlb(request.file, request.character, request.clips, request.diagnostics,
+             {drops, request.settings.reduce, request.settings.hiddenMeshes});
 }
 
 void writeUsdaRow(const WriteRequest& request) {

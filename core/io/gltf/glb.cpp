@@ -121,6 +121,11 @@ void writeGlb(const std::filesystem::path& file, const Character& character, std
     checkNotAnInput(file, {&character.file, 1});
     const std::string bytes = gltf::reportingBadJson(character.file, [&] {
         auto [document, nodes] = documentOf(character, file, diagnostics);
+        std::vector<std::string> hidden = options.hiddenMeshes;
+        if (character.mesh)
+            for (const MeshPart& part : character.mesh->parts)
+                std::erase(hidden, part.name);
+        gltf::detachMeshes(document, hidden);
         if (options.drops)
             removeAnimations(document, options.drops);
         const std::size_t kept = member(document.json, "animations").size();

@@ -11,6 +11,8 @@ struct GlbOptions {
     /// True for each of the character's own animations that is to be left out. By default all are kept.
     std::function<bool(const std::string& name)> drops;
     std::optional<double> reduce; ///< Metres that the skin may stray where keys are left out.
+    /// Nodes of the character's own file that lose their meshes, unless the character still wears them.
+    std::vector<std::string> hiddenMeshes;
 };
 
 /// Writes a .glb (or .vrm) atomically, with each clip that is not empty as an animation. When `character.file` is a

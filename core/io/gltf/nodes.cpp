@@ -35,6 +35,30 @@ std::vector<std::string> morphNames(const Document& document, std::size_t mesh) 
     return names;
 }
 
+void detachMeshes(Document& document, std::span<const std::string> names) {
+    if (names.empty())
+        return;
+    const std::vector<std::string> ofNodes = nodeNames(document);
+    const auto isNamed = [&](std::size_t node) {
+        return node < ofNodes.size() && std::ranges::count(names, ofNodes[node]) > 0;
+    };
+    for (std::size_t node = 0; node < ofNodes.size(); ++node)
+        if (isNamed(node))
+            for (const char* key : {"mesh", "skin", "weights"})
+                document.json["nodes"][node].erase(key);
+    if (!document.json.contains("animations"))
+        return;
+    auto& animations = document.json["animations"].get_ref<Json::array_t&>();
+    for (Json& animation : animations)
+        std::erase_if(animation.at("channels").get_ref<Json::array_t&>(), [&](const Json& channel) {
+            const Json& target = channel.at("target");
+            return member(target, "path") == "weights" && isNamed(target.value("node", ofNodes.size()));
+        });
+    std::erase_if(animations, [](const Json& animation) { return animation.at("channels").empty(); });
+    if (animations.empty())
+        document.json.erase("animations");
+}
+
 int checkedNode(const Document& document, std::size_t index) {
     if (index >= member(document.json, "nodes").size())
         throw Error({document.file}, fmt::format("node {} is used but missing; export the file again", index));

@@ -12,6 +12,9 @@ imported::NodeParts partsOfNode(const Json& node);
 /// name and a number.
 std::vector<std::string> morphNames(const Document& document, std::size_t mesh);
 
+/// Takes the meshes off the nodes of those names, with the animation of their morph targets. Every node stays.
+void detachMeshes(Document& document, std::span<const std::string> names);
+
 /// `index`. Throws Error unless the document has such a node.
 int checkedNode(const Document& document, std::size_t index);
 

@@ -4,6 +4,7 @@
 #include "ui/document/scene_changes.h"
 #include "ui/document/view_state.h"
 #include "ui/panels/scene/figure_list.h"
+#include "ui/panels/scene/mesh_list.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/inputs.h"
 #include "ui/widgets/messages.h"
@@ -76,6 +77,13 @@ void FigureProperties::addLookRows() {
         });
     });
     form_->addRow(tr("Animation"), animation_);
+
+    meshes_ = described(new MeshList, "figureMeshes",
+                        tr("An unticked mesh is left out of the view, the body surface and exports"));
+    connect(meshes_, &MeshList::hiddenChanged, this, [this](const std::vector<std::string>& hidden) {
+        changeItem(tr("Show or hide a mesh"), [&](SceneItem& item) { item.hiddenMeshes = hidden; });
+    });
+    form_->addRow(meshes_);
 }
 
 void FigureProperties::changeItem(const QString& label, const std::function<void(SceneItem&)>& apply) {
@@ -99,6 +107,8 @@ void FigureProperties::follow() {
     colour_->setIcon(icon("dot", QColor(document_.colour(id))));
 
     const auto loaded = document_.loaded(id);
+    meshes_->setMeshes(loaded ? loaded->meshNames : std::vector<std::string>(), item.hiddenMeshes);
+    form_->setRowVisible(meshes_, meshes_->count() > 0);
     animation_->clear();
     for (const std::string& name : loaded ? loaded->clipNames : std::vector<std::string>())
         animation_->addItem(toQt(name));

@@ -18,6 +18,7 @@ struct Take;
 namespace understudy::ui {
 
 class Document;
+class MeshList;
 class UnitCombo;
 class ViewState;
 
@@ -47,6 +48,7 @@ private:
     QCheckBox* ownFloor_ = nullptr;
     QDoubleSpinBox* floor_ = nullptr;
     QPushButton* colour_ = nullptr;
+    MeshList* meshes_ = nullptr;
 };
 
 } // namespace understudy::ui

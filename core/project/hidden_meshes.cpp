@@ -1,0 +1,54 @@
+#include "core/project/hidden_meshes.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+#include <map>
+
+namespace understudy {
+
+std::vector<std::string> meshNames(const SkinnedMesh* mesh) {
+    std::vector<std::string> names;
+    if (mesh != nullptr)
+        for (const MeshPart& part : mesh->parts)
+            if (std::ranges::count(names, part.name) == 0)
+                names.push_back(part.name);
+    return names;
+}
+
+SkinnedMesh withoutMeshes(const SkinnedMesh* mesh, std::span<const std::string> names) {
+    assert(!names.empty());
+    const std::vector<std::string> known = meshNames(mesh);
+    for (const std::string& name : names)
+        if (std::ranges::count(known, name) == 0)
+            throw Error(fmt::format("there is no mesh {} to hide; it has {}", excerpt(name),
+                                    known.empty() ? "none" : fmt::to_string(fmt::join(known, ", "))));
+    SkinnedMesh kept;
+    std::map<int, int> places;
+    for (const MeshPart& part : mesh->parts) {
+        if (std::ranges::count(names, part.name) > 0)
+            continue;
+        int& texture = kept.parts.emplace_back(part).material.texture;
+        if (texture < 0)
+            continue;
+        const auto [place, isNew] = places.try_emplace(texture, places.size());
+        if (isNew)
+            kept.textures.push_back(mesh->textures[texture]);
+        texture = place->second;
+    }
+    return kept;
+}
+
+ExportSettings exportSettingsOf(const Project& project) {
+    ExportSettings settings = project.output;
+    for (const int clip : exportedClips(project))
+        for (const Casting& casting : project.clips[clip].performers) {
+            const SceneItem& item =
+                casting.character != noItem ? project.characters[casting.character] : project.takes[casting.take];
+            std::ranges::copy(item.hiddenMeshes, std::back_inserter(settings.hiddenMeshes));
+        }
+    return settings;
+}
+
+} // namespace understudy
