@@ -53,7 +53,8 @@ std::optional<QualityReport> qualityOf(Pipeline::ClipSteps& steps, int revision,
     if (!baseline->take)
         return std::nullopt;
     return *steps.quality.get({output, source.surface, target.surface}, revision, [&] {
-        return measureResult(*output, target, edits, copied->clip, *baseline, *intents, progress.part(0.6F, 1));
+        return measureResult(*output, target, edits, originsOf(*output, target, edits), copied->clip, *baseline,
+                             *intents, progress.part(0.6F, 1));
     });
 }
 
@@ -85,6 +86,8 @@ std::shared_ptr<const Analysis> Pipeline::analyse(const ResultPtr& output, const
             analysis.contacts = contactsOf(*output, target ? *target : source, recipe.edits, rest);
         if (extras.ghost && copied && copied->value)
             analysis.ghost = ghostOf(target->take->character, copied->value, recipe.edits, *output->take, rest);
+        if (extras.contacts && output->retargeted)
+            analysis.origins = originsOf(*output, *target, recipe.edits);
         analysis.quality = quality;
         return analysis;
     });

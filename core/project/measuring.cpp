@@ -8,13 +8,6 @@
 namespace understudy {
 namespace {
 
-bool swapsSides(const EditList& edits) {
-    const auto mirrors = [](const EditEntry& entry) {
-        return entry.enabled && std::holds_alternative<edits::Mirror>(entry.edit);
-    };
-    return std::ranges::count_if(edits, mirrors) % 2 == 1;
-}
-
 FrameOrigins unmoved(const Clip& clip) {
     FrameOrigins origins(clip.frameCount());
     std::iota(origins.begin(), origins.end(), 0);
@@ -74,10 +67,10 @@ std::vector<Reading> shortfallsOf(const RetargetResult& retargeted) {
 
 } // namespace
 
-bool changesFrames(const EditEntry& entry) {
-    const bool timing =
-        kindOf(entry.edit).group == EditGroup::Time && !std::holds_alternative<edits::Marker>(entry.edit);
-    return entry.enabled && (timing || std::holds_alternative<edits::CompleteCycle>(entry.edit));
+FrameOrigins originsOf(const Result& output, const Loaded& target, const EditList& edits) {
+    if (std::ranges::none_of(edits, changesFrames))
+        return {};
+    return editAndTrace({target.take->character, output.retargeted->clip}, edits).origins;
 }
 
 std::vector<Intent> intentsOf(const Loaded& source, const Progress& progress) {
@@ -98,16 +91,15 @@ Baseline measureBaseline(const Loaded& target, const Clip& copied, const EditLis
 }
 
 std::optional<QualityReport> measureResult(const Result& output, const Loaded& target, const EditList& edits,
-                                           const Clip& copied, const Baseline& baseline,
+                                           FrameOrigins origins, const Clip& copied, const Baseline& baseline,
                                            std::span<const Intent> intents, const Progress& progress) {
     const std::optional<Skin> skin = skinOf(*output.take, target);
     if (!skin)
         return std::nullopt;
     const Clip& clip = output.take->clip;
     const RetargetResult& retargeted = *output.retargeted;
-    const FrameOrigins origins = std::ranges::any_of(edits, changesFrames)
-                                     ? editAndTrace({target.take->character, retargeted.clip}, edits).origins
-                                     : unmoved(clip);
+    if (origins.empty())
+        origins = unmoved(clip);
     QualityReport report{clip.frameCount(), baseline.quality,
                          measureQuality(*skin, clip, carried(intents, origins, edits), progress), skin->isMesh(),
                          skinStride(clip)};

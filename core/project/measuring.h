@@ -1,12 +1,10 @@
 #pragma once
 
+#include "core/project/contact_edits.h"
 #include "core/project/steps.h"
 
 // How the pipeline puts a result before core/quality.
 namespace understudy {
-
-/// For each frame of an edited take, the frame of the retarget that it shows, or -1 for one that came from elsewhere.
-using FrameOrigins = std::vector<int>;
 
 /// Copied rotations, timed and placed as the result is, and their figures.
 struct Baseline {
@@ -24,9 +22,10 @@ Baseline measureBaseline(const Loaded& target, const Clip& copied, const EditLis
 
 /// Measures `output` as it is after `edits`. Empty when they have left it no humanoid.
 std::optional<QualityReport> measureResult(const Result& output, const Loaded& target, const EditList& edits,
-                                           const Clip& copied, const Baseline& baseline,
+                                           FrameOrigins origins, const Clip& copied, const Baseline& baseline,
                                            std::span<const Intent> intents, const Progress& progress);
 
-bool changesFrames(const EditEntry& entry);
+/// Empty when the edits leave every frame where it was.
+FrameOrigins originsOf(const Result& output, const Loaded& target, const EditList& edits);
 
 } // namespace understudy

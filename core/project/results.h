@@ -70,6 +70,7 @@ struct Extras {
 struct Analysis {
     std::shared_ptr<const Clip> ghost; ///< Copied rotations on the skeleton of the result's take, or null.
     ContactTrack contacts;
+    std::vector<int> origins; ///< The retarget's frames, as a FrameMap has them. They come with the contacts.
     std::optional<QualityReport> quality; ///< When both bodies have a mesh or a surface.
 };
 

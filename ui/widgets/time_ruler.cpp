@@ -119,6 +119,25 @@ void TimeLanes::paintContent(QPainter& painter) {
         paintLane(painter, lane, row);
         row.translate(0, laneHeight());
     }
+    painter.setClipRect(plotArea());
+    if (barDrag_)
+        outline(painter, barDrag_->lane, barDrag_->to);
+    else
+        for (const FrameSpan frames : selected_)
+            outline(painter, selectedLane_, frames);
+}
+
+void TimeLanes::setSelection(int lane, std::vector<FrameSpan> spans) {
+    selectedLane_ = lane;
+    selected_ = std::move(spans);
+    redraw();
+}
+
+void TimeLanes::outline(QPainter& painter, int lane, FrameSpan frames) const {
+    painter.setPen(QPen(palette().color(QPalette::Text), 1.5));
+    painter.setBrush(faintText(40));
+    painter.drawRect(QRectF(QPointF(xOf(frames.begin - 0.5), lane * laneHeight() + 1),
+                            QPointF(xOf(frames.end - 0.5), (lane + 1) * laneHeight() - 2)));
 }
 
 void TimeLanes::paintLane(QPainter& painter, const Lane& lane, const QRectF& row) const {
@@ -127,7 +146,9 @@ void TimeLanes::paintLane(QPainter& painter, const Lane& lane, const QRectF& row
     const QRectF inner = row.adjusted(0, 1, 0, -1);
     for (const Bar& bar : lane.bars) {
         const double x = xOf(bar.frames.begin - 0.5);
-        painter.fillRect(QRectF(x, inner.top() + bar.top * inner.height(), std::max(1.0, xOf(bar.frames.end - 0.5) - x),
+        const double gap = lane.editable ? 1 : 0; // So that two bars that meet are seen as two.
+        painter.fillRect(QRectF(x, inner.top() + bar.top * inner.height(),
+                                std::max(1.0, xOf(bar.frames.end - 0.5) - x - gap),
                                 (bar.bottom - bar.top) * inner.height()),
                          bar.colour);
     }
@@ -144,9 +165,65 @@ void TimeLanes::paintLane(QPainter& painter, const Lane& lane, const QRectF& row
     }
 }
 
+int TimeLanes::rowAt(QPointF position) const {
+    return static_cast<int>(std::max(0.0, position.y()) / laneHeight());
+}
+
 TimeLanes::Lane* TimeLanes::laneAt(QPointF position) {
-    const auto row = static_cast<std::size_t>(std::max(0.0, position.y()) / laneHeight());
-    return row < lanes_.size() ? &lanes_[row] : nullptr;
+    return rowAt(position) < std::ssize(lanes_) ? &lanes_[rowAt(position)] : nullptr;
+}
+
+std::optional<TimeLanes::BarDrag> TimeLanes::barEndAt(QPointF position) {
+    const Lane* lane = laneAt(position);
+    std::optional<BarDrag> nearest;
+    double reach = 5;
+    if (lane && lane->editable && position.x() > plotArea().left() - reach)
+        for (const Bar& bar : lane->bars)
+            for (const bool begin : {true, false}) {
+                // Half a pixel inward, so that of two bars that meet, the one under the pointer is taken.
+                const double x = begin ? xOf(bar.frames.begin - 0.5) + 0.5 : xOf(bar.frames.end - 0.5) - 0.5;
+                if (std::abs(x - position.x()) < reach) {
+                    reach = std::abs(x - position.x());
+                    nearest = {rowAt(position), bar.frames, bar.frames, begin};
+                }
+            }
+    return nearest;
+}
+
+bool TimeLanes::pressBar(const QMouseEvent& event) {
+    const Lane* lane = laneAt(event.position());
+    if (event.button() != Qt::LeftButton && event.button() != Qt::RightButton)
+        return false;
+    const int row = rowAt(event.position());
+    const int frame = nearestFrame(event.position().x());
+    const bool editable = lane && lane->editable;
+    if (editable && event.button() == Qt::LeftButton)
+        barDrag_ = event.modifiers() & Qt::ShiftModifier ? BarDrag{row, {}, {frame, frame + 1}, false, frame}
+                                                         : barEndAt(event.position());
+    FrameSpan chosen = barDrag_ ? barDrag_->from : FrameSpan();
+    if (editable && !barDrag_)
+        for (const Bar& bar : lane->bars)
+            if (frame >= bar.frames.begin && frame < bar.frames.end)
+                chosen = bar.frames;
+    pressedX_ = event.position().x();
+    setFocus();
+    emit barChosen(row, chosen);
+    return barDrag_.has_value();
+}
+
+void TimeLanes::dragBar(double x) {
+    BarDrag& drag = *barDrag_;
+    const int edge = std::clamp(qRound(frameAt(x) + 0.5), 0, axis().frameCount());
+    if (drag.from == FrameSpan())
+        drag.to = {std::min(drag.anchor, nearestFrame(x)), std::max(drag.anchor, nearestFrame(x)) + 1};
+    else if (std::abs(x - pressedX_) < 3)
+        drag.to = drag.from;
+    else if (drag.movesBegin)
+        drag.to.begin = std::min(edge, drag.from.end - 1);
+    else
+        drag.to.end = std::max(edge, drag.from.begin + 1);
+    redraw();
+    emit axis().scrubbed(nearestFrame(x));
 }
 
 TimeLanes::Mark* TimeLanes::markAt(QPointF position) {
@@ -174,6 +251,11 @@ QString TimeLanes::tipAt(QPointF position) {
 }
 
 bool TimeLanes::event(QEvent* event) {
+    if (event->type() == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Delete &&
+        !selected_.empty()) {
+        event->accept();
+        return true;
+    }
     if (event->type() != QEvent::ToolTip)
         return TimeView::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
@@ -183,6 +265,8 @@ bool TimeLanes::event(QEvent* event) {
 }
 
 void TimeLanes::mousePressEvent(QMouseEvent* event) {
+    if (pressBar(*event))
+        return;
     dragged_ = event->button() == Qt::LeftButton ? markAt(event->position()) : nullptr;
     if (!dragged_) {
         TimeView::mousePressEvent(event);
@@ -194,8 +278,12 @@ void TimeLanes::mousePressEvent(QMouseEvent* event) {
 }
 
 void TimeLanes::mouseMoveEvent(QMouseEvent* event) {
+    if (barDrag_) {
+        dragBar(event->position().x());
+        return;
+    }
     if (!dragged_) {
-        setCursor(markAt(event->position()) ? Qt::SizeHorCursor : Qt::ArrowCursor);
+        setCursor(markAt(event->position()) || barEndAt(event->position()) ? Qt::SizeHorCursor : Qt::ArrowCursor);
         TimeView::mouseMoveEvent(event);
         return;
     }
@@ -208,6 +296,19 @@ void TimeLanes::mouseReleaseEvent(QMouseEvent* /*event*/) {
     const Mark* mark = std::exchange(dragged_, nullptr);
     if (mark && mark->frame != draggedFrom_)
         emit markMoved(mark->id, mark->frame);
+    const std::optional<BarDrag> drag = std::exchange(barDrag_, std::nullopt);
+    redraw();
+    if (drag && drag->from == FrameSpan())
+        emit barDrawn(drag->lane, drag->to);
+    else if (drag && drag->to != drag->from)
+        emit barResized(drag->lane, drag->from, drag->to);
+}
+
+void TimeLanes::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Delete || event->key() == Qt::Key_Backspace)
+        emit deletePressed();
+    else
+        TimeView::keyPressEvent(event);
 }
 
 } // namespace understudy::ui

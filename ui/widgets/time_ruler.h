@@ -2,6 +2,7 @@
 
 #include "ui/widgets/time_view.h"
 
+#include <optional>
 #include <vector>
 
 namespace understudy::ui {
@@ -61,16 +62,24 @@ public:
         QString name;
         std::vector<Bar> bars;
         std::vector<Mark> marks;
+        bool editable = false; ///< A click chooses a bar, its ends can be dragged, and a Shift drag draws a new one.
     };
 
     using TimeView::TimeView;
 
     void setLanes(std::vector<Lane> lanes);
     const std::vector<Lane>& lanes() const { return lanes_; }
+    /// Outlines these frames of a lane.
+    void setSelection(int lane, std::vector<FrameSpan> spans);
     int laneHeight() const { return fontMetrics().height() - 1; }
 
 signals:
     void markMoved(int id, int frame);
+    /// With empty frames for a click beside every bar.
+    void barChosen(int lane, FrameSpan frames);
+    void barDrawn(int lane, FrameSpan frames);
+    void barResized(int lane, FrameSpan from, FrameSpan to);
+    void deletePressed();
 
 protected:
     bool event(QEvent* event) override;
@@ -78,8 +87,24 @@ protected:
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    /// It holds no pointer into the lanes, which may be set again while it lasts.
+    struct BarDrag {
+        int lane = 0;
+        FrameSpan from; ///< Empty for a new bar.
+        FrameSpan to;
+        bool movesBegin = false;
+        int anchor = 0; ///< The frame at which a new bar began.
+    };
+
+    int rowAt(QPointF position) const;
+    std::optional<BarDrag> barEndAt(QPointF position);
+    /// True when the press begins a drag of a bar.
+    bool pressBar(const QMouseEvent& event);
+    void dragBar(double x);
+    void outline(QPainter& painter, int lane, FrameSpan frames) const;
     void paintLane(QPainter& painter, const Lane& lane, const QRectF& row) const;
     Lane* laneAt(QPointF position);
     Mark* markAt(QPointF position);
@@ -89,6 +114,9 @@ private:
     Mark* dragged_ = nullptr;
     int draggedFrom_ = 0;
     double pressedX_ = 0;
+    std::optional<BarDrag> barDrag_;
+    int selectedLane_ = 0;
+    std::vector<FrameSpan> selected_;
 };
 
 } // namespace understudy::ui

@@ -52,7 +52,9 @@ private slots:
     }
 
     void lanesShowPlantsAndTouches() {
-        Bench<TimelinePanel> bench(builtinProject("touches"), alongTheBottom);
+        Project copied = builtinProject("touches");
+        copied.clip().retarget.method = Method::Rotations;
+        Bench<TimelinePanel> bench(copied, alongTheBottom);
         const auto& lanes = bench.find<TimeLanes>("lanes")->lanes();
         int drawn = 0;
         for (const TimeLanes::Bar& bar : lanes[2].bars)

@@ -24,8 +24,7 @@ void addContactRuns(TimeLanes::Lane& lane, const ContactTrack& contacts, EnumArr
 
 } // namespace
 
-std::vector<TimeLanes::Lane> timelineLanes(const ContactTrack& contacts, const std::vector<FrameMark>& marks,
-                                           const QPalette& palette) {
+std::vector<TimeLanes::Lane> foundContactLanes(const ContactTrack& contacts) {
     std::vector<TimeLanes::Lane> lanes;
     TimeLanes::Lane touches{QObject::tr("Touches")};
     for (const Side side : allOf<Side>()) {
@@ -40,7 +39,11 @@ std::vector<TimeLanes::Lane> timelineLanes(const ContactTrack& contacts, const s
                        {{}, colour, top, top + 0.5, QObject::tr("%1 hand touching").arg(name)});
     }
     lanes.push_back(std::move(touches));
-    TimeLanes::Lane& keys = lanes.emplace_back(TimeLanes::Lane{QObject::tr("Keys")});
+    return lanes;
+}
+
+TimeLanes::Lane keysLane(const std::vector<FrameMark>& marks, const QPalette& palette) {
+    TimeLanes::Lane keys{QObject::tr("Keys")};
     for (int i = 0; i < std::ssize(marks); ++i) {
         const bool isMarker = marks[i].kind == FrameMark::Kind::Marker;
         const QString text = toQt(marks[i].text);
@@ -48,7 +51,7 @@ std::vector<TimeLanes::Lane> timelineLanes(const ContactTrack& contacts, const s
         keys.marks.push_back({i, marks[i].frame, toneColour(isMarker ? Tone::Good : Tone::Doubtful, palette),
                               isMarker ? text : QString(), tip.arg(text) + QObject::tr("\nDrag it to another frame")});
     }
-    return lanes;
+    return keys;
 }
 
 void shiftMark(EditList& list, const FrameMark& mark, int frames) {

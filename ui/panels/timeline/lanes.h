@@ -6,9 +6,11 @@
 
 namespace understudy::ui {
 
-/// Each foot's plants, the hands' touches, and last the keys and markers, whose ids index `marks`.
-std::vector<TimeLanes::Lane> timelineLanes(const ContactTrack& contacts, const std::vector<FrameMark>& marks,
-                                           const QPalette& palette);
+/// Each foot's plants and the hands' touches, where no solve keeps them and so they are only shown.
+std::vector<TimeLanes::Lane> foundContactLanes(const ContactTrack& contacts);
+
+/// The keys and markers, whose ids index `marks`.
+TimeLanes::Lane keysLane(const std::vector<FrameMark>& marks, const QPalette& palette);
 
 /// Moves what made `mark` by `frames`. It is a mark of exactly this list.
 void shiftMark(EditList& list, const FrameMark& mark, int frames);

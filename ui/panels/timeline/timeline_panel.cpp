@@ -1,6 +1,7 @@
 #include "ui/panels/timeline/timeline_panel.h"
 
 #include "ui/panels/common/panel.h"
+#include "ui/panels/timeline/contact_editor.h"
 #include "ui/panels/timeline/joint_curves.h"
 #include "ui/panels/timeline/lanes.h"
 #include "ui/panels/timeline/transport_bar.h"
@@ -20,8 +21,8 @@ TimelinePanel::TimelinePanel(Document& document, ViewState& view, QWidget* paren
                        tr("Drag to scrub, and Shift-drag to set the loop. The wheel zooms, and a double click shows "
                           "all."))),
       lanes_(described(new TimeLanes(*axis_), "lanes",
-                       tr("When heels (lower bar) and toes (upper bar) are planted, when hands touch, and the keys and "
-                          "markers of your edits"))),
+                       tr("Plants, touches, and the keys and markers of your edits. On a character, drag a contact's "
+                          "end, Shift-drag to add one, or click one to weigh or delete it."))),
       plot_(described(new CurvePlot(*axis_), "curves",
                       tr("The result is solid and the source dashed. The wheel zooms time, Ctrl and the wheel zoom "
                          "values, and a double click shows all."))),
@@ -30,6 +31,7 @@ TimelinePanel::TimelinePanel(Document& document, ViewState& view, QWidget* paren
       curveKind_(described(new QComboBox, "curveKind",
                            tr("Rotation and position are the joint's own channels. Trajectory and speed are in the "
                               "world."))) {
+    contacts_ = new ContactEditor(document, view, *lanes_, *this);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 2, 4, 2);
     layout->setSpacing(1);
@@ -53,6 +55,7 @@ QLayout* TimelinePanel::buildTopRow() {
     joint_->setMaximumWidth(220);
     QHBoxLayout* row = makeRow({new TransportBar(view_)});
     row->addStretch(1);
+    row->addWidget(contacts_->weightBox());
     row->addWidget(joint_, 3);
     row->addWidget(curveKind_);
     return row;
@@ -100,6 +103,7 @@ void TimelinePanel::connectViews() {
     connect(&view_, &ViewState::selectionChanged, this, &TimelinePanel::showCurves);
     connect(&document_, &Document::derivedChanged, this, &TimelinePanel::showCurves);
     connect(&document_, &Document::derivedChanged, this, &TimelinePanel::showLanes);
+    connect(&document_, &Document::projectChanged, this, &TimelinePanel::showLanes);
     connect(&document_, &Document::analysisChanged, this, &TimelinePanel::showLanes);
 }
 
@@ -139,8 +143,11 @@ void TimelinePanel::showLanes() {
     const auto analysis = document_.analysis();
     const auto result = document_.result(document_.output());
     const bool fits = analysis && std::ssize(analysis->contacts) == view_.frameCount();
-    lanes_->setLanes(
-        timelineLanes((fits ? *analysis : noAnalysis).contacts, (result ? *result : noResult).marks, palette()));
+    std::vector<TimeLanes::Lane> lanes = contacts_->currentLanes();
+    if (lanes.empty())
+        lanes = foundContactLanes((fits ? *analysis : noAnalysis).contacts);
+    lanes.push_back(keysLane((result ? *result : noResult).marks, palette()));
+    lanes_->setLanes(std::move(lanes));
 }
 
 void TimelinePanel::showCurves() {

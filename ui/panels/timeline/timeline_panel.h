@@ -10,6 +10,7 @@ class QScrollBar;
 
 namespace understudy::ui {
 
+class ContactEditor;
 class CurvePlot;
 class SearchCombo;
 class TimeAxis;
@@ -23,7 +24,7 @@ class TimelinePanel : public QWidget {
 public:
     TimelinePanel(Document& document, ViewState& view, QWidget* parent = nullptr);
 
-    QSize sizeHint() const override { return {900, 200}; }
+    QSize sizeHint() const override { return {900, 215}; }
 
 protected:
     void changeEvent(QEvent* event) override;
@@ -48,6 +49,7 @@ private:
     QScrollBar* scroll_;
     SearchCombo* joint_;
     QComboBox* curveKind_;
+    ContactEditor* contacts_ = nullptr;
 };
 
 } // namespace understudy::ui

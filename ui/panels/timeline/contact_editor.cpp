@@ -1,0 +1,216 @@
+#include "ui/panels/timeline/contact_editor.h"
+
+#include "ui/panels/common/panel.h"
+#include "ui/widgets/inputs.h"
+
+#include <QMenu>
+#include <QSpinBox>
+
+namespace understudy::ui {
+namespace {
+
+constexpr double addedSeconds = 0.4; ///< A contact added from the menu lasts about as long as a step's plant.
+constexpr int weighingKey = 1;
+
+QString laneName(ContactKind kind, Limb limb) {
+    const EnumArray<ContactKind, QString> names{
+        {limbRoles[limb].isArm ? ContactEditor::tr("%1 palm") : ContactEditor::tr("%1 foot"),
+         ContactEditor::tr("%1 hand"), ContactEditor::tr("%1 hold"), ContactEditor::tr("Trunk")}};
+    const bool left = limbRoles[limb].side == Side::Left;
+    return kind == ContactKind::Rest ? names[kind]
+                                     : names[kind].arg(left ? ContactEditor::tr("Left") : ContactEditor::tr("Right"));
+}
+
+QString contactTip(const Contact& contact) {
+    const EnumArray<ContactObstacle, QString> obstacles{
+        {contact.kind == ContactKind::Rest ? ContactEditor::tr("a seat") : ContactEditor::tr("the ground"),
+         ContactEditor::tr("the trunk"), ContactEditor::tr("the head"), ContactEditor::tr("the other arm"),
+         ContactEditor::tr("the other hand"), ContactEditor::tr("a leg"), ContactEditor::tr("another performer"),
+         ContactEditor::tr("a prop")}};
+    // Only the solve knows on what part the performer's hand is, in a touch that the user added.
+    const QString what = contact.corrected ? ContactEditor::tr("%1, corrected")
+                                           : ContactEditor::tr("%1 on ") + obstacles[contact.obstacle];
+    return ContactEditor::tr("%1, weight %2%")
+        .arg(what.arg(spokenName(contactKindName(contact.kind))))
+        .arg(qRound(contact.weight * 100));
+}
+
+} // namespace
+
+ContactEditor::ContactEditor(Document& document, ViewState& view, TimeLanes& lanes, QWidget& panel)
+    : QObject(&panel), document_(document), view_(view), lanes_(lanes),
+      weight_(described(new QSpinBox(&panel), "contactWeight",
+                        tr("How far the character leaves the copied pose to keep the selected contact"))) {
+    weight_->setRange(1, 100);
+    weight_->setSingleStep(10);
+    weight_->setPrefix(tr("Weight "));
+    weight_->setSuffix("%");
+    weight_->setKeyboardTracking(false);
+    weight_->hide();
+    buildMenu(panel);
+    connect(weight_, &QSpinBox::valueChanged, this, &ContactEditor::weighSelected);
+    connect(weight_, &QSpinBox::editingFinished, &document, &Document::endMerge);
+    connect(&lanes, &TimeLanes::barChosen, this, [this](int lane, FrameSpan frames) {
+        document_.endMerge();
+        selection_ = lane < std::ssize(tracks_) ? placeOf(tracks_[lane], {frames.begin, frames.end}) : std::nullopt;
+        showSelection();
+    });
+    connect(&lanes, &TimeLanes::barDrawn, this, [this](int lane, FrameSpan frames) {
+        if (lane < std::ssize(tracks_))
+            add(tracks_[lane], {frames.begin, frames.end});
+    });
+    connect(&lanes, &TimeLanes::barResized, this, &ContactEditor::resize);
+    connect(&lanes, &TimeLanes::deletePressed, this, &ContactEditor::removeSelected);
+    connect(&document, &Document::wasReset, this, [this] {
+        selection_.reset();
+        showSelection();
+    });
+}
+
+QWidget* ContactEditor::weightBox() const {
+    return weight_;
+}
+
+void ContactEditor::buildMenu(QWidget& panel) {
+    adding_ = new QMenu(tr("Add a contact at the playhead"), &panel);
+    const auto offer = [&](const QString& text, Track track) {
+        return adding_->addAction(text.arg(spokenName(limbRoles[track.limb].name).toLower()), this, [this, track] {
+            const int frames = std::max(1, qRound(addedSeconds / view_.frameTime()));
+            add(track, {view_.frame(), std::min(view_.frame() + frames, view_.frameCount())});
+        });
+    };
+    for (const Limb limb : allOf<Limb>())
+        offer(tr("Plant the %1"), {ContactKind::Plant, limb});
+    for (const Side side : allOf<Side>())
+        offer(tr("Touch the body with the %1"), {ContactKind::Touch, armOf(side)});
+    for (const Side side : allOf<Side>())
+        addingHolds_.push_back(offer(tr("Hold a performer or a prop with the %1"), {ContactKind::Hold, armOf(side)}));
+    panel.addAction(adding_->menuAction());
+    remove_ = panel.addAction(tr("Delete the selected contact"), this, [this] { removeSelected(); });
+    forget_ = panel.addAction(tr("Forget the contact corrections"), this, [this] {
+        correct(tr("Forget the contact corrections"), [](auto& corrections) { corrections.clear(); });
+    });
+    panel.addAction(QString())->setSeparator(true);
+}
+
+bool ContactEditor::readContacts() {
+    contacts_.clear();
+    const auto result = document_.result(document_.target());
+    if (!result || !result->take || !result->retargeted || result->retargeted->contacts.empty())
+        return false;
+    const ClipRecipe& clip = document_.project().clip();
+    map_ = {{}, swapsSides(clip.edits)};
+    if (std::ranges::any_of(clip.edits, changesFrames)) {
+        const auto analysis = document_.analysis();
+        if (!analysis || std::ssize(analysis->origins) != view_.frameCount())
+            return false;
+        map_.origins = analysis->origins;
+    }
+    contacts_ = result->retargeted->contactList;
+    if (!document_.previewCurrent()) // So that a correction shows at once.
+        contacts_ = applyCorrections(contacts_, clip.retarget.corrections, result->retargeted->clip.frameCount());
+    return true;
+}
+
+std::vector<TimeLanes::Lane> ContactEditor::currentLanes() {
+    tracks_.clear();
+    if (readContacts())
+        tracks_ = {{ContactKind::Plant, Limb::LeftLeg},
+                   {ContactKind::Plant, Limb::RightLeg},
+                   {ContactKind::Touch, Limb::LeftArm},
+                   {ContactKind::Touch, Limb::RightArm}};
+    for (const Contact& contact : contacts_)
+        if (std::ranges::count(tracks_, trackOf(contact)) == 0)
+            tracks_.push_back(trackOf(contact));
+    std::vector<TimeLanes::Lane> lanes;
+    for (const Track track : tracks_) {
+        TimeLanes::Lane& lane = lanes.emplace_back(TimeLanes::Lane{laneName(track.kind, track.limb), {}, {}, true});
+        const QColor colour = track.kind == ContactKind::Rest ? toneColour(Tone::Quiet, lanes_.palette())
+                                                              : sideColour(limbRoles[track.limb].side);
+        for (const Contact& contact : contacts_)
+            for (const FrameRange frames :
+                 trackOf(contact) == track ? map_.shown(contact.frames) : std::vector<FrameRange>())
+                lane.bars.push_back({{frames.begin, frames.end},
+                                     contact.corrected ? colour.lighter(135) : colour,
+                                     0.8 * (1 - contact.weight),
+                                     1,
+                                     contactTip(contact)});
+    }
+    showSelection();
+    return lanes;
+}
+
+const Contact* ContactEditor::contactAt(const std::optional<Selection>& place) const {
+    const auto found = std::ranges::find_if(contacts_, [&](const Contact& contact) {
+        return place && trackOf(contact) == place->track && contact.frames.begin <= place->frame &&
+               place->frame < contact.frames.end;
+    });
+    return found == contacts_.end() ? nullptr : &*found;
+}
+
+std::optional<ContactEditor::Selection> ContactEditor::placeOf(Track track, FrameRange shown) const {
+    const FrameRange frames = map_.retargeted(shown);
+    return frames.size() > 0 ? std::optional(Selection{track, frames.begin}) : std::nullopt;
+}
+
+void ContactEditor::showSelection() {
+    const Contact* selected = contactAt(selection_);
+    std::vector<FrameSpan> spans;
+    int lane = 0;
+    if (selected != nullptr) {
+        for (const FrameRange frames : map_.shown(selected->frames))
+            spans.push_back({frames.begin, frames.end});
+        lane = static_cast<int>(std::ranges::find(tracks_, trackOf(*selected)) - tracks_.begin());
+        showValue(weight_, qRound(selected->weight * 100));
+    }
+    lanes_.setSelection(lane, std::move(spans));
+    weight_->setVisible(selected != nullptr);
+    remove_->setEnabled(selected != nullptr);
+    adding_->menuAction()->setEnabled(!tracks_.empty());
+    for (QAction* action : addingHolds_)
+        action->setVisible(document_.project().clip().performers.size() > 1);
+    forget_->setEnabled(!document_.project().clip().retarget.corrections.empty());
+}
+
+void ContactEditor::correct(const QString& label, const std::function<void(std::vector<ContactCorrection>&)>& apply,
+                            int mergeKey) {
+    document_.change(
+        label, [&](Project& project) { apply(project.clip().retarget.corrections); }, mergeKey);
+}
+
+void ContactEditor::add(Track track, FrameRange shown) {
+    selection_ = placeOf(track, shown);
+    if (!selection_)
+        document_.showStatus(tr("These frames are not the take's own, so they can have no contact."));
+    correct(tr("Add a contact"), [&](auto& corrections) {
+        addCorrection(corrections, {track.kind, map_.limb(track.kind, track.limb), map_.retargeted(shown)});
+    });
+}
+
+void ContactEditor::resize(int lane, FrameSpan from, FrameSpan to) {
+    const Contact* contact =
+        lane < std::ssize(tracks_) ? contactAt(placeOf(tracks_[lane], {from.begin, from.end})) : nullptr;
+    if (contact == nullptr)
+        return;
+    const FrameRange frames = map_.resized(contact->frames, {from.begin, from.end}, {to.begin, to.end});
+    selection_ = Selection{tracks_[lane], frames.begin};
+    correct(tr("Move the end of a contact"),
+            [&](auto& corrections) { changeContact(corrections, *contact, frames, contact->weight); });
+}
+
+void ContactEditor::removeSelected() {
+    if (const Contact* contact = contactAt(selection_))
+        correct(tr("Delete a contact"), [&](auto& corrections) { changeContact(corrections, *contact, {}, 0); });
+}
+
+void ContactEditor::weighSelected(int percent) {
+    if (const Contact* contact = contactAt(selection_))
+        correct(
+            tr("Weigh a contact"),
+            [&](auto& corrections) {
+                changeContact(corrections, *contact, contact->frames, static_cast<float>(percent) / 100);
+            },
+            weighingKey);
+}
+
+} // namespace understudy::ui
