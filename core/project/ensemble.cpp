@@ -1,5 +1,6 @@
 #include "core/humanoid/ik_bones.h"
 #include "core/humanoid/lean.h"
+#include "core/project/ensemble_analysis.h"
 #include "core/project/ensemble_steps.h"
 
 namespace understudy {
@@ -222,7 +223,8 @@ std::shared_ptr<const ClipSummary> Pipeline::summariseEnsemble(const Project& pr
         if (made->error)
             return {.error = made->error};
         const Player& lead = made->players.front();
-        const auto analysis = own.analyse(lead.result, lead.target, clip, {.quality = true}, progress.part(0.6F, 1));
+        const auto analysis =
+            analyseEnsemble(own, *made, clip, {.quality = true}, Measured::Lead, progress.part(0.6F, 1));
         return summaryOf(*lead.loaded, *lead.result, analysis.get());
     });
 }

@@ -3,6 +3,7 @@
 #include "core/anim/unique_names.h"
 #include "core/base/atomic_file.h"
 #include "core/project/ensemble.h"
+#include "core/project/ensemble_analysis.h"
 #include "core/project/export.h"
 
 #include <fmt/format.h>
@@ -75,7 +76,7 @@ Outcome produceEnsemble(const Pipeline& pipeline, const Project& project, const 
     Outcome outcome{.take = *lead.result->take, .marks = lead.result->marks};
     outcome.take.clip.name = clipName(project, clip, outcome.take.clip.name);
     if (extras != Extras()) {
-        const auto analysis = own.analyse(lead.result, lead.target, clip, extras, progress.part(made, 1));
+        const auto analysis = analyseEnsemble(own, *ensemble, clip, extras, Measured::Everyone, progress.part(made, 1));
         outcome.contacts = analysis->contacts;
         outcome.quality = analysis->quality;
     }

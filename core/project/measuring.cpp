@@ -47,16 +47,6 @@ std::vector<Value> carried(std::span<const Value> track, const FrameOrigins& ori
     return moved;
 }
 
-/// `edited` is the character of `body`, but edits may have changed its rig.
-std::optional<Skin> skinOf(const Take& edited, const Loaded& body) {
-    if (!body.surface || sameRig(body.take->character.skeleton, edited.character.skeleton))
-        return Skin::of(edited.character, body.surface.get());
-    if (std::optional<Skin> skin = Skin::of(edited.character); skin || !canHaveSurface(edited.character))
-        return skin;
-    const BodySurface refitted = makeSurface(edited.character, edited.clip);
-    return Skin::of(edited.character, &refitted);
-}
-
 std::vector<Reading> shortfallsOf(const RetargetResult& retargeted) {
     std::vector<Reading> track(retargeted.goals.size());
     for (std::size_t frame = 0; frame < track.size(); ++frame)
@@ -71,6 +61,15 @@ FrameOrigins originsOf(const Result& output, const Loaded& target, const EditLis
     if (std::ranges::none_of(edits, changesFrames))
         return {};
     return editAndTrace({target.take->character, output.retargeted->clip}, edits).origins;
+}
+
+std::optional<Skin> skinOf(const Take& edited, const Loaded& body) {
+    if (!body.surface || sameRig(body.take->character.skeleton, edited.character.skeleton))
+        return Skin::of(edited.character, body.surface.get());
+    if (std::optional<Skin> skin = Skin::of(edited.character); skin || !canHaveSurface(edited.character))
+        return skin;
+    const BodySurface refitted = makeSurface(edited.character, edited.clip);
+    return Skin::of(edited.character, &refitted);
 }
 
 std::vector<Intent> intentsOf(const Loaded& source, const Progress& progress) {

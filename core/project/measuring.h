@@ -2,6 +2,7 @@
 
 #include "core/project/contact_edits.h"
 #include "core/project/steps.h"
+#include "core/quality/skin.h"
 
 // How the pipeline puts a result before core/quality.
 namespace understudy {
@@ -12,6 +13,9 @@ struct Baseline {
     FrameOrigins origins;
     Quality quality;
 };
+
+/// `edited` is the character of `body`, but edits may have changed its rig.
+std::optional<Skin> skinOf(const Take& edited, const Loaded& body);
 
 /// One for each frame of the take. Empty for a performer with no skin.
 std::vector<Intent> intentsOf(const Loaded& source, const Progress& progress);

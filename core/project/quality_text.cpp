@@ -28,9 +28,7 @@ nlohmann::ordered_json figureJson(const Figure& figure) {
             {"worst_frames", frames}};
 }
 
-} // namespace
-
-std::string qualityText(const QualityReport& report) {
+nlohmann::ordered_json reportJson(const QualityReport& report) {
     nlohmann::ordered_json json{{"version", 1},
                                 {"frames", report.frames},
                                 {"measured_on", report.onMesh ? "mesh" : "surface"},
@@ -39,7 +37,15 @@ std::string qualityText(const QualityReport& report) {
         json[std::string(measureName(measure))] = {{"unit", measureTraits[measure].unit},
                                                    {"before", figureJson(report.before[measure])},
                                                    {"after", figureJson(report.after[measure])}};
-    return json.dump(2) + "\n";
+    for (const QualityReport& other : report.others)
+        json["other_performers"].push_back(reportJson(other));
+    return json;
+}
+
+} // namespace
+
+std::string qualityText(const QualityReport& report) {
+    return reportJson(report).dump(2) + "\n";
 }
 
 } // namespace understudy

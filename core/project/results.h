@@ -18,8 +18,8 @@ struct Loaded {
     bool positionsAlone = false;        ///< The file holds points, whether or not a body was found in them.
     Diagnostics diagnostics;
     std::optional<Error> error;
-    std::optional<Error> surfaceError; ///< The take can still be shown, but not exported.
-    int people = 1;                    ///< In the file, where one of them was chosen.
+    std::optional<Error> surfaceError;  ///< The take can still be shown, but not exported.
+    int people = 1;                     ///< In the file, where one of them was chosen.
     std::vector<std::string> meshNames; ///< With those that are hidden.
 };
 using LoadedPtr = std::shared_ptr<const Loaded>;

@@ -27,6 +27,7 @@ float lowLevel(const Footwork& feet, Side side, int frames) {
 }
 
 /// The slower of the low feet bears the body, however fast it is. So a take whose feet slide still has stances.
+/// With neither foot low, one that is still stands on a step.
 void readStances(const Skin& skin, const Clip& motion, std::span<Intent> intents, const Progress& progress) {
     const Footwork feet(skin, motion, progress);
     const int frames = motion.frameCount();
@@ -42,7 +43,9 @@ void readStances(const Skin& skin, const Clip& motion, std::span<Intent> intents
         }
         for (const Side side : allOf<Side>()) {
             const bool slower = std::isfinite(slides[side]) && slides[side] == std::ranges::min(slides);
-            bears[frame][side] = (slides[side] < stillSpeed * scale || (slower && feet.upright(frame))) &&
+            const bool onStep = !std::isfinite(std::ranges::min(slides)) && feet.upright(frame) &&
+                                feet.slide(frame, side) < stillSpeed * scale;
+            bears[frame][side] = (slides[side] < stillSpeed * scale || (slower && feet.upright(frame)) || onStep) &&
                                  feet.climb(frame, side) < stanceClimb * scale;
         }
     }

@@ -46,8 +46,7 @@ Reading missedTouch(const PosedSkin& posed, Limb arm, SkinParts touched) {
     for (const SkinPart part : allOf<SkinPart>()) {
         if (!touched[static_cast<std::size_t>(part)])
             continue;
-        const float gap = posed.gap(hand, part);
-        if (const float miss = gap > 0 ? gap : posed.depth(hand, part); miss < least.value)
+        if (const float miss = posed[hand].missOf(posed[part]); miss < least.value)
             least = {miss, hand, part};
     }
     return std::isfinite(least.value) ? least : Reading();

@@ -7,7 +7,7 @@
 namespace understudy {
 
 /// Measures `clip`, which has a frame for each intent, on its character's skin. It leaves out Measure::Unreached, which
-/// only the solver knows, and Measure::Snap.
+/// only the solver knows, Measure::Snap, and those of company.h.
 Quality measureQuality(const Skin& skin, const Clip& clip, std::span<const Intent> intents,
                        const Progress& progress = {});
 

@@ -13,6 +13,8 @@ enum class Measure : std::uint8_t {
     UnderFloor,   ///< Metres of any skin under the floor.
     Hovering,     ///< Metres under a foot, while the performer's is on the floor.
     Snap,         ///< Degrees that a joint turns in 1/30 s, beyond twice the most that the copied one does about then.
+    HoldError,    ///< Metres by which a part is off, or in, another performer, a prop or the scene that it rested on.
+    OtherOverlap, ///< Metres of any part inside one of those.
     Count
 };
 
@@ -31,6 +33,8 @@ inline constexpr EnumArray<Measure, MeasureTraits> measureTraits{{{
     {"under_floor", "m", 0.025F},
     {"hovering", "m", 0.025F},
     {"snap", "deg", 20},
+    {"hold_error", "m", 0.03F},
+    {"other_overlap", "m", 0.04F},
 }}};
 
 constexpr std::string_view measureName(Measure measure) {
@@ -74,6 +78,7 @@ struct QualityReport {
     Quality after;       ///< Of the result, after its edits.
     bool onMesh = false; ///< Or else on the body surface.
     int skinStride = 1;  ///< The skin was measured in one frame of this many, which stands for those up to the next.
+    std::vector<QualityReport> others; ///< Of the clip's further performers, where those were asked for.
 };
 
 } // namespace understudy

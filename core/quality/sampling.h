@@ -19,19 +19,28 @@ inline int skinStride(const Clip& clip) {
     return std::max(framesIn(1.0 / 30, clip), (clip.frameCount() + mostSamples - 1) / mostSamples);
 }
 
-/// Calls `visit(frames, posed)` on all cores, with the skin in the first of each run of skinStride() frames.
+/// Calls `visit(samples)` on all cores. Each sample is skinStride() frames, for which the first stands.
 template <class Visit>
-void forEachSample(const Skin& skin, const Clip& clip, const Progress& progress, Visit visit) {
+void forEachRunOfSamples(const Clip& clip, const Progress& progress, Visit visit) {
     constexpr std::size_t samplesPerRun = 32;
     const int stride = skinStride(clip);
-    const auto run = [&](std::size_t begin, std::size_t end) {
+    std::vector<FrameRange> samples;
+    for (int frame = 0; frame < clip.frameCount(); frame += stride)
+        samples.push_back({frame, std::min(frame + stride, clip.frameCount())});
+    const auto run = [&](std::size_t begin, std::size_t end) { visit(std::span(samples).subspan(begin, end - begin)); };
+    parallelFor(samples.size(), samplesPerRun, run, progress);
+}
+
+/// Calls `visit(frames, posed)` for each sample.
+template <class Visit>
+void forEachSample(const Skin& skin, const Clip& clip, const Progress& progress, Visit visit) {
+    forEachRunOfSamples(clip, progress, [&](std::span<const FrameRange> samples) {
         PosedSkin posed(skin);
-        for (int frame = static_cast<int>(begin) * stride; frame < static_cast<int>(end) * stride; frame += stride) {
-            posed.pose(clip.frame(frame));
-            visit(FrameRange{frame, std::min(frame + stride, clip.frameCount())}, posed);
+        for (const FrameRange frames : samples) {
+            posed.pose(clip.frame(frames.begin));
+            visit(frames, posed);
         }
-    };
-    parallelFor((clip.frameCount() + stride - 1) / stride, samplesPerRun, run, progress);
+    });
 }
 
 } // namespace understudy

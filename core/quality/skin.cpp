@@ -59,6 +59,19 @@ std::optional<Skin> Skin::of(const Character& character, const BodySurface* surf
     return skin;
 }
 
+Skin Skin::ofObject(const Character& object, Probes probes) {
+    assert(object.mesh);
+    Skin skin;
+    skin.skeleton_ = object.skeleton;
+    skin.isMesh_ = true;
+    skin.partsOfJoints_.assign(object.skeleton.size(), SkinPart::Trunk);
+    for (const Transform& joint : toWorld(object.skeleton, restPose(object.skeleton)).joints)
+        skin.unbind_.push_back(joint.inverse());
+    const Character roleless{.skeleton = object.skeleton, .mesh = object.mesh};
+    skin.parts_[SkinPart::Trunk] = makeSolid(piecesOfMesh(roleless)[SkinPart::Trunk], 1, probes);
+    return skin;
+}
+
 SkinPart Skin::endOf(Limb limb) const {
     const auto [upper, lower, end] = skinPartsOf(limb);
     return !parts_[end].empty() ? end : !parts_[lower].empty() ? lower : upper;

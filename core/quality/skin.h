@@ -15,7 +15,10 @@ class Skin {
 public:
     /// Empty for a character that is no humanoid, or has neither. `surface` may be null.
     static std::optional<Skin> of(const Character& character, const BodySurface* surface = nullptr);
+    /// A prop or a scene: its whole mesh is the trunk. It has a mesh.
+    static Skin ofObject(const Character& object, Probes probes);
 
+    bool isObject() const { return !roles_.has(Role::Hips); }
     const Skeleton& skeleton() const { return skeleton_; }
     const RoleMap& roles() const { return roles_; }
     float floor() const { return floor_; }

@@ -114,7 +114,8 @@ void addRimCentres(const Solid& solid, std::vector<Vec3>& vertices) {
 /// Finds the outer skin: a body under its armour, or an eye in its head, is none.
 class SkinFinder {
 public:
-    SkinFinder(Solid& solid, const Faces& faces, float scale) : solid_(solid), scale_(scale), shape_{solid.positions} {
+    SkinFinder(Solid& solid, const Faces& faces, float scale, Probes probes)
+        : solid_(solid), scale_(scale), probes_(probes), shape_{solid.positions} {
         addRimCentres(solid, shape_.vertices);
         tree_ = TriangleTree(faces, shape_.vertices);
         tree_.fit(shape_);
@@ -142,6 +143,8 @@ private:
                 const Vec3 point = probe.on(shape_.vertices);
                 if (tree_.encloses(shape_, point + out))
                     continue;
+                if (probes_ == Probes::None)
+                    return true;
                 outer = true;
                 const int corner = i == steps ? 1 : j == steps ? 2 : i + j == 0 ? 0 : -1;
                 const Vec3 cell = (point / (probeSpacing * scale_)).array().floor();
@@ -154,6 +157,7 @@ private:
 
     Solid& solid_;
     float scale_;
+    Probes probes_;
     TriangleTree::Shape shape_;
     TriangleTree tree_;
     std::set<std::array<float, 3>> cells_; ///< Those that have a probe.
@@ -162,14 +166,14 @@ private:
 
 } // namespace
 
-Solid makeSolid(const MeshPart& piece, float scale) {
+Solid makeSolid(const MeshPart& piece, float scale, Probes probes) {
     assert(scale > 0 && piece.weights.size() == piece.positions.size());
     Solid solid;
     if (piece.triangles.empty())
         return solid;
     Faces faces = weldAndThin(piece, scale, solid);
     closeOpenings(faces, solid);
-    SkinFinder(solid, faces, scale).run(faces);
+    SkinFinder(solid, faces, scale, probes).run(faces);
     return solid;
 }
 
@@ -222,6 +226,11 @@ float PosedSolid::depthIn(const PosedSolid& other) const {
         if (other.bounds_.contains(point) && tree.encloses(other.fitted(), point))
             deepest = std::max(deepest, tree.distance(other.fitted(), point, range, deepest));
     return deepest;
+}
+
+float PosedSolid::missOf(const PosedSolid& other) const {
+    const float gap = gapTo(other);
+    return gap > 0 ? gap : depthIn(other);
 }
 
 float PosedSolid::gapTo(const PosedSolid& other, float range) const {

@@ -30,8 +30,11 @@ struct Solid {
     bool empty() const { return tree.empty(); }
 };
 
+/// A scene has no probes: it is only reached into, and would need millions.
+enum class Probes : std::uint8_t { All, None };
+
 /// Reads the positions, weights and triangles of `piece`. `scale` is 1 for a body 175 cm tall.
-Solid makeSolid(const MeshPart& piece, float scale);
+Solid makeSolid(const MeshPart& piece, float scale, Probes probes = Probes::All);
 
 using SkinningMatrix = Eigen::Matrix<float, 4, 4>;
 void toMatrices(std::span<const Transform> skinning, std::vector<SkinningMatrix>& matrices);
@@ -48,6 +51,8 @@ public:
     float depthIn(const PosedSolid& other) const;
     /// Metres from its skin to that of `other`, or `range` if that is less; 0 when it reaches inside.
     float gapTo(const PosedSolid& other, float range = endless) const;
+    /// The gap, or else the depth: how far it is from just touching `other`.
+    float missOf(const PosedSolid& other) const;
     /// Empty for an empty solid.
     const TriangleTree::Box& bounds() const { return bounds_; }
 

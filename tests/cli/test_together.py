@@ -28,6 +28,16 @@ class TogetherTest(CliTest):
         self.cli("retarget", first, "average", "-o", "1.csv", *COPY, "--with", second, "average", "2.csv", *words)
         return joints_in("1.csv"), joints_in("2.csv")
 
+    def test_the_report_measures_holds_and_every_performer(self):
+        self.cli("retarget", "handshake", "tall", "-o", "a.glb", "--with", "handshake", "short", "b.glb",
+                 "--method", "rotations", "--report", "r.json")
+        report = json.loads(Path("r.json").read_text())
+        (other,) = report["other_performers"]
+        for one in (report, other):
+            self.assertGreater(one["hold_error"]["after"]["faulty_frames"], 0)
+            self.assertEqual(one["other_overlap"]["after"]["measured_frames"], one["frames"])
+        self.assertEqual(report["other_overlap"]["after"]["worst"], other["other_overlap"]["after"]["worst"])
+
     def test_order_and_threads_change_no_byte(self):
         self.split_handshake()
         self.cli("retarget", "a.bvh", "tall", "-o", "tall1.bvh", "--with", "b.bvh", "short", "short1.bvh", "--threads", 1)

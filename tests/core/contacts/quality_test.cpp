@@ -1,5 +1,6 @@
 #include "core/humanoid/posing.h"
 #include "core/math/rotation.h"
+#include "core/quality/company.h"
 #include "core/quality/quality.h"
 #include "tests/core/contacts/bodies.h"
 #include "tests/support/registry.h"
@@ -151,6 +152,32 @@ private slots:
         armed.mesh = std::make_shared<SkinnedMesh>(mesh);
         const Skin skin = Skin::of(armed).value();
         QCOMPARE_GT(PosedSkin(skin, restPose(armed.skeleton)).lowest(SkinPart::LeftHand), 0.5F);
+    }
+
+    void measuresAHoldOnAPropAndAFootInTheScene() {
+        const Character& body = test::subject("average").character();
+        const Skin skin = Skin::of(body).value();
+        const Clip standing(body.reference.local, 1, 0.1);
+        const auto object = [&](const Vec3& centre, Probes probes) {
+            SkinnedMesh mesh{{MeshPart()}};
+            addBox(mesh.parts[0], centre, Vec3::Constant(0.3F));
+            return Skin::ofObject(
+                {.skeleton = Skeleton({Joint{.name = "box"}}, {}), .mesh = std::make_shared<SkinnedMesh>(mesh)},
+                probes);
+        };
+        const auto hand = PosedSkin(skin, standing.frame(0))[SkinPart::LeftHand].bounds();
+        const Skin prop = object({hand.max().x() + 0.3F, hand.center().y(), hand.center().z()}, Probes::All);
+        const Clip held(LocalPose(1), 1, 0.1);
+        const Clip dropped(LocalPose{{Quat::Identity(), {0.07F, 0, 0}}}, 1, 0.1);
+        const Skin step = object({0, -0.25F, 0}, Probes::None);
+        const Clip still;
+        const HoldTrack holds = readHolds(std::array<Mover, 2>{{{&skin, &standing}, {&prop, &held}}});
+        QCOMPARE(holds[0].size(), 1U);
+        Quality quality;
+        measureCompany(std::array<Mover, 3>{{{&skin, &standing}, {&prop, &dropped}, {&step, &still}}}, holds, quality);
+        QCOMPARE_LT(std::abs(quality[Measure::HoldError].worst - 0.07F), 0.002F);
+        QCOMPARE(quality[Measure::HoldError].worstFrames.at(0).part, SkinPart::LeftHand);
+        QCOMPARE_LT(std::abs(quality[Measure::OtherOverlap].worst - 0.05F), 0.005F);
     }
 
     void findsASnapAndItsPart() {

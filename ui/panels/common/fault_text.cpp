@@ -23,6 +23,10 @@ constexpr EnumArray<Measure, MeasureWords> measureWords{{{
     {"How far any skin is under the floor", "%1 is %2 under the floor"},
     {"How high a foot is while the performer's is on the floor", "%1 hovers %2 above the floor"},
     {"How far a joint turns in 1/30 s, beyond twice what the copied one does", "%1 snaps by %2"},
+    {"How far a part is off, or in, the performer, prop or scene that it rests on in the take",
+     "%1 misses its hold by %2"},
+    {"How deep any part is inside another performer, a prop or the scene",
+     "%1 is %2 inside a performer, a prop or the scene"},
 }}};
 
 QString translated(const char* text) {

@@ -225,6 +225,10 @@ void ContactsPanel::refreshFigures() {
     for (const Measure measure : allOf<Measure>()) {
         QTableWidgetItem& before = *figures_->item(static_cast<int>(measure), 1);
         QTableWidgetItem& after = *figures_->item(static_cast<int>(measure), 2);
+        // These apply to company, which few clips have.
+        if (measure >= Measure::HoldError)
+            figures_->setRowHidden(static_cast<int>(measure),
+                                   !measured || analysis->quality->after[Measure::OtherOverlap].measuredFrames == 0);
         if (!measured) {
             before.setText("–");
             after.setText("–");
@@ -236,6 +240,7 @@ void ContactsPanel::refreshFigures() {
         const Tone tone = report.after[measure].mean < report.before[measure].mean ? Tone::Good : Tone::Doubtful;
         after.setData(Qt::ForegroundRole, after.text() == before.text() ? QVariant() : toneColour(tone, palette()));
     }
+    fitTableHeight(*figures_);
 }
 
 void ContactsPanel::refreshDragging() {

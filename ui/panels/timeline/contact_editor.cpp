@@ -1,5 +1,6 @@
 #include "ui/panels/timeline/contact_editor.h"
 
+#include "core/project/ensemble.h"
 #include "ui/panels/common/panel.h"
 #include "ui/widgets/inputs.h"
 
@@ -168,7 +169,7 @@ void ContactEditor::showSelection() {
     remove_->setEnabled(selected != nullptr);
     adding_->menuAction()->setEnabled(!tracks_.empty());
     for (QAction* action : addingHolds_)
-        action->setVisible(document_.project().clip().performers.size() > 1);
+        action->setVisible(isEnsemble(document_.project().clip()));
     forget_->setEnabled(!document_.project().clip().retarget.corrections.empty());
 }
 
