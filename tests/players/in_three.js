@@ -26,12 +26,18 @@ async function playBvh(THREE, file) {
     }));
 }
 
+// three-vrm finds a bone by its name, so it plays nothing on an avatar whose nodes have none.
+function nameNodes(json) {
+    json.nodes.forEach((node, index) => (node.name ||= `node_${index}`));
+}
+
 async function playVrma(THREE, avatarFile, animationFile) {
     const { GLTFLoader } = await load("three/examples/jsm/loaders/GLTFLoader.js");
     const { VRMLoaderPlugin, VRMUtils } = await load("@pixiv/three-vrm/lib/three-vrm.module.js");
     const vrma = await load("@pixiv/three-vrm-animation/lib/three-vrm-animation.module.js");
     const loader = new GLTFLoader()
         .register(() => ({ name: "blank textures", loadTexture: async () => new THREE.Texture() }))
+        .register((parser) => ({ name: "node names", beforeRoot: () => nameNodes(parser.json) }))
         .register((parser) => new VRMLoaderPlugin(parser))
         .register((parser) => new vrma.VRMAnimationLoaderPlugin(parser));
     const parse = (file) => loader.parseAsync(new Uint8Array(fs.readFileSync(file)).buffer, "");
@@ -40,7 +46,7 @@ async function playVrma(THREE, avatarFile, animationFile) {
     VRMUtils.rotateVRM0(vrm);
     const clip = vrma.createVRMAnimationClip((await parse(animationFile)).userData.vrmAnimations[0], vrm);
     const nodes = await avatar.parser.getDependencies("node");
-    const nameInFile = (node) => avatar.parser.json.nodes[nodes.indexOf(node)].name ?? `node_${nodes.indexOf(node)}`;
+    const nameInFile = (node) => avatar.parser.json.nodes[nodes.indexOf(node)].name;
     return moments(THREE, vrm.scene, clip, (placeOf) => {
         vrm.humanoid.update();
         return {

@@ -126,6 +126,8 @@ void applyOutline(const AssimpScene& assimp, GltfOutline outline, KeyedScene& ke
             nodes[node].role = outline.roles[inFile];
         }
     }
+    for (SceneMesh& mesh : keyed.scene.meshes)
+        gltf::addExpressionMorphs(mesh.part, outline.expressions);
     keyed.animations = std::move(outline.animations);
     for (KeyedAnimation& animation : keyed.animations) {
         for (KeyedNode& one : animation.nodes)

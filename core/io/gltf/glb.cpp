@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/io/gltf/animation.h"
 #include "core/io/gltf/buffers.h"
+#include "core/io/gltf/expressions.h"
 #include "core/io/gltf/model.h"
 #include "core/io/gltf/nodes.h"
 #include "core/io/gltf/outline.h"
@@ -80,6 +81,17 @@ std::pair<Document, gltf::JointNodes> documentOf(const Character& character, con
     return {gltf::parseDocument(gltf::modelGlb(character), file), std::move(nodes)};
 }
 
+/// Empty, to spare the copy, unless the document has expressions and a clip has curves.
+std::vector<Clip> withExpressionsSpelledOut(const Document& document, std::span<const Clip> clips) {
+    const std::vector<gltf::Expression> expressions = gltf::vrmExpressions(document);
+    if (expressions.empty() || std::ranges::all_of(clips, [](const Clip& clip) { return clip.curves.empty(); }))
+        return {};
+    std::vector<Clip> copies(clips.begin(), clips.end());
+    for (Clip& clip : copies)
+        spellOutExpressions(clip, expressions);
+    return copies;
+}
+
 void noteNames(const std::vector<std::string>& added, std::size_t kept, std::span<const Clip> clips,
                const Location& where, Diagnostics& diagnostics) {
     if (kept > 0 && added.size() == 1)
@@ -128,6 +140,9 @@ void writeGlb(const std::filesystem::path& file, const Character& character, std
         gltf::detachMeshes(document, hidden);
         if (options.drops)
             removeAnimations(document, options.drops);
+        const std::vector<Clip> spelledOut = withExpressionsSpelledOut(document, clips);
+        if (!spelledOut.empty())
+            clips = spelledOut;
         const std::size_t kept = member(document.json, "animations").size();
         noteNames(addAnimations(document, character, nodes, clips, options.reduce), kept, clips, {file}, diagnostics);
         noteIdleCurves(document, clips, {file}, diagnostics);

@@ -96,7 +96,8 @@ GltfOutline outlineGltf(std::string_view bytes, const std::filesystem::path& fil
                             {},
                             gltf::vrmRoles(document, diagnostics),
                             gltf::readAnimations(document),
-                            gltf::toCore(document)};
+                            gltf::toCore(document),
+                            gltf::vrmExpressions(document)};
         for (const Json& skin : member(document.json, "skins"))
             for (const std::size_t joint : member(skin, "joints"))
                 outline.skinJoints.push_back(gltf::checkedNode(document, joint));

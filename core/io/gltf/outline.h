@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/gltf/expressions.h"
 #include "core/io/scene/keyed_animation.h"
 
 namespace understudy {
@@ -13,6 +14,7 @@ struct GltfOutline {
     std::vector<std::optional<Role>> roles; ///< For each node, a VRM's humanoid bone.
     std::vector<imported::KeyedAnimation> animations;
     Affine toCore;
+    std::vector<gltf::Expression> expressions;
 };
 
 /// True for the endings .gltf, .glb, .vrm and .vrma, in any case.

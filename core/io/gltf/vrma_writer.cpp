@@ -26,6 +26,7 @@ constexpr float leastGaze = 0.005F;
 struct VrmHumanoid {
     RoleMap roles;
     WorldPose tPose;
+    float floor = 0; ///< The height in the motion that is zero in that pose.
 };
 
 /// Empty unless the character is a VRM as its file has it.
@@ -117,7 +118,7 @@ VrmKeys keysOfBones(const Character& character, const VrmHumanoid& humanoid, con
                 const Quat above = bones[b].parent < 0 ? Quat::Identity() : turnOf(bones[bones[b].parent].joint);
                 keys.rotations[b][frame] = (above.conjugate() * turnOf(bones[b].joint)).normalized();
             }
-            keys.hips[frame] = pose.position(bones[0].joint) - Vec3(0, character.floor, 0);
+            keys.hips[frame] = pose.position(bones[0].joint) - Vec3(0, humanoid.floor, 0);
             if (hasEyes)
                 keys.gazeOfEyes[frame] =
                     weightsOfGaze(turnOf(roles[Role::Head]).conjugate() *
@@ -245,7 +246,7 @@ void checkIsHumanoid(const VrmHumanoid& humanoid, const Character& character) {
 std::string vrmaBytes(const std::filesystem::path& file, const Character& character, const Clip& clip,
                       Diagnostics& diagnostics) {
     const VrmHumanoid humanoid =
-        statedHumanoid(character).value_or(VrmHumanoid{character.roles, character.reference.world});
+        statedHumanoid(character).value_or(VrmHumanoid{character.roles, character.reference.world, character.floor});
     checkIsHumanoid(humanoid, character);
     const std::vector<VrmBone> bones = bonesOf(humanoid);
     VrmKeys keys = keysOfBones(character, humanoid, bones, clip);

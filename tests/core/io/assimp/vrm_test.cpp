@@ -67,6 +67,29 @@ private slots:
         }
     }
 
+    void expressionsMoveAnAvatarsMorphTargets() {
+        for (const char* extensions : {R"({"VRMC_vrm": {"expressions": {"preset": {"happy":
+                     {"morphTargetBinds": [{"node": 7, "index": 0, "weight": 0.5}]}}}}})",
+                                       R"({"VRM": {"blendShapeMaster": {"blendShapeGroups":
+                     [{"presetName": "joy", "binds": [{"mesh": 0, "index": 0, "weight": 50}]}]}}})"}) {
+            ArmGltf arm;
+            arm.json["extensions"] = QJsonDocument::fromJson(extensions).object();
+            const Asset avatar = loaded(arm.save("arm.vrm"));
+            const std::vector<MorphTarget>& morphs = avatar.mesh->parts.at(0).morphs;
+            QCOMPARE(morphs.at(1).name, "happy");
+            QVERIFY(qFuzzyCompare(morphs[1].offsets.at(0).norm(), 0.25F));
+
+            Clip clip(restPose(avatar.skeleton), 2, 1.0 / 30);
+            clip.name = "smile";
+            clip.curves.push_back({"happy", {0, 0.5F}});
+            Diagnostics diagnostics;
+            writeGlb(folder_.path("out.vrm"), {.file = avatar.file, .skeleton = avatar.skeleton, .mesh = avatar.mesh},
+                     {&clip, 1}, diagnostics);
+            QVERIFY(diagnostics.warnings().empty());
+            QCOMPARE(lastValueOf(loaded(folder_.path("out.vrm"), "smile").clip, morphs[0].name), 0.25F);
+        }
+    }
+
     void refusesWhatIsNoHumanoid() {
         const Asset arm = loaded(fixture("fbx/arm.fbx"));
         VERIFY_CONTAINS(errorOf([&] { throughVrma({{.skeleton = arm.skeleton}, arm.clip}); }), "whole humanoid");
