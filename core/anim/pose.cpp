@@ -24,7 +24,7 @@ WorldPose toWorld(const Skeleton& skeleton, LocalPoseView local) {
     return world;
 }
 
-void toLocal(const Skeleton& skeleton, const WorldPose& world, LocalPoseRef local) {
+[[gnu::flatten]] void toLocal(const Skeleton& skeleton, const WorldPose& world, LocalPoseRef local) {
     for (JointIndex j = 0; j < skeleton.size(); ++j) {
         const JointIndex parent = skeleton.parent(j);
         local[j] = parent == noJoint ? world[j] : world[parent].inverse() * world[j];

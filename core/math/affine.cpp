@@ -27,7 +27,7 @@ Affine composeAffine(const Vec3& translation, const Quat& rotation, const Vec3& 
     return {rotation.toRotationMatrix() * scale.asDiagonal(), translation};
 }
 
-Transform rigidPart(const Affine& transform) {
+[[gnu::flatten]] Transform rigidPart(const Affine& transform) {
     const Vec3 y = directionOr(transform.linear.col(1), Vec3::UnitY());
     const Vec3 z = directionOr(across(transform.linear.col(2), y), y.unitOrthogonal());
     Mat3 axes;

@@ -43,7 +43,13 @@ understudy_fuzzer(motion_text LINK io_amc io_csv)
 target_compile_definitions(fuzz_motion_text PRIVATE UNDERSTUDY_AMC="${PROJECT_SOURCE_DIR}/tests/fixtures/amc")
 understudy_fuzzer(tables LINK io_maps io_surface io_bvh)
 target_compile_definitions(fuzz_tables PRIVATE UNDERSTUDY_FIGURE="${PROJECT_SOURCE_DIR}/tests/fixtures/bvh/figure.bvh")
-understudy_fuzzer(documents LINK core_edit
+
+# Its parsers are instrumented, and come first. Whatever they call is in the ordinary build.
+file(GLOB_RECURSE built ${PROJECT_SOURCE_DIR}/build/core/*.a)
+list(JOIN built , built)
+understudy_fuzzer(documents LINK core_base "$<LINK_GROUP:RESCAN,${built}>"
+                                 assimp b64 deflate draco meshoptimizer pugixml stb tinygltf webp z zip tbb icuuc icui18n
                   SOURCES io/makehuman/json_files.cpp io/makehuman/line_files.cpp io/gltf/buffers.cpp
-                          io/gltf/document.cpp io/gltf/outline.cpp project/names.cpp project/project.cpp
-                          project/project_file.cpp retarget/settings.cpp)
+                          io/gltf/compression.cpp io/gltf/document.cpp io/gltf/expressions.cpp io/gltf/key_reader.cpp
+                          io/gltf/outline.cpp io/gltf/vrm.cpp io/gltf/vrma_reader.cpp project/project_file.cpp)
+target_link_options(fuzz_documents PRIVATE -Wl,--allow-multiple-definition)

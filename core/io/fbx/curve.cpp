@@ -78,6 +78,12 @@ Curve::Curve(const Record& source, std::shared_ptr<const KeyTimes> times)
     after_ = extension(source["Post-Extrapolation"]);
 }
 
+bool Curve::isLevel() const {
+    const auto hasSlopes = [](const Attributes& run) { return run.data[0] != 0 || run.data[1] != 0; };
+    return !empty() && std::ranges::count(values_, values_.front()) == std::ssize(values_) &&
+           std::ranges::none_of(runs_, hasSlopes);
+}
+
 const Curve::Attributes& Curve::attributesOf(std::size_t index) const {
     return *std::ranges::upper_bound(runs_, index, {}, &Attributes::end);
 }

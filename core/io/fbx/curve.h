@@ -44,6 +44,8 @@ public:
     bool empty() const { return values_.empty(); }
     /// The curve is not empty.
     float at(double seconds) const;
+    /// True when it has one value at all times.
+    bool isLevel() const;
 
 private:
     /// What a run of keys shares.

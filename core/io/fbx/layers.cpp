@@ -38,6 +38,16 @@ Vec3 LayerInput::at(double seconds) const {
     return value;
 }
 
+bool LayerInput::holdLevelCurves() {
+    for (int i = 0; i < 3; ++i) {
+        if (curves[i] != nullptr && curves[i]->isLevel()) {
+            held[i] = curves[i]->at(0);
+            curves[i] = nullptr;
+        }
+    }
+    return std::ranges::count(curves, nullptr) == 3;
+}
+
 Layer readLayer(const Properties& properties, bool base) {
     Layer layer{base, static_cast<BlendMode>(std::clamp<std::int64_t>(properties.integer("BlendMode", 0), 0, 2)),
                 properties.integer("RotationAccumulationMode", 0) == 0,
@@ -47,6 +57,8 @@ Layer readLayer(const Properties& properties, bool base) {
 }
 
 Vec3 Track::at(double seconds, std::span<const Layer> layers) const {
+    if (inputs.size() == 1 && layers[inputs[0].layer].base)
+        return inputs[0].at(seconds);
     Vec3 value = still;
     for (const LayerInput& input : inputs) {
         const Layer& layer = layers[input.layer];

@@ -14,6 +14,8 @@ struct LayerInput {
     std::array<const Curve*, 3> curves{};
 
     Vec3 at(double seconds) const;
+    /// Lets go of the curves that say nothing but one value. True when none is left.
+    bool holdLevelCurves();
 };
 
 /// By the value of BlendMode.

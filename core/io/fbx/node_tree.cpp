@@ -66,9 +66,22 @@ void addNodesBelow(const ObjectGraph& graph, NodeTree& tree, int parent, int dep
 
 } // namespace
 
-Quat fromDegrees(const Vec3& angles, RotationOrder order) {
-    const auto about = [&](int i) { return radians(angles[static_cast<int>(axesOf(order)[i])]); };
-    return fromEuler({about(0), about(1), about(2)}, order);
+/// The product of the three turns, multiplied out, as this runs for every joint of every frame.
+[[gnu::flatten]] Quat fromDegrees(const Vec3& angles, RotationOrder order) {
+    const std::array<Axis, 3> axes = axesOf(order);
+    std::array<float, 3> s{};
+    std::array<float, 3> c{};
+    for (std::size_t turn = 0; turn < 3; ++turn) {
+        const float half = radians(angles[static_cast<int>(axes[turn])]) / 2;
+        s[turn] = std::sin(half);
+        c[turn] = std::cos(half);
+    }
+    const float sign = handedness(order);
+    std::array<float, 3> vector{};
+    vector[static_cast<int>(axes[0])] = s[0] * c[1] * c[2] + sign * c[0] * s[1] * s[2];
+    vector[static_cast<int>(axes[1])] = c[0] * s[1] * c[2] - sign * s[0] * c[1] * s[2];
+    vector[static_cast<int>(axes[2])] = c[0] * c[1] * s[2] + sign * s[0] * s[1] * c[2];
+    return {c[0] * c[1] * c[2] - sign * s[0] * s[1] * s[2], vector[0], vector[1], vector[2]};
 }
 
 Vec3 toDegrees(const Quat& rotation, RotationOrder order) {
@@ -111,7 +124,7 @@ Vec3 NodeTransform::pivotShift(const Quat& localRotation) const {
     return parts_[RotationOffset] + parts_[RotationPivot] + localRotation * inner;
 }
 
-NodeParts NodeTransform::local() const {
+[[gnu::flatten]] NodeParts NodeTransform::local() const {
     NodeParts parts{parts_[Part::Translation], fromDegrees(parts_[Part::Rotation], order_), parts_[Part::Scaling]};
     if (hasOrientation_)
         parts.rotation = pre_ * parts.rotation * post_.conjugate();
@@ -135,7 +148,7 @@ Vec3 Placement::scaleFor(Inheritance way) const {
 }
 
 /// In every way the child's place is scaled by its parent. They differ in what happens to its axes.
-Placement Placement::child(const NodeParts& local, Inheritance way) const {
+[[gnu::flatten]] Placement Placement::child(const NodeParts& local, Inheritance way) const {
     Placement below;
     below.unscaled = {frameFor(way).linear * local.rotation.toRotationMatrix(), world * local.translation};
     below.inheritedScale = scaleFor(way);

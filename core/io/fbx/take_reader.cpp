@@ -85,13 +85,15 @@ std::optional<Timing> statedSpan(const ObjectGraph& graph, const Object& take) {
 class TakePlayer {
 public:
     TakePlayer(std::shared_ptr<const ParsedFile> file, const Object& take, std::vector<bool> needed)
-        : file_(std::move(file)), needed_(std::move(needed)), tracksOfNode_(needed_.size()) {
+        : file_(std::move(file)), needed_(std::move(needed)), transforms_(file_->tree.transforms),
+          tracksOfNode_(needed_.size()) {
         const std::vector<const Object*> layers = activeLayers(take);
         for (const Object* layer : layers)
             addLayer(*layer);
         for (const Driver& driver : driversOf(layers))
             addDriver(driver);
         decodeCurves();
+        settleStillTracks();
         findTiming(take);
     }
 
@@ -111,7 +113,7 @@ public:
         for (std::size_t node = 1; node < placements.size(); ++node) {
             if (!needed_[node])
                 continue;
-            NodeTransform transform = tree.transforms[node];
+            NodeTransform transform = transforms_[node];
             for (const auto& [part, track] : tracksOfNode_[node])
                 transform.set(part, track.at(seconds, layers_));
             placements[node] = placements[tree.nodes[node].parent].child(transform.local(), transform.inheritance());
@@ -212,6 +214,20 @@ private:
         });
     }
 
+    /// A baked take keys every property, and most of them never change.
+    void settleStillTracks() {
+        for (std::size_t node = 0; node < tracksOfNode_.size(); ++node) {
+            std::map<Part, Track> moving;
+            for (auto& [part, track] : tracksOfNode_[node]) {
+                if (track.inputs.size() == 1 && track.inputs[0].layer == 0 && track.inputs[0].holdLevelCurves())
+                    transforms_[node].set(part, track.inputs[0].held);
+                else
+                    moving.emplace(part, std::move(track));
+            }
+            tracksOfNode_[node] = std::move(moving);
+        }
+    }
+
     void findTiming(const Object& take) {
         std::erase_if(allTimes_, [](const auto& times) { return times->seconds.empty(); });
         double first = allTimes_.empty() ? 0 : HUGE_VAL;
@@ -234,6 +250,7 @@ private:
     std::shared_ptr<const ParsedFile> file_;
     std::vector<bool> needed_;
     std::vector<Layer> layers_;
+    std::vector<NodeTransform> transforms_; ///< With the values that this take holds still.
     std::vector<std::map<Part, Track>> tracksOfNode_;
     std::vector<ScalarTrack> scalars_;
     std::map<const Object*, Curve> curves_; ///< The tracks point into it.
