@@ -29,6 +29,12 @@ class DocsTest(CliTest):
     def test_sets(self):
         self.run_page("sets.md")
 
+    def test_fbx(self):
+        self.run_page("fbx.md")
+
+    def test_vrm(self):
+        self.run_page("vrm.md")
+
     def test_numpy(self):
         self.run_page("numpy.md")
 
