@@ -27,6 +27,11 @@ public:
         std::erase_if(entries_, [&](const auto& entry) { return entry->revision < revision; });
     }
 
+    void drop(const Key& key) {
+        const std::scoped_lock lock(mutex_);
+        std::erase_if(entries_, [&](const auto& entry) { return entry->key == key; });
+    }
+
 private:
     struct Entry {
         Key key;

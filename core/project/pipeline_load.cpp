@@ -52,6 +52,8 @@ public:
 
     LoadedPtr load(const LoadOptions& options) const {
         Attempt<FileContents> file = contents();
+        if (clips_ == nullptr && isLoneTake(file.value)) // Like a BVH, it is cheaper to read again than to copy.
+            files_.contents.drop(item_.asset);
         progress_.report(0.7F);
         const std::optional<double> floor = floorOf(file.value);
         LoadedPtr bare = remembered(clips_, &ClipSteps::understood,
@@ -72,6 +74,16 @@ public:
     }
 
 private:
+    bool isLoneTake(const ContentsPtr& file) const {
+        return file && file->clips.size() == 1 && !file->clips[0].empty() && !file->asset.mesh &&
+               item_.asset.clip.empty();
+    }
+
+    static Asset withItsLoneTake(FileContents file) {
+        file.asset.clip = std::move(file.clips[0]);
+        return std::move(file.asset);
+    }
+
     Loaded understood(Attempt<FileContents> file, std::optional<double> floor, Purpose purpose) const {
         Loaded loaded;
         Attempt<Take> take = attempt<Take>([&](Diagnostics& notes) {
@@ -80,8 +92,9 @@ private:
             loaded.positionsAlone = file.value->asset.points != nullptr;
             const bool lone =
                 file.value->clips.empty() && (item_.asset.clip.empty() || !holdsSeveralClips(item_.asset));
-            Asset asset =
-                lone ? usedUp(std::move(file.value)).asset : withAnimation(*file.value, item_.asset.clip, notes);
+            Asset asset = lone                     ? usedUp(std::move(file.value)).asset
+                          : isLoneTake(file.value) ? withItsLoneTake(usedUp(std::move(file.value)))
+                                                   : withAnimation(*file.value, item_.asset.clip, notes);
             loaded.people = choosePerson(asset, item_.asset.person, purpose, notes);
             Overrides overrides = item_.overrides;
             if (floor) {
