@@ -3,7 +3,8 @@
 import numpy as np
 from harness import CliTest
 
-LIMB_BONES = [(side + start, side + end) for limb in (("UpperArm", "LowerArm", "Hand"), ("UpperLeg", "LowerLeg", "Foot"))
+LIMB_BONES = [(side + start, side + end)
+              for limb in (("UpperArm", "LowerArm", "Hand"), ("UpperLeg", "LowerLeg", "Foot"))
               for side in ("left", "right") for start, end in zip(limb, limb[1:])]
 
 

@@ -35,6 +35,9 @@ class DocsTest(CliTest):
     def test_vrm(self):
         self.run_page("vrm.md")
 
+    def test_sources(self):
+        self.run_page("sources.md")
+
     def test_numpy(self):
         self.run_page("numpy.md")
 

@@ -35,6 +35,21 @@ bool standsStill(const Clip& clip) {
     return std::ranges::all_of(edits::activityOf(clip), &edits::JointActivity::still) && clip.curves.empty();
 }
 
+/// An .asf that is opened together with .amc files is their skeleton, and no take. Of several, each finds its own.
+std::vector<AssetRef> withSkeletonsAttached(std::vector<AssetRef> assets) {
+    const auto isSkeleton = [](const AssetRef& asset) {
+        return pathText(asset.file.extension()).compare(".asf", Qt::CaseInsensitive) == 0;
+    };
+    if (std::ranges::none_of(assets, hasSeparateSkeleton, &AssetRef::file))
+        return assets;
+    if (std::ranges::count_if(assets, isSkeleton) == 1)
+        for (AssetRef& asset : assets)
+            if (hasSeparateSkeleton(asset.file))
+                asset.read.skeleton = std::ranges::find_if(assets, isSkeleton)->file;
+    std::erase_if(assets, isSkeleton);
+    return assets;
+}
+
 } // namespace
 
 SceneOpener::SceneOpener(Document& document, ViewState& view, Notices& notices)
@@ -49,7 +64,7 @@ SceneOpener::SceneOpener(Document& document, ViewState& view, Notices& notices)
 
 void SceneOpener::add(const std::vector<AssetRef>& assets, std::optional<ItemKind> kind) {
     kindWasGuessed_ = !kind;
-    std::vector<AssetRef> meshesLast = assets;
+    std::vector<AssetRef> meshesLast = withSkeletonsAttached(assets);
     std::stable_partition(meshesLast.begin(), meshesLast.end(),
                           [](const AssetRef& asset) { return kindOfFile(asset.file) != FileKind::Mesh; });
     added_.clear();
@@ -198,7 +213,14 @@ void SceneOpener::reportFailures() {
             causes << toQt(error->what());
     if (causes.isEmpty())
         return;
-    if (std::size_t(causes.size()) == addedCount_)
+    // What a layout or a skeleton may mend stays, so that it can be given one.
+    const bool mendable = std::ranges::any_of(added, [&](ItemId id) {
+        return document_.loaded(id)->positionsAlone || hasSeparateSkeleton(itemOf(document_.project(), id).asset.file);
+    });
+    if (std::ranges::any_of(
+            added, [&](ItemId id) { return document_.loaded(id)->error && document_.loaded(id)->positionsAlone; }))
+        causes.front() += tr("\nUntil a body is found, give the mapping table under “Layout”.");
+    if (!mendable && std::size_t(causes.size()) == addedCount_)
         undoAdding();
     document_.showError(tr("Could not open"), causes.mid(0, 3).join('\n'));
 }

@@ -84,7 +84,12 @@ void ExportPanel::refresh() {
 
 bool ExportPanel::chooseFile(bool confirm) {
     QList<FileType> types;
+    const Format* current = document().project().output.format;
     for (const Format* format : writtenFormats()) {
+        // The dialog knows only endings, so of the formats that share one it lists that which will be written.
+        const std::filesystem::path sample = "result" + std::string(format->endings.front());
+        if (format != (hasEndingOf(sample, *current) ? current : knownFormatOf(sample)))
+            continue;
         types.append({toQt(format->label), {}});
         for (const std::string_view ending : format->endings)
             types.back().endings << toQt(ending);

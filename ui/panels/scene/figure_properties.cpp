@@ -5,6 +5,7 @@
 #include "ui/document/view_state.h"
 #include "ui/panels/scene/figure_list.h"
 #include "ui/panels/scene/mesh_list.h"
+#include "ui/panels/scene/reading_rows.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/inputs.h"
 #include "ui/widgets/messages.h"
@@ -22,6 +23,7 @@ FigureProperties::FigureProperties(Document& document, ViewState& view)
     column()->addWidget(summary_);
     column()->addLayout(form_);
     column()->addStretch();
+    reading_ = new ReadingRows(document, *form_, std::bind_front(&FigureProperties::changeItem, this));
     addSpaceRows();
     addLookRows();
     connect(&document, &Document::projectChanged, this, &FigureProperties::follow);
@@ -109,6 +111,7 @@ void FigureProperties::follow() {
     const auto loaded = document_.loaded(id);
     meshes_->setMeshes(loaded ? loaded->meshNames : std::vector<std::string>(), item.hiddenMeshes);
     form_->setRowVisible(meshes_, meshes_->count() > 0);
+    reading_->follow(item, loaded.get());
     animation_->clear();
     for (const std::string& name : loaded ? loaded->clipNames : std::vector<std::string>())
         animation_->addItem(toQt(name));

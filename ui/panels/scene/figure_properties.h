@@ -19,6 +19,7 @@ namespace understudy::ui {
 
 class Document;
 class MeshList;
+class ReadingRows;
 class UnitCombo;
 class ViewState;
 
@@ -42,6 +43,7 @@ private:
     ViewState& view_;
     QLabel* summary_;
     QFormLayout* form_;
+    ReadingRows* reading_ = nullptr;
     QComboBox* animation_ = nullptr;
     UnitCombo* units_ = nullptr;
     QComboBox* up_ = nullptr;
