@@ -1,6 +1,6 @@
 understudy_library(core_fit PUBLIC core_humanoid)
 
-# The layouts are compiled in, as rows of {name, text}, so that the programs need no files beside them.
+#The layouts are compiled in, as rows of{name, text }, so that the programs need no files beside them.
 file(GLOB layouts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/layouts/*.txt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${layouts})
 set(rows "")

@@ -152,6 +152,15 @@ void makeUp(BodyTracks& body, Role role, Place place) {
     body.joints[role] = std::move(track);
 }
 
+bool pelvisStaysAtOrigin(const BodyTracks& body) {
+    constexpr float leastSway = 0.003F; // Metres. Even one who stands still moves more.
+    std::vector<float> distances;
+    for (const int frame : sampleFrames(body.frames))
+        distances.push_back(
+            (body.has(Role::Hips) ? body[Role::Hips][frame] : body.middle(Role::LeftUpperLeg, frame)).norm());
+    return quantile(std::move(distances), 0.95F) < leastSway + 3 * body.noise;
+}
+
 void completeTrunk(BodyTracks& body) {
     // Fractions of the way from the hip joints to the shoulder joints.
     const auto alongTrunk = [&](float fraction) {
@@ -159,7 +168,7 @@ void completeTrunk(BodyTracks& body) {
             return body.middle(Role::LeftUpperLeg, frame) + fraction * body.trunk(frame);
         };
     };
-    makeUp(body, Role::Hips, alongTrunk(0.1F));
+    makeUp(body, Role::Hips, alongTrunk(body.centred ? 0 : 0.1F));
     if (body.carrier(Role::Neck) == Role::Hips) {
         makeUp(body, Role::Spine, alongTrunk(0.3F));
         makeUp(body, Role::Chest, alongTrunk(0.6F));
@@ -226,6 +235,7 @@ BodyTracks gatherTracks(const PointTake& take, PointRoles& meaning, double frame
 }
 
 void completeBody(BodyTracks& body) {
+    body.centred = pelvisStaysAtOrigin(body);
     completeTrunk(body);
     for (const LimbRoles& limb : limbRoles)
         completeLimb(body, limb);

@@ -17,6 +17,7 @@ struct BodyTracks {
     std::vector<FrameRange> shots;      ///< The runs of frames between cuts.
     EnumArray<Role, PointTrack> joints; ///< Empty for a role that the body lacks.
     EnumArray<Keypoint, PointTrack> keypoints;
+    bool centred = false; ///< The points are relative to the pelvis, as many estimators give them.
 
     const PointTrack& operator[](Role role) const { return joints[role]; }
     const PointTrack& operator[](Keypoint keypoint) const { return keypoints[keypoint]; }

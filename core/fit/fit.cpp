@@ -93,6 +93,8 @@ public:
             std::ranges::copy(rest, pose.begin());
             const Quat hips = rotations_[Role::Hips][frame].normalized();
             pose[0] = {hips, body_.middle(Role::LeftUpperLeg, frame) / body_.metresPerUnit - hips * pelvisLocal};
+            if (body_.centred) // Exactly, or what is left of the noise would pass for a root that travels.
+                pose[0].translation.setZero();
             for (const Role role : allOf<Role>())
                 if (const std::optional<Role> above = carriers[role])
                     pose[roles_[role]].rotation =

@@ -127,6 +127,17 @@ class Positions(MotionTest):
         np.testing.assert_allclose(role_track(take, "leftFoot"), role_track(self.walk, "rightFoot") * (-1, 1, 1),
                                    atol=0.01)
 
+    def test_points_that_are_centred_on_the_pelvis_can_be_grounded(self):
+        wanted = np.ptp(role_track(self.retargeted("walk"), "hips")[:, 2])
+        for title, pelvis in (("MediaPipe", [23, 24]), ("Human3.6M", [0])):
+            points = points_of(self.walk, ORDERS[title])
+            points -= points[:, pelvis].mean(1, keepdims=True)
+            np.save("points.npy", points * (1, -1, -1) + np.random.default_rng(7).normal(0, 0.005, points.shape))
+            self.assertIn("--ground", self.cli("retarget", "points.npy", "average", "-o", "out.bvh").stderr)
+            result = self.retargeted("points.npy", *self.fps, "--ground")
+            self.assertLess(limb_errors(result, self.walk).mean(), 2)
+            self.assertAlmostEqual(np.ptp(role_track(result, "hips")[:, 2]) / wanted, 1, delta=0.1, msg=title)
+
     def test_a_table_describes_any_other_order(self):
         order = ["nose", *reversed(both(*ARM, *LEG))]
         np.save("odd.npy", points_of(self.walk, order))
