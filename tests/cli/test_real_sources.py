@@ -43,7 +43,8 @@ class RealSources(MotionTest):
                 self.assertLess(errors[1].mean(axis=0).max(), 5)
                 self.assertLess(flip, 30)
         print(f"{len(rows)} takes; degrees of: clean mean, clean worst, noisy mean, noisy 95%, twist in a frame")
-        print("mean ", np.round(np.mean(rows, axis=0), 3), "\nworst", np.round(np.max(rows, axis=0), 3))
+        for name, summary in (("mean", np.mean), ("worst", np.max)):
+            print(f"{name:<56}" + "".join(f"{value:8.3f}" for value in summary(rows, axis=0)))
 
     @unittest.skipUnless(CMU_BVH.exists(), "needs Debian's assimp-testmodels")
     def test_amc_matches_the_bvh_of_the_same_take(self):
