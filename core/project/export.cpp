@@ -163,6 +163,37 @@ std::filesystem::path exportTakes(std::vector<Take> takes, const ExportSettings&
     return files.front().parent_path();
 }
 
+void requireSceneFormat(const Format& format) {
+    if (format.writeScene != nullptr)
+        return;
+    std::vector<std::string_view> names;
+    for (const Format& other : formats())
+        if (other.writeScene != nullptr)
+            names.push_back(other.name);
+    throw UsageError(
+        fmt::format("a .{} holds one character; several go into one of .{}", format.name, fmt::join(names, ", .")));
+}
+
+void exportScene(std::vector<Take> members, const ExportSettings& settings,
+                 std::span<const std::filesystem::path> inputs, Diagnostics& diagnostics, const Progress& progress) {
+    assert(!members.empty());
+    requireSceneFormat(*settings.format);
+    checkNotAnInput(settings.file, inputs);
+    const bool allLoop = std::ranges::all_of(members, [](const Take& member) { return member.clip.loops; });
+    std::vector<std::string> names;
+    for (Take& member : members) {
+        progress.report(0);
+        names.push_back(validUtf8(member.clip.name));
+        member.clip.loops = allLoop; // A loop gains a closing frame.
+        member = readyToWrite(std::move(member), settings, diagnostics);
+        assert(member.clip.frameCount() == members.front().clip.frameCount());
+    }
+    names = uniqueNames(std::move(names), "character");
+    for (std::size_t i = 0; i < members.size(); ++i)
+        members[i].clip.name = std::move(names[i]);
+    settings.format->writeScene({settings.file, members, settings, diagnostics, progress});
+}
+
 void exportTake(Take take, const ExportSettings& settings, Diagnostics& diagnostics, const Progress& progress) {
     take.clip.name = toUtf8(settings.file.stem());
     std::vector<Take> takes;

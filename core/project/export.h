@@ -18,6 +18,15 @@ std::filesystem::path exportTakes(std::vector<Take> takes, const ExportSettings&
                                   std::span<const std::filesystem::path> inputs, Diagnostics& diagnostics,
                                   const Progress& progress = {});
 
+/// Throws UsageError, naming those that can, unless the format can hold several characters.
+void requireSceneFormat(const Format& format);
+
+/// Writes characters that play together as one scene, in which those with the same mesh pointer share it. Each clip
+/// has its member's name, and all have the same frames. Move the takes in, and nothing is copied.
+void exportScene(std::vector<Take> members, const ExportSettings& settings,
+                 std::span<const std::filesystem::path> inputs, Diagnostics& diagnostics,
+                 const Progress& progress = {});
+
 /// One take, whose animation is named after the file.
 void exportTake(Take take, const ExportSettings& settings, Diagnostics& diagnostics, const Progress& progress = {});
 

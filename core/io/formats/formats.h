@@ -43,6 +43,17 @@ struct WriteRequest {
     Progress progress;
 };
 
+/// Several characters in one file.
+struct SceneRequest {
+    const std::filesystem::path& file;
+    /// Each clip has its member's name, and all have the same frames. Members with the same mesh pointer share that
+    /// mesh. The writer may move the clips away.
+    std::span<Take> members;
+    const ExportSettings& settings;
+    Diagnostics& diagnostics;
+    Progress progress;
+};
+
 /// What a format can hold, and so which of the export settings mean something to it.
 struct FormatTraits {
     bool severalClips = false;   ///< One file holds any number of named animations.
@@ -73,6 +84,7 @@ struct Format {
     /// For a format with a skeleton of its own: the rig that a take is retargeted onto before it is written, unless
     /// its character is that rig already.
     std::optional<Asset> (*rigFor)(const Character&) = nullptr;
+    void (*writeScene)(const SceneRequest&) = nullptr; ///< Null for a format that holds one character.
 };
 
 std::span<const Format> formats();

@@ -9,6 +9,7 @@
 #include "core/io/fbx/fbx_writer.h"
 #include "core/io/formats/formats.h"
 #include "core/io/gltf/glb.h"
+#include "core/io/gltf/glb_scene.h"
 #include "core/io/gltf/vrma_writer.h"
 #include "core/io/makehuman/makehuman.h"
 #include "core/io/npz/npz_writer.h"
@@ -62,6 +63,15 @@ void writeGlbRow(const WriteRequest& request) {
     const auto drops = [&](const std::string& name) { return dropsOwnAnimation(request, name); };
     writeGlb(request.file, request.character, request.clips, request.diagnostics,
              {drops, request.settings.reduce, request.settings.hiddenMeshes});
+}
+
+void writeGlbSceneRow(const SceneRequest& request) {
+    writeGlbScene(request.file, request.members, toUtf8(request.settings.file.stem()), request.diagnostics,
+                  request.settings.reduce);
+}
+
+void writeUsdaSceneRow(const SceneRequest& request) {
+    writeUsdaScene(request.file, request.members, request.progress);
 }
 
 void writeUsdaRow(const WriteRequest& request) {
@@ -135,7 +145,8 @@ std::span<const Format> formats() {
                     .keyed = true,
                     .curves = true,
                     .extendsOwnFile = true,
-                    .foundInFolders = true}},
+                    .foundInFolders = true},
+         .writeScene = writeGlbSceneRow},
         {.name = "gltf",
          .label = "glTF",
          .endings = {".gltf"},
@@ -146,7 +157,8 @@ std::span<const Format> formats() {
          .label = "OpenUSD text",
          .endings = {".usda"},
          .write = writeUsdaRow,
-         .traits = {.playedByTime = true, .units = true}},
+         .traits = {.playedByTime = true, .units = true},
+         .writeScene = writeUsdaSceneRow},
         {.name = "npz",
          .label = "NumPy arrays",
          .endings = {".npz"},

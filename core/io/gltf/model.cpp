@@ -3,6 +3,7 @@
 #include "core/anim/unique_names.h"
 #include "core/base/text.h"
 
+#include <map>
 #include <sstream>
 #include <tiny_gltf.h>
 #include <utility>
@@ -22,14 +23,30 @@ std::vector<double> doublesOf(const Vec3& v) {
 
 class ModelBuilder {
 public:
-    explicit ModelBuilder(const Character& character) {
+    ModelBuilder() {
         model_.asset.generator = "Understudy";
         model_.buffers.emplace_back();
         model_.defaultScene = appendTo(model_.scenes, {});
+    }
+
+    /// Returns the node of its first joint, which the others follow. `member` names it among several.
+    int add(const Character& character, const std::string& member = {}) {
         const std::string name = validUtf8(toUtf8(character.file.stem()));
-        addSkeleton(character.skeleton, name);
-        if (character.mesh)
-            addMesh(*character.mesh, name);
+        const int first =
+            addSkeleton(character.skeleton, member.empty() ? name : member, member.empty() ? "Armature" : member);
+        if (!character.mesh)
+            return first;
+        const auto [meshes, isNew] = meshesOf_.try_emplace(character.mesh.get());
+        if (isNew)
+            meshes->second = addMeshes(*character.mesh, name);
+        for (const int mesh : meshes->second) {
+            const std::string& part = model_.meshes[mesh].name;
+            tinygltf::Node& node = model_.nodes[addNode(member.empty() ? part : member + "_" + part, noParent)];
+            node.skin = static_cast<int>(model_.skins.size()) - 1;
+            node.mesh = mesh;
+            model_.scenes[0].nodes.push_back(static_cast<int>(model_.nodes.size()) - 1);
+        }
+        return first;
     }
 
     std::string glb() {
@@ -83,11 +100,13 @@ private:
     int addNode(const std::string& name, int parent) {
         const int index = appendTo(model_.nodes, {});
         model_.nodes[index].name = name;
-        (parent < 0 ? model_.scenes[0].nodes : model_.nodes[parent].children).push_back(index);
+        if (parent != noParent)
+            model_.nodes[parent].children.push_back(index);
         return index;
     }
 
-    void addSkeleton(const Skeleton& skeleton, const std::string& name) {
+    int addSkeleton(const Skeleton& skeleton, const std::string& name, const std::string& rootName) {
+        const auto first = static_cast<int>(model_.nodes.size());
         std::vector<std::string> names;
         for (const Joint& joint : skeleton.joints())
             names.push_back(validUtf8(joint.name));
@@ -96,11 +115,15 @@ private:
         const WorldPose rest = toWorld(skeleton, restPose(skeleton));
         tinygltf::Skin skin;
         std::vector<Mat4> inverseBinds;
+        std::vector<int> roots;
         for (JointIndex j = 0; j < skeleton.size(); ++j) {
-            skin.joints.push_back(addNode(names[j], skeleton.parent(j)));
+            const bool isRoot = skeleton.parent(j) == noJoint;
+            skin.joints.push_back(addNode(names[j], isRoot ? noParent : first + skeleton.parent(j)));
+            if (isRoot)
+                roots.push_back(first + j);
             const Quat turn = skeleton[j].rest.rotation.normalized();
-            model_.nodes[j].translation = doublesOf(skeleton[j].rest.translation);
-            model_.nodes[j].rotation = {turn.x(), turn.y(), turn.z(), turn.w()};
+            model_.nodes[first + j].translation = doublesOf(skeleton[j].rest.translation);
+            model_.nodes[first + j].rotation = {turn.x(), turn.y(), turn.z(), turn.w()};
             const Transform back = rest[j].inverse();
             Mat4& matrix = inverseBinds.emplace_back(Mat4::Identity());
             matrix.topLeftCorner<3, 3>() = back.rotation.normalized().toRotationMatrix();
@@ -108,14 +131,15 @@ private:
         }
         for (JointIndex j = 0; j < skeleton.size(); ++j)
             if (const std::optional<Vec3>& tip = skeleton[j].endSite)
-                model_.nodes[addNode(names[j] + "_end", j)].translation = doublesOf(*tip);
+                model_.nodes[addNode(names[j] + "_end", first + j)].translation = doublesOf(*tip);
 
         // A skin's joints need one root.
-        std::vector<int> roots = std::exchange(model_.scenes[0].nodes, {});
-        model_.nodes[addNode("Armature", -1)].children = std::move(roots);
+        model_.scenes[0].nodes.push_back(addNode(rootName, noParent));
+        model_.nodes.back().children = std::move(roots);
         skin.name = name;
         skin.inverseBindMatrices = addAccessor(addView(inverseBinds), inverseBinds.size(), TINYGLTF_TYPE_MAT4);
         model_.skins.push_back(std::move(skin));
+        return first;
     }
 
     int addMaterial(const MeshPart& part) {
@@ -125,7 +149,8 @@ private:
         material.emissiveFactor = {0, 0, 0};
         tinygltf::PbrMetallicRoughness& surface = material.pbrMetallicRoughness;
         surface.baseColorFactor.assign(part.material.baseColour.begin(), part.material.baseColour.end());
-        surface.baseColorTexture.index = part.uvs.empty() ? -1 : part.material.texture;
+        surface.baseColorTexture.index =
+            part.uvs.empty() || part.material.texture < 0 ? -1 : firstTexture_ + part.material.texture;
         surface.metallicFactor = 0;
         surface.roughnessFactor = 0.7;
         const auto same = std::ranges::find(model_.materials, material);
@@ -157,7 +182,9 @@ private:
         return primitive;
     }
 
-    void addMesh(const SkinnedMesh& mesh, const std::string& name) {
+    std::vector<int> addMeshes(const SkinnedMesh& mesh, const std::string& name) {
+        std::vector<int> meshes;
+        firstTexture_ = static_cast<int>(model_.textures.size());
         for (const Texture& source : mesh.textures) {
             tinygltf::Image image;
             image.mimeType = source.mimeType;
@@ -167,10 +194,8 @@ private:
         for (const MeshPart& part : mesh.parts) {
             if (part.triangles.empty())
                 continue;
-            tinygltf::Node& node = model_.nodes[addNode(part.name.empty() ? name : validUtf8(part.name), -1)];
-            node.skin = 0;
-            node.mesh = appendTo(model_.meshes, {});
-            model_.meshes.back().name = node.name;
+            meshes.push_back(appendTo(model_.meshes, {}));
+            model_.meshes.back().name = part.name.empty() ? name : validUtf8(part.name);
             model_.meshes.back().primitives.push_back(primitiveOf(part));
             tinygltf::Value::Array morphNames;
             for (const MorphTarget& morph : part.morphs)
@@ -179,15 +204,32 @@ private:
                 model_.meshes.back().extras =
                     tinygltf::Value(tinygltf::Value::Object{{"targetNames", tinygltf::Value(std::move(morphNames))}});
         }
+        return meshes;
     }
 
+    static constexpr int noParent = -1;
+
     tinygltf::Model model_;
+    std::map<const SkinnedMesh*, std::vector<int>> meshesOf_;
+    int firstTexture_ = 0; ///< Of the mesh that is being added.
 };
 
 } // namespace
 
 std::string modelGlb(const Character& character) {
-    return ModelBuilder(character).glb();
+    ModelBuilder model;
+    model.add(character);
+    return model.glb();
+}
+
+std::string modelGlb(std::span<const Take> members, std::vector<int>& nodeOfJoint) {
+    ModelBuilder model;
+    for (const Take& member : members) {
+        const int first = model.add(member.character, member.clip.name);
+        for (JointIndex joint = 0; joint < member.character.skeleton.size(); ++joint)
+            nodeOfJoint.push_back(first + joint);
+    }
+    return model.glb();
 }
 
 } // namespace understudy::gltf

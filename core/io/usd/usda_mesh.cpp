@@ -41,7 +41,7 @@ std::string geometryOf(const MeshPart& part, const FileSpace& space) {
     return text;
 }
 
-std::string bindingOf(const MeshPart& part) {
+std::string bindingOf(const MeshPart& part, std::string_view root) {
     std::vector<std::uint32_t> joints;
     std::vector<float> weights;
     for (const VertexWeights& vertex : part.weights) {
@@ -49,8 +49,9 @@ std::string bindingOf(const MeshPart& part) {
         weights.insert(weights.end(), vertex.weights.begin(), vertex.weights.end());
     }
     constexpr std::string_view perVertex = "                elementSize = 4\n";
-    std::string text = "            rel skel:skeleton = </Root/Skeleton>\n"
-                       "            matrix4d primvars:skel:geomBindTransform = ";
+    std::string text = fmt::format("            rel skel:skeleton = <{}/Skeleton>\n"
+                                   "            matrix4d primvars:skel:geomBindTransform = ",
+                                   root);
     append(text, Transform());
     return text + "\n" + vertexAttribute("int[] primvars:skel:jointIndices", list(joints), perVertex) +
            vertexAttribute("float[] primvars:skel:jointWeights", list(weights), perVertex);
@@ -117,7 +118,8 @@ std::vector<std::string> saveTextures(const SkinnedMesh& mesh, const std::filesy
     return paths;
 }
 
-std::string meshPrims(const SkinnedMesh& mesh, const FileSpace& space, const std::vector<std::string>& texturePaths) {
+std::string meshPrims(std::string_view root, const SkinnedMesh& mesh, const FileSpace& space,
+                      const std::vector<std::string>& texturePaths) {
     std::vector<std::string> names;
     for (const MeshPart& part : mesh.parts)
         names.push_back(part.name.empty() ? "Mesh" : part.name);
@@ -132,8 +134,8 @@ std::string meshPrims(const SkinnedMesh& mesh, const FileSpace& space, const std
         {{
 {}{}{}        }}
 )",
-                            names[i], geometryOf(part, space), bindingOf(part),
-                            materialOf(part, "/Root/Meshes/" + names[i], texturePaths));
+                            names[i], geometryOf(part, space), bindingOf(part, root),
+                            materialOf(part, fmt::format("{}/Meshes/{}", root, names[i]), texturePaths));
     }
     return text + "    }\n";
 }

@@ -7,6 +7,7 @@
 #include "core/io/usd/usda_text.h"
 
 #include <fmt/format.h>
+#include <map>
 
 namespace understudy {
 namespace {
@@ -45,6 +46,14 @@ public:
     void write(std::string_view meshPrims, float margin, const Progress& progress) const {
         sink_(formatUsdaMetadata(skeleton_, clip_));
         sink_("\ndef SkelRoot \"Root\" (\n    kind = \"component\"\n)\n{\n");
+        writeExtent(margin, progress.part(0, 0.1F));
+        writeSkeleton("/Root");
+        writeAnimation(progress.part(0.1F, 1));
+        sink_(meshPrims);
+        sink_("}\n");
+    }
+
+    void writeExtent(float margin, const Progress& progress) const {
         const auto extent = [&](std::string& text, LocalPoseView pose) {
             std::vector<Vec3> points;
             points.reserve(pose.size());
@@ -52,15 +61,10 @@ public:
                 points.push_back(joint.translation);
             usda::appendList(text, usda::extentOf(points, margin));
         };
-        writeAttribute("    ", "float3[] extent", extent, progress.part(0, 0.1F));
-        writeSkeleton();
-        writeAnimation(progress.part(0.1F, 1));
-        sink_(meshPrims);
-        sink_("}\n");
+        writeAttribute("    ", "float3[] extent", extent, progress);
     }
 
-private:
-    void writeSkeleton() const {
+    void writeSkeleton(std::string_view root) const {
         sink_(fmt::format(R"(
     def Skeleton "Skeleton" (
         prepend apiSchemas = ["SkelBindingAPI"]
@@ -71,11 +75,11 @@ private:
         custom uniform string[] understudy:originalNames = {}
         uniform matrix4d[] bindTransforms = {}
         uniform matrix4d[] restTransforms = {}
-        rel skel:animationSource = </Root/Animation>
+        rel skel:animationSource = <{}/Animation>
     }}
 )",
                           joints_, list(identifiers_), list(names_), list(toWorld(skeleton_, rest_).joints),
-                          list(rest_)));
+                          list(rest_), root));
     }
 
     void writeAnimation(const Progress& progress) const {
@@ -94,6 +98,7 @@ private:
         sink_("    }\n");
     }
 
+private:
     /// The rest pose's value as the default, and then a sample for each frame.
     void writeAttribute(std::string_view indent, std::string_view declaration, const PoseSpeller& spell,
                         const Progress& progress) const {
@@ -146,19 +151,74 @@ Skeleton inUsdSpace(const Skeleton& skeleton) {
     return Skeleton(skeleton.joints(), {space.metresPerUnit, space.up == UpAxis::Z ? UpAxis::Z : UpAxis::Y});
 }
 
+struct SkinPrims {
+    std::string text;
+    float margin = 0; ///< How far the skin reaches beyond the joints, in the file's units.
+};
+
+/// Saves the textures beside `file`.
+SkinPrims skinPrimsOf(const SkinnedMesh* mesh, const Skeleton& skeleton, std::string_view root,
+                      const std::filesystem::path& file) {
+    if (mesh == nullptr)
+        return {};
+    return {usda::meshPrims(root, *mesh, skeleton.space(), usda::saveTextures(*mesh, file.parent_path())),
+            usda::skinReach(*mesh, skeleton) / static_cast<float>(skeleton.space().metresPerUnit)};
+}
+
 } // namespace
 
 void writeUsda(const std::filesystem::path& file, const Character& character, const Clip& clip,
                const Progress& progress) {
     const Skeleton skeleton = inUsdSpace(character.skeleton);
     AtomicFile out(file);
-    std::string meshPrims;
-    float margin = 0;
-    if (const auto& mesh = character.mesh) {
-        meshPrims = usda::meshPrims(*mesh, skeleton.space(), usda::saveTextures(*mesh, file.parent_path()));
-        margin = usda::skinReach(*mesh, skeleton) / static_cast<float>(skeleton.space().metresPerUnit);
+    const SkinPrims skin = skinPrimsOf(character.mesh.get(), skeleton, "/Root", file);
+    UsdaLayer(skeleton, clip, [&](std::string_view text) { out.write(text); }).write(skin.text, skin.margin, progress);
+    out.commit();
+}
+
+void writeUsdaScene(const std::filesystem::path& file, std::span<const Take> members, const Progress& progress) {
+    const Skeleton first = inUsdSpace(members.front().character.skeleton);
+    AtomicFile out(file);
+    const TextSink sink = [&](std::string_view text) { out.write(text); };
+    sink(formatUsdaMetadata(first, members.front().clip));
+
+    struct RigClass {
+        std::string name;
+        float margin = 0;
+    };
+    std::map<const void*, RigClass> classes;
+    const auto keyOf = [](const Take& member) -> const void* {
+        return member.character.mesh ? static_cast<const void*>(member.character.mesh.get()) : &member;
+    };
+    std::vector<std::string> names;
+    for (const Take& member : members) {
+        names.push_back(member.clip.name);
+        if (classes.contains(keyOf(member)))
+            continue;
+        const Skeleton skeleton(member.character.skeleton.joints(), first.space());
+        const std::string name = fmt::format("Character{}", classes.size() + 1);
+        const SkinPrims skin = skinPrimsOf(member.character.mesh.get(), skeleton, "/" + name, file);
+        classes[keyOf(member)] = {name, skin.margin};
+        sink(fmt::format("\nclass SkelRoot \"{}\"\n{{\n    def SkelAnimation \"Animation\"\n    {{\n    }}\n", name));
+        UsdaLayer(skeleton, member.clip, sink).writeSkeleton("/" + name);
+        sink(skin.text + "}\n");
     }
-    UsdaLayer(skeleton, clip, [&](std::string_view text) { out.write(text); }).write(meshPrims, margin, progress);
+
+    names = usda::uniqueIdentifiers(names);
+    sink("\ndef Xform \"Root\" (\n    kind = \"assembly\"\n)\n{\n");
+    const float share = 1 / static_cast<float>(members.size());
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        progress.report(share * static_cast<float>(i));
+        const RigClass& rig = classes[keyOf(members[i])];
+        const Skeleton skeleton(members[i].character.skeleton.joints(), first.space());
+        sink(fmt::format("def SkelRoot \"{}\" (\n    kind = \"component\"\n    prepend references = </{}>\n)\n{{\n",
+                         names[i], rig.name));
+        const UsdaLayer layer(skeleton, members[i].clip, sink);
+        layer.writeExtent(rig.margin, {});
+        layer.writeAnimation({});
+        sink("}\n");
+    }
+    sink("}\n");
     out.commit();
 }
 

@@ -10,6 +10,10 @@ namespace understudy {
 void writeUsda(const std::filesystem::path& file, const Character& character, const Clip& clip,
                const Progress& progress = {});
 
+/// Several characters below one prim, in the first one's units and axes, each named as its clip is. Each skeleton and
+/// mesh is written once, as a class to which its members refer.
+void writeUsdaScene(const std::filesystem::path& file, std::span<const Take> members, const Progress& progress = {});
+
 /// The same layer for a bare skeleton, in memory.
 std::string formatUsda(const Skeleton& skeleton, const Clip& clip);
 
