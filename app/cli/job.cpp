@@ -28,7 +28,9 @@ Project fromSources(Job& job) {
     project.clips.clear();
     for (const AssetRef& asset : job.sources)
         project.takes.push_back(afterSetters<SceneItem>({asset}, job.source.item, job.sourceSetters));
-    if (job.sources.empty())
+    if (isAutowalk(clip) && job.sources.empty() && job.source.item.asset.empty())
+        project.clips.push_back(clip);
+    else if (job.sources.empty())
         project.takes.push_back(job.source.item);
     for (clip.lead().take = 0; clip.lead().take < std::ssize(project.takes); ++clip.lead().take)
         project.clips.push_back(clip);
@@ -36,7 +38,7 @@ Project fromSources(Job& job) {
 }
 
 Project fromAdopted(Job& job, Project project) {
-    if (project.take() == nullptr) { // A batch's options need a take to be about.
+    if (!hasSource(project, project.clip())) { // A batch's options need a take to be about.
         project.clip().lead().take = static_cast<int>(project.takes.size());
         project.clip().exported = false;
         project.takes.emplace_back();

@@ -1,1 +1,1 @@
-understudy_library(core_edit PUBLIC core_humanoid core_ik)
+understudy_library(core_edit PUBLIC core_humanoid core_ik core_locomotion)

@@ -171,11 +171,50 @@ Fields describe(PosedJoint& posed) {
             {"position", "Position", "Relative to the parent", &posed.translation, FieldUnit::Metres}};
 }
 
+Fields describe(RoutePoint& point) {
+    constexpr double farthest = 1e5;
+    return {{"x", "X", "Metres", &point.x, FieldUnit::Metres, -farthest, farthest},
+            {"z", "Z", "Metres", &point.z, FieldUnit::Metres, -farthest, farthest}};
+}
+
 template <class Row>
 RowsField rowsOf(std::vector<Row>& rows) {
     return {[&rows] { return rows.size(); }, [&rows](std::size_t size) { rows.resize(size); },
             [&rows](std::size_t row) { rows.erase(rows.begin() + static_cast<std::ptrdiff_t>(row)); },
             [&rows](std::size_t row) { return describe(rows.at(row)); }};
+}
+
+Fields routeFields(Route& route, const Fields& own) {
+    const ChoiceField up{{"auto", "y", "z"},
+                         [&route]() -> std::size_t { return !route.up               ? 0
+                                                            : route.up == UpAxis::Y ? 1
+                                                                                    : 2; },
+                         [&route](std::size_t index) {
+                             route.up = index == 0 ? std::nullopt : std::optional(index == 1 ? UpAxis::Y : UpAxis::Z);
+                         }};
+    Fields fields{{"file", "Path file", "A polyline as OBJ or CSV, in place of the points", &route.file},
+                  {"curved", "Curved", "A spline through the points, in place of straight lines", &route.curved},
+                  {"closed", "Closed", "Return to the start, which makes the clip a loop", &route.closed},
+                  {"up", "File's up axis", "Auto is Y, but Z for points that lie flat in X and Y", up},
+                  {"scale", "File's scale", "0.01 for a file in centimetres", &route.scale, FieldUnit::None, 1e-4, 1e4},
+                  {"points", "Points", "Places on the floor", rowsOf(route.points)}};
+    fields.insert(fields.begin() + 1, own.begin(), own.end());
+    return fields;
+}
+
+EditField speedField(double& speed, std::string_view help) {
+    return {"speed", "Speed (m/s)", help, &speed, FieldUnit::None, 0, 100};
+}
+
+Fields describe(Follow& edit) {
+    return routeFields(edit.route, {speedField(edit.speed, "0 keeps the take's own"),
+                                    {"repeat", "Repeat", "Loop a take that is shorter than the path", &edit.repeat}});
+}
+
+Fields describe(Autowalk& edit) {
+    return routeFields(edit.route, {speedField(edit.speed, "0 is an easy walk for its size"),
+                                    {"scene", "Scene", "A mesh to walk on, in metres with Y up", &edit.scene},
+                                    rateField(edit.fps)});
 }
 
 Fields describe(Layer& edit) {
@@ -227,6 +266,10 @@ Fields describe(DragJoint& edit) {
 
 } // namespace
 } // namespace edits
+
+std::vector<EditField> fieldsOf(edits::Route& route) {
+    return edits::routeFields(route, {});
+}
 
 std::vector<EditField> fieldsOf(Edit& edit) {
     return std::visit([](auto& operation) { return edits::describe(operation); }, edit);

@@ -11,13 +11,13 @@
 namespace understudy {
 
 /// core/edit/edit_table.h describes each of these to forms, flags and files.
-using Edit =
-    std::variant<edits::Trim, edits::InsertFrames, edits::HoldFrame, edits::DeleteFrames, edits::Reverse, edits::Join,
-                 edits::Resample, edits::SetRate, edits::Loop, edits::Marker, edits::Smooth, edits::Mirror,
-                 edits::CompleteCycle, edits::Exaggerate, edits::InPlace, edits::Centre, edits::FaceForward,
-                 edits::PutOnFloor, edits::TravelToRoot, edits::TravelToHips, edits::Scale, edits::SetUpAxis,
-                 edits::SetOrder, edits::RemoveDummyRoot, edits::RemoveJoints, edits::RenameJoints, edits::RestAsTPose,
-                 edits::SetRoll, edits::Layer, edits::MotionPath, edits::PastePose, edits::PinLimb, edits::DragJoint>;
+using Edit = std::variant<edits::Trim, edits::InsertFrames, edits::HoldFrame, edits::DeleteFrames, edits::Reverse,
+                          edits::Join, edits::Resample, edits::SetRate, edits::Loop, edits::Marker, edits::Follow,
+                          edits::Autowalk, edits::Smooth, edits::Mirror, edits::CompleteCycle, edits::Exaggerate,
+                          edits::InPlace, edits::Centre, edits::FaceForward, edits::PutOnFloor, edits::TravelToRoot,
+                          edits::TravelToHips, edits::Scale, edits::SetUpAxis, edits::SetOrder, edits::RemoveDummyRoot,
+                          edits::RemoveJoints, edits::RenameJoints, edits::RestAsTPose, edits::SetRoll, edits::Layer,
+                          edits::MotionPath, edits::PastePose, edits::PinLimb, edits::DragJoint>;
 
 struct EditEntry {
     Edit edit;
@@ -50,6 +50,8 @@ struct EditContext {
     Progress progress;
     std::vector<FrameMark>* marks = nullptr; ///< When given, its marks are carried along, and the new ones added.
     std::filesystem::path motionFile;        ///< Where the frames came from, if not from the character's file.
+    std::function<std::vector<Vec2>(const edits::Route&)> loadPath;    ///< The points of a route's file, in metres.
+    std::function<SkinnedMesh(const std::filesystem::path&)> loadMesh; ///< For Autowalk's scene.
 };
 
 /// An edit that does not fit its clip. The message says what is allowed.

@@ -4,7 +4,7 @@ namespace understudy {
 
 std::string_view editGroupLabel(EditGroup group) {
     constexpr EnumArray<EditGroup, std::string_view> labels{
-        {"Time", "Motion", "Placement", "Units and axes", "Skeleton", "Posing"}};
+        {"Time and paths", "Motion", "Placement", "Units and axes", "Skeleton", "Posing"}};
     return labels[group];
 }
 
@@ -22,6 +22,11 @@ std::span<const EditKind> editKinds() {
         {"set-fps", "Correct the rate", Time, "N", "Correct a wrong frame rate, keeping the frames.", SetRate{}},
         {"loop", "Loop", Time, "", "Keep the best cycle, and close its seam in pose and velocity.", Loop{}},
         {"marker", "Marker", Time, "FRAME", "Name a frame, for the exposure sheet.", Marker{}},
+        {"follow", "Follow a path", Time, "PATH",
+         "Carry the take along a polyline from an OBJ or CSV file, repeating a loop as needed, with its feet planted.",
+         Follow{}},
+        {"autowalk", "Autowalk", Time, "PATH", "Replace the motion with a generated walk along a polyline.",
+         Autowalk{}},
         {"smooth", "Smooth", Motion, "HZ", "Remove spikes, and motion faster than the cutoff, without lag.", Smooth{}},
         {"mirror", "Mirror", Motion, "", "Swap left and right.", Mirror{}},
         {"complete-cycle", "Complete a half cycle", Motion, "", "Follow half a cycle with its mirror image.",

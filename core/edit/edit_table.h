@@ -70,6 +70,7 @@ struct EditField {
 
 /// To read a const edit's fields, copy it.
 std::vector<EditField> fieldsOf(Edit& edit);
+std::vector<EditField> fieldsOf(edits::Route& route);
 
 /// Throws UsageError, saying what is allowed, for a value that suits no clip.
 void checkEdit(const Edit& edit);
@@ -78,6 +79,9 @@ void checkEdit(const Edit& edit);
 /// `A:B`, a vector `x:y:z`, a list `a+b`; a row is its fields joined by `/`, and rows are joined by `+`.
 /// Throws UsageError.
 Edit parseEdit(const EditKind& kind, std::string_view text);
+
+/// The same for any fields.
+void setFieldsText(const std::vector<EditField>& fields, bool firstIsBare, std::string_view text);
 
 /// One field in that notation, and back. Reading throws UsageError.
 std::string fieldText(const EditField& field);

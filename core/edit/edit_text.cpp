@@ -148,7 +148,9 @@ const EditField* fieldSetBy(const std::vector<EditField>& fields, std::string_vi
                        : fmt::format("{} is no option; use name=value with {}", excerpt(item), fmt::join(names, ", ")));
 }
 
-void setFields(const std::vector<EditField>& fields, bool firstIsBare, std::string_view text) {
+} // namespace
+
+void setFieldsText(const std::vector<EditField>& fields, bool firstIsBare, std::string_view text) {
     std::vector<std::pair<const EditField*, std::string>> values;
     for (const std::string_view item : splitAt(text, ',')) {
         const std::size_t equals = item.find('=');
@@ -161,13 +163,15 @@ void setFields(const std::vector<EditField>& fields, bool firstIsBare, std::stri
         else // The comma is part of a value, such as a file's name.
             values.back().second += fmt::format(",{}", item);
     }
-    if (firstIsBare && std::ranges::count(values, fields.data(), &decltype(values)::value_type::first) == 0)
+    // A route's points stand in the place of its file.
+    const auto isFirst = [&](const auto& value) {
+        return value.first == fields.data() || value.first->name == "points";
+    };
+    if (firstIsBare && std::ranges::none_of(values, isFirst))
         refuse(fields.front(), "");
     for (const auto& [field, value] : values)
         setFieldText(*field, value);
 }
-
-} // namespace
 
 void checkEdit(const Edit& edit) {
     Edit copy = edit;
@@ -225,7 +229,7 @@ void setFieldText(const EditField& field, std::string_view text) {
 Edit parseEdit(const EditKind& kind, std::string_view text) {
     Edit edit = kind.defaults;
     try {
-        setFields(fieldsOf(edit), !kind.valueName.empty(), text);
+        setFieldsText(fieldsOf(edit), !kind.valueName.empty(), text);
     } catch (const UsageError& error) {
         throw UsageError(fmt::format("--{}: {}", kind.name, error.cause()));
     }

@@ -78,6 +78,44 @@ struct Marker {
     bool operator==(const Marker&) const = default;
 };
 
+// Paths
+
+struct RoutePoint {
+    double x = 0;
+    double z = 0;
+    bool operator==(const RoutePoint&) const = default;
+};
+
+/// A line on the floor: a file's, or else its own points.
+struct Route {
+    std::filesystem::path file;
+    std::optional<UpAxis> up; ///< The file's, Y or Z.
+    double scale = 1;         ///< Metres in one of the file's units.
+    std::vector<RoutePoint> points;
+    bool curved = false; ///< A spline through the points, in place of straight lines with rounded corners.
+    bool closed = false; ///< It returns to its start, as it also does when its last point is its first.
+
+    bool empty() const { return file.empty() && points.size() < 2; }
+    bool operator==(const Route&) const = default;
+};
+
+/// Carries the take along a route, with its feet planted through the turns.
+struct Follow {
+    Route route;
+    double speed = 0;   ///< Metres a second; 0 for the take's own.
+    bool repeat = true; ///< A take that is too short is repeated, and first cut to its best cycle if it is no loop.
+    bool operator==(const Follow&) const = default;
+};
+
+/// Puts a generated walk along a route in the place of the motion.
+struct Autowalk {
+    Route route;
+    double speed = 0; ///< Metres a second; 0 for an easy walk.
+    std::filesystem::path scene;
+    double fps = 60;
+    bool operator==(const Autowalk&) const = default;
+};
+
 // Motion
 
 struct Smooth {

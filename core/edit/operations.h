@@ -37,6 +37,9 @@ void perform(const Join& edit, Editing& editing);
 // cycles.cpp
 void perform(const Loop& edit, Editing& editing);
 void perform(const CompleteCycle& edit, Editing& editing);
+// routes.cpp
+void perform(const Follow& edit, Editing& editing);
+void perform(const Autowalk& edit, Editing& editing);
 // filters.cpp
 void perform(const Smooth& edit, Editing& editing);
 void perform(const Exaggerate& edit, Editing& editing);

@@ -1,6 +1,8 @@
 #include "core/edit/loops.h"
 #include "core/humanoid/ik_bones.h"
+#include "core/io/assimp/import.h"
 #include "core/project/ensemble_steps.h"
+#include "core/project/routes.h"
 
 namespace understudy {
 namespace {
@@ -66,6 +68,8 @@ Take editTake(Take take, const EditList& edits, Diagnostics& diagnostics, EditCo
     context.loadTake = [&](const std::filesystem::path& file) {
         return loadTake({assetNamed(toUtf8(file))}, diagnostics);
     };
+    context.loadPath = [&](const edits::Route& route) { return readRoute(route, diagnostics); };
+    context.loadMesh = [&](const std::filesystem::path& file) { return importMesh(file, diagnostics); };
     return applyEdits(std::move(take), edits, diagnostics, context);
 }
 
@@ -139,6 +143,8 @@ Pipeline Pipeline::atRevision(int revision) const {
 
 ResultPtr Pipeline::result(LoadedPtr source, const LoadedPtr& target, const ClipRecipe& recipe,
                            const Progress& progress, std::vector<PartSource> parts) const {
+    if (target && isAutowalk(recipe))
+        return result(target, nullptr, recipe, progress);
     ClipSteps* const steps = clips_.get();
     const Driving driving{recipe.lead().drive, std::move(parts)};
     const bool keeps = steps != nullptr;
@@ -185,7 +191,7 @@ ResultPtr Pipeline::result(LoadedPtr source, const LoadedPtr& target, const Clip
 }
 
 Purpose purposeOf(const Project& project, const ClipRecipe& clip) {
-    return project.character(clip) != nullptr ? Purpose::Retarget : Purpose::Keep;
+    return project.character(clip) != nullptr && !isAutowalk(clip) ? Purpose::Retarget : Purpose::Keep;
 }
 
 ClipSummary summaryOf(const Loaded& source, const Result& result, const Analysis* analysis) {

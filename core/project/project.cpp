@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/builtin/builtin.h"
+#include "core/edit/edit_table.h"
 #include "core/io/formats/formats.h"
 
 #include <charconv>
@@ -88,7 +89,19 @@ Project projectOf(SceneItem take, SceneItem character) {
     return project;
 }
 
+bool isAutowalk(const ClipRecipe& clip) {
+    return clip.lead().take == noItem && std::ranges::any_of(clip.edits, [](const EditEntry& entry) {
+               return entry.enabled && std::holds_alternative<edits::Autowalk>(entry.edit);
+           });
+}
+
+bool hasSource(const Project& project, const ClipRecipe& clip) {
+    return (isAutowalk(clip) ? project.character(clip) : project.take(clip)) != nullptr;
+}
+
 SceneItem sourceOf(const Project& project, const ClipRecipe& clip) {
+    if (isAutowalk(clip))
+        return project.characters.at(clip.lead().character);
     SceneItem item = project.takes.at(clip.lead().take);
     if (!clip.lead().animation.empty())
         item.asset.clip = clip.lead().animation;
@@ -98,6 +111,8 @@ SceneItem sourceOf(const Project& project, const ClipRecipe& clip) {
 std::string clipName(const Project& project, const ClipRecipe& clip, std::string_view readName) {
     if (!clip.name.empty())
         return clip.name;
+    if (isAutowalk(clip))
+        return "Autowalk";
     const AssetRef& asset = project.takes.at(clip.lead().take).asset;
     for (const std::string& chosen : {clip.lead().animation, asset.clip})
         if (!chosen.empty())
@@ -110,7 +125,7 @@ std::string clipName(const Project& project, const ClipRecipe& clip, std::string
 std::vector<int> exportedClips(const Project& project) {
     std::vector<int> places;
     for (int i = 0; i < std::ssize(project.clips); ++i)
-        if (project.clips[i].exported && project.take(project.clips[i]) != nullptr)
+        if (project.clips[i].exported && hasSource(project, project.clips[i]))
             places.push_back(i);
     return places;
 }
@@ -139,8 +154,9 @@ void changeInputFiles(Project& project, const std::function<void(fs::path&)>& ch
     for (ClipRecipe& clip : project.clips)
         for (EditList* list : {&clip.sourceEdits, &clip.edits})
             for (EditEntry& entry : *list)
-                if (auto* join = std::get_if<edits::Join>(&entry.edit))
-                    paths.push_back(&join->file);
+                for (const EditField& field : fieldsOf(entry.edit))
+                    if (auto* const* file = std::get_if<fs::path*>(&field.value))
+                        paths.push_back(*file);
     for (ClipRecipe& clip : project.clips) {
         for (PropRecipe& prop : clip.props)
             paths.insert(paths.end(), {&prop.track.file, &prop.mesh.asset.file});

@@ -136,12 +136,17 @@ struct Project {
 /// One clip of a take on a character. Either may be empty.
 Project projectOf(SceneItem take, SceneItem character = {});
 
-/// The clip's take with the clip's choice of animation. The clip has a take.
+/// True for a clip that has no take, and whose character walks by an Autowalk edit.
+bool isAutowalk(const ClipRecipe& clip);
+/// True when there is something to make of a clip: it has a take, or a character that walks by itself.
+bool hasSource(const Project& project, const ClipRecipe& clip);
+
+/// The clip's take with the clip's choice of animation, or its character when that walks by itself. It has a source.
 SceneItem sourceOf(const Project& project, const ClipRecipe& clip);
 /// The clip's own name, or else its animation's where that says something, or else its file's. `readName` is the name
 /// of the animation that was read, when that is known. The clip has a take.
 std::string clipName(const Project& project, const ClipRecipe& clip, std::string_view readName = {});
-/// The places of those that are ticked and have a take.
+/// The places of those that are ticked and have a source.
 std::vector<int> exportedClips(const Project& project);
 
 /// The format in which a character is most at home: its file's own where that can be written, or else glb.

@@ -19,7 +19,7 @@ namespace understudy {
 namespace {
 
 bool needsSurfaces(const Project& project, const ClipRecipe& clip, const Extras& extras) {
-    const bool retargets = project.character(clip) != nullptr;
+    const bool retargets = purposeOf(project, clip) == Purpose::Retarget;
     return extras.contacts || (retargets && (extras.quality || clip.retarget.method == Method::Contacts));
 }
 
@@ -157,7 +157,7 @@ std::filesystem::path exportOutcomes(std::vector<Outcome> outcomes, const Projec
 LoadedPtr loadTarget(const Pipeline& pipeline, const Project& project, const ClipRecipe& clip, const Extras& extras,
                      Diagnostics& diagnostics) {
     const SceneItem* character = project.character(clip);
-    if (character == nullptr)
+    if (character == nullptr || isAutowalk(clip)) // Its character is its source.
         return nullptr;
     LoadedPtr target = pipeline.load(*character, {.withSurface = needsSurfaces(project, clip, extras)});
     passOn(*target, diagnostics);

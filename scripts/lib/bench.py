@@ -152,6 +152,15 @@ def set_rows(build: Path, target: str, rounds: int, scratch: Path) -> list[bool]
             row("  all of its 76 clips", cost["all"], f"{ratio:.1f} times as long", "5 times", ratio <= 5)]
 
 
+def crowd_rows(build: Path, rounds: int, scratch: Path) -> list[bool]:
+    output, counts = scratch / "out.glb", (250, 500, 1000, 2000)
+    crowd: Command = [build / "bin/understudy-cli", "crowd", "average", "--seconds", "4", "-o", output, "--count"]
+    cost = measure({str(count): [*crowd, str(count)] for count in counts}, rounds, output)
+    each = {count: cost[str(count)].cpu_seconds / count for count in counts}
+    return [row(f"a crowd of {count:,}", cost[str(count)], f"{1000 * each[count]:.2f} ms for each",
+                "1.25 times the first", each[count] <= 1.25 * each[counts[0]]) for count in counts]
+
+
 def run_program(title: str, command: Command) -> bool:
     """For a benchmark that prints its own figures."""
     print(f"\n{title}", flush=True)
@@ -180,6 +189,7 @@ def main() -> int:
         results += position_rows(options.build, options.target, options.rounds, scratch)
         results.append(signing_row(options.build, options.rounds, scratch))
         results += set_rows(options.build, options.target, options.rounds, scratch)
+        results += crowd_rows(options.build, options.rounds, scratch)
         results.append(run_program("Reading and writing alone", [programs / "bench_formats", scratch / "long.bvh"]))
     if not options.no_window:
         display = [] if os.environ.get("DISPLAY") else ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24"]

@@ -38,6 +38,9 @@ class DocsTest(CliTest):
     def test_sources(self):
         self.run_page("sources.md")
 
+    def test_paths(self):
+        self.run_page("paths.md")
+
     def test_numpy(self):
         self.run_page("numpy.md")
 

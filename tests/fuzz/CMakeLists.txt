@@ -14,14 +14,14 @@ add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,und
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 add_link_options(-fsanitize=fuzzer,address,undefined)
 set(core ${PROJECT_SOURCE_DIR}/core)
-foreach(folder base math io/amc io/arrays io/csv io/npz io/bvh io/scene io/fbx io/maps io/surface)
+foreach(folder base math io/amc io/arrays io/csv io/npz io/bvh io/scene io/fbx io/maps io/path io/surface)
   add_subdirectory(${core}/${folder} core/${folder} EXCLUDE_FROM_ALL)
 endforeach()
 
 # The layers that parse nothing come from the ordinary build: instrumenting their algebra takes many minutes, and
 # would spend the fuzzer's time on coverage of it.
 set(below core_base core_math)
-foreach(layer anim humanoid fit surface ik builtin edit)
+foreach(layer anim humanoid fit surface ik locomotion builtin edit)
   add_library(core_${layer} STATIC IMPORTED GLOBAL)
   set_target_properties(core_${layer} PROPERTIES
                         IMPORTED_LOCATION ${PROJECT_SOURCE_DIR}/build/core/${layer}/libcore_${layer}.a)
@@ -41,7 +41,7 @@ understudy_fuzzer(fbx LINK io_fbx)
 understudy_fuzzer(arrays LINK io_arrays)
 understudy_fuzzer(motion_text LINK io_amc io_csv)
 target_compile_definitions(fuzz_motion_text PRIVATE UNDERSTUDY_AMC="${PROJECT_SOURCE_DIR}/tests/fixtures/amc")
-understudy_fuzzer(tables LINK io_maps io_surface io_bvh)
+understudy_fuzzer(tables LINK io_maps io_path io_surface io_bvh)
 target_compile_definitions(fuzz_tables PRIVATE UNDERSTUDY_FIGURE="${PROJECT_SOURCE_DIR}/tests/fixtures/bvh/figure.bvh")
 
 # Its parsers are instrumented, and come first. Whatever they call is in the ordinary build.

@@ -1,8 +1,9 @@
-// Maps and surface files, which share the CSV reader.
+// Maps, paths and surface files, which share the CSV reader.
 
 #include "core/humanoid/understand.h"
 #include "core/io/bvh/bvh_reader.h"
 #include "core/io/maps/map_files.h"
+#include "core/io/path/path_file.h"
 #include "core/io/surface/surface_files.h"
 #include "tests/fuzz/fuzz_target.h"
 
@@ -39,11 +40,20 @@ void trySurface(std::string_view bytes) {
         });
 }
 
+void tryPath(std::string_view bytes, const char* name) {
+    Diagnostics diagnostics;
+    if (const auto path = unlessRefused([&] { return parsePath(bytes, name, {}, diagnostics); }))
+        require(path->size() > 1 && std::ranges::all_of(*path, [](const Vec2& point) { return point.allFinite(); }),
+                "a path has two finite points or more");
+}
+
 } // namespace
 
 void tryInput(std::string_view bytes) {
     tryMap(bytes);
     trySurface(bytes);
+    tryPath(bytes, "path.csv");
+    tryPath(bytes, "path.obj");
 }
 
 } // namespace understudy::fuzz

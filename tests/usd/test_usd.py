@@ -54,6 +54,23 @@ class UsdTest(unittest.TestCase):
             self.assertEqual(len(theirs), len(ours))
             self.assertLessEqual(max(map(math.dist, ours, theirs)), TOLERANCE * size_of(ours))
 
+    def test_a_crowd_shares_its_meshes_and_each_member_moves(self):
+        export = self.folder / "crowd.usda"
+        cli("crowd", "average", "heavy", "--count", 6, "--seconds", 1, "-o", export)
+        stage = Usd.Stage.Open(str(export))
+        roots = [UsdSkel.Root(prim) for prim in stage.Traverse() if prim.IsA(UsdSkel.Root)]
+        self.assertEqual(len(roots), 6)
+        self.assertEqual(export.read_text().count('def Skeleton "'), 2)
+        for root in roots:
+            cache = UsdSkel.Cache()
+            cache.Populate(root, Usd.PrimDefaultPredicate)
+            binding, = cache.ComputeSkelBindings(root, Usd.PrimDefaultPredicate)
+            self.assertTrue(binding.GetSkinningTargets())
+            query = cache.GetSkelQuery(binding.GetSkeleton())
+            first, last = (query.ComputeJointWorldTransforms(UsdGeom.XformCache(time))[1].ExtractTranslation()
+                           for time in (1, 31))
+            self.assertGreater(math.dist(first, last), 0.3)
+
     def check_take(self, take):
         export, positions = self.folder / f"{take.stem}.usda", self.folder / "positions.csv"
         cli("convert", take, "-o", export)

@@ -9,6 +9,8 @@ Command mapCommand();
 Command checkCommand();
 Command convertCommand();
 Command retargetCommand();
+Command autowalkCommand();
+Command crowdCommand();
 Command runCommand();
 Command surfaceCommand();
 Command calibrateCommand();

@@ -1,0 +1,123 @@
+#include "core/edit/routes.h"
+
+#include "core/edit/lookup.h"
+#include "core/edit/operations.h"
+#include "core/edit/stride.h"
+#include "core/locomotion/walker.h"
+
+#include <fmt/format.h>
+
+namespace understudy::edits {
+namespace {
+
+constexpr double fewestFramesInStride = 6; ///< With fewer, a paw is never seen to stand.
+
+Path pathOf(const Route& route, float turnRadius, const Editing& editing) {
+    if (route.empty())
+        throw Error("there is no path yet; name an OBJ or CSV file, or draw one on the floor");
+    return {lineOf(route, route.file.empty() ? Polyline() : editing.context.loadPath(route)), turnRadius};
+}
+
+/// Each stays with its frame's first showing.
+void carryMarks(std::vector<FrameMark>& marks, const std::vector<double>& frames) {
+    for (FrameMark& mark : marks)
+        mark.frame = static_cast<int>(std::ranges::lower_bound(frames, mark.frame - 0.5) - frames.begin());
+    std::erase_if(marks, [&](const FrameMark& mark) { return mark.frame == std::ssize(frames); });
+}
+
+} // namespace
+
+Route* routeOf(Edit& edit) {
+    if (auto* follow = std::get_if<Follow>(&edit))
+        return &follow->route;
+    auto* walk = std::get_if<Autowalk>(&edit);
+    return walk != nullptr ? &walk->route : nullptr;
+}
+
+const Route* routeOf(const Edit& edit) {
+    return routeOf(const_cast<Edit&>(edit));
+}
+
+Route* lastRoute(EditList& list) {
+    for (auto entry = list.rbegin(); entry != list.rend(); ++entry)
+        if (Route* route = routeOf(entry->edit); route != nullptr && entry->enabled)
+            return route;
+    return nullptr;
+}
+
+const Route* lastRoute(const EditList& list) {
+    return lastRoute(const_cast<EditList&>(list));
+}
+
+Polyline lineOf(const Route& route, Polyline filePoints) {
+    Polyline line = std::move(filePoints);
+    if (route.file.empty())
+        for (const RoutePoint& point : route.points)
+            line.emplace_back(point.x, point.z);
+    if (route.closed && line.size() > 2 && !isClosed(line))
+        line.push_back(line.front());
+    return route.curved ? curveThrough(line) : line;
+}
+
+Loop loopToRepeat(const Clip& clip) {
+    return {.shortest = std::min(Loop().shortest, clip.duration() / 2)};
+}
+
+LeggedRig requireLegs(const Character& character) {
+    std::optional<LeggedRig> rig = leggedRigOf(character);
+    if (!rig)
+        throw Error({character.file}, "no pair of legs was found for it to walk on; they must reach the floor in its "
+                                      "reference pose, or a humanoid's must be mapped down to the feet");
+    return std::move(*rig);
+}
+
+void perform(const Follow& edit, Editing& editing) {
+    Take& take = editing.take;
+    requireFrames(take.clip, 3);
+    std::optional<Stride> stride(take);
+    const Path path = pathOf(edit.route, stride->turnRadius(), editing);
+    if (edit.repeat && !stride->loops() && (stride->distance() < path.length() || stride->speed() == 0)) {
+        perform(loopToRepeat(take.clip), editing);
+        stride.emplace(take);
+    }
+    const bool repeats = edit.repeat && stride->loops();
+    if (stride->speed() == 0 && (edit.speed == 0 || !repeats))
+        throw Error({editing.motionFile()},
+                    "the take does not travel, nor do its feet show a speed; give speed=N to glide it along the path");
+    const double speed = edit.speed > 0 ? edit.speed : stride->speed();
+    if (!repeats && stride->distance() < path.length())
+        editing.diagnostics.note(
+            {editing.motionFile()},
+            fmt::format("the take ends {:.2f} m along the path of {:.2f} m", stride->distance(), path.length()));
+    const Stride::Schedule schedule = repeats ? stride->repeatedAlong(path.trackAt(speed, take.clip.frameTime()), 0)
+                                              : stride->onceAlong(path, speed / stride->speed());
+    take.clip = stride->carried(schedule);
+    take.repaired.clear();
+    carryMarks(editing.marks, schedule.frames);
+}
+
+void perform(const Autowalk& edit, Editing& editing) {
+    Take& take = editing.take;
+    const LeggedRig rig = requireLegs(take.character);
+    const float speed = edit.speed > 0 ? static_cast<float>(edit.speed) : easySpeed(rig);
+    const Track track = pathOf(edit.route, rig.turnRadius, editing).trackAt(speed, 1 / edit.fps);
+    allowedLength(Clip(rig.standing, 1, track.frameTime), track.frameCount());
+    std::optional<Terrain> scene;
+    if (!edit.scene.empty())
+        scene.emplace(editing.context.loadMesh(edit.scene));
+    const Walker walker(rig, speed);
+    const Gait& gait = walker.gait();
+    editing.diagnostics.note({take.character.file},
+                             fmt::format("it {} on {} legs at {:.2f} m/s, with a stride of {:.2f} m",
+                                         gait.runs ? "runs" : "walks", rig.legs.size(), speed, gait.stride));
+    if (gait.stride / speed * edit.fps < fewestFramesInStride)
+        editing.diagnostics.warn({take.character.file},
+                                 fmt::format("a stride lasts only {:.1f} frames; lower the speed, or raise the rate",
+                                             gait.stride / speed * edit.fps));
+    take.clip = walker.along(track, 0, scene ? &*scene : nullptr, editing.diagnostics);
+    take.character.floor = 0;
+    take.repaired.clear();
+    editing.marks.clear();
+}
+
+} // namespace understudy::edits

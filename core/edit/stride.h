@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/edit/figure.h"
+#include "core/locomotion/path.h"
+#include "core/locomotion/replant.h"
+
+namespace understudy::edits {
+
+/// A take with its own travel and turns taken out, ready to be carried along any track. Any thread may use it.
+class Stride {
+public:
+    /// The take has two frames or more, and outlives this.
+    explicit Stride(const Take& take);
+
+    const Figure& figure() const { return figure_; }
+    bool loops() const { return loops_; }
+    /// Metres a second over the ground, or as its feet show it in a take that stays in place. Zero for no travel.
+    float speed() const { return speed_; }
+    /// Metres that the whole take, or one cycle, covers.
+    double distance() const { return distances_.back(); }
+    float turnRadius() const;
+
+    /// A track, and the take's frame at each of its own. Those of a loop count on from cycle to cycle.
+    struct Schedule {
+        Track track;
+        std::vector<double> frames;
+    };
+    /// For a loop: its steps keep pace with the track, from `phase` of the way through a cycle.
+    Schedule repeatedAlong(Track track, float phase) const;
+    /// The take once, at `pace` times its speed, until it or the path ends.
+    Schedule onceAlong(const Path& path, double pace) const;
+
+    Clip carried(const Schedule& schedule) const;
+
+private:
+    int lastFrame() const { return inPlace_.frameCount() - 1; }
+
+    Figure figure_;
+    std::optional<LeggedRig> rig_;
+    bool loops_;
+    Clip inPlace_; ///< At the origin, heading along +Z. A loop is closed.
+    Track own_;    ///< What was taken out.
+    std::vector<double> distances_;
+    std::vector<std::vector<Bearing>> bearings_;
+    float speed_ = 0;
+};
+
+} // namespace understudy::edits

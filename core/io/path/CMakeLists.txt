@@ -1,0 +1,1 @@
+understudy_library(io_path PUBLIC core_anim)

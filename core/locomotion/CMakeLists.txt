@@ -1,0 +1,1 @@
+understudy_library(core_locomotion PUBLIC core_humanoid PRIVATE core_ik)

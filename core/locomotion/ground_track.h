@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/anim/terrain.h"
+#include "core/base/diagnostics.h"
+#include "core/locomotion/legged_rig.h"
+#include "core/locomotion/track.h"
+
+namespace understudy {
+
+/// The ground that a body meets along a track: a scene, and the floor at height 0 where that has nothing.
+class GroundTrack {
+public:
+    /// `scene` may be null; it and the rig outlive this. Warns of ground that the body cannot keep to.
+    GroundTrack(const LeggedRig& rig, const Track& track, const Terrain* scene, Diagnostics& diagnostics);
+
+    bool level() const { return scene_ == nullptr; }
+    /// What the body would step on at a place near where it is in that frame.
+    GroundPoint at(const Vec2& place, double frame) const;
+    /// The slope that the body keeps to, as a motion of its standing pose.
+    Transform underBody(int frame) const;
+
+private:
+    void follow(const Track& track, Diagnostics& diagnostics);
+    Vec3 planeUnder(const Stance& stance, int frame) const;
+
+    const LeggedRig& rig_;
+    const Terrain* scene_;
+    bool loops_;
+    std::vector<float> heights_; ///< Under the middle of the body.
+    std::vector<Vec3> planes_;   ///< The rise to its left, the height, and the rise ahead.
+};
+
+} // namespace understudy

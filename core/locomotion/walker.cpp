@@ -1,0 +1,99 @@
+#include "core/locomotion/walker.h"
+
+#include "core/base/parallel.h"
+#include "core/humanoid/body_measures.h"
+#include "core/locomotion/footfalls.h"
+#include "core/locomotion/paws.h"
+#include "core/math/rotation.h"
+
+namespace understudy {
+namespace {
+
+constexpr float girdleShare = 0.3F;   ///< Of a leg's swing, which its shoulder blade or half pelvis makes.
+constexpr float lookAhead = 0.6F;     ///< Cycles.
+constexpr float steadyCycles = 0.12F; ///< The blur of speed and turn, as the body's mass would smooth them.
+
+std::vector<BodyState> statesAlong(const Track& track, const Gait& gait, const Cadence& cadence) {
+    const int frames = track.frameCount();
+    const double framesPerCycle = std::min<double>(gait.stride / gait.speed / track.frameTime, frames);
+    std::vector<Vec3> rates(frames);
+    for (int frame = 0; frame < frames; ++frame)
+        rates[frame] = {track.speedAt(frame), track.turnRateAt(frame),
+                        track.at(frame + lookAhead * framesPerCycle).heading - track.stances[frame].heading};
+    std::vector<BodyState> states;
+    for (const Vec3& rate : blurred<Vec3>(frames, static_cast<float>(steadyCycles * framesPerCycle),
+                                          [&](int frame) { return rates[frameWithin(frame, frames, track.loops)]; })) {
+        const double cycle = cadence.cycleAt(static_cast<int>(states.size()));
+        states.push_back({static_cast<float>(cycle - std::floor(cycle)), rate.x(), rate.y(), rate.z()});
+    }
+    return states;
+}
+
+/// The hands, feet and paws that do not hang from their limbs.
+std::vector<LooseEnd> looseEndsOf(const LeggedRig& rig) {
+    if (rig.humanoid)
+        return looseEnds(rig.skeleton(), rig.character->roles);
+    std::vector<LooseEnd> loose;
+    for (const WalkingLeg& leg : rig.legs)
+        for (std::size_t i = 1; i < leg.joints.size(); ++i)
+            if (!rig.skeleton().isAncestor(leg.joints[i - 1], leg.joints[i]))
+                loose.push_back({leg.joints[i], leg.joints[i - 1]});
+    return loose;
+}
+
+/// Puts each where its limb has it in the standing pose.
+void carryLooseEnds(const LeggedRig& rig, const std::vector<LooseEnd>& loose, LocalPoseRef pose) {
+    const Skeleton& skeleton = rig.skeleton();
+    for (const auto& [end, lower] : loose)
+        pose[end] = worldTransform(skeleton, pose, skeleton.parent(end)).inverse() *
+                    worldTransform(skeleton, pose, lower) * rig.standingWorld[lower].inverse() * rig.standingWorld[end];
+}
+
+void swingGirdle(const LeggedRig& rig, const WalkingLeg& leg, const Vec3& pawWorld, LocalPoseRef pose) {
+    if (leg.girdle == noJoint)
+        return;
+    const Vec3 standingLocal = rig.standingWorld[leg.girdle].inverse() * rig.standingWorld.position(leg.paw());
+    const Vec3 wantedLocal = worldTransform(rig.skeleton(), pose, leg.girdle).inverse() * pawWorld;
+    pose[leg.girdle].rotation *= scaledRotation(rotationBetween(standingLocal, wantedLocal), girdleShare);
+}
+
+} // namespace
+
+Clip Walker::along(const Track& track, float phase, const Terrain* scene, Diagnostics& diagnostics) const {
+    const Cadence cadence(rig_, gait_, track, phase);
+    const GroundTrack ground(rig_, track, scene, diagnostics);
+    const std::vector<BodyState> states = statesAlong(track, gait_, cadence);
+    const std::vector<LooseEnd> loose = looseEndsOf(rig_);
+    std::vector<Footfalls> steps;
+    steps.reserve(rig_.legs.size());
+    for (int leg = 0; leg < std::ssize(rig_.legs); ++leg)
+        steps.emplace_back(rig_, leg, gait_, track, cadence, ground);
+
+    Clip clip(rig_.standing, track.frameCount(), track.frameTime);
+    clip.loops = track.loops;
+    PawGoals goals(steps.size(), std::vector<PawGoal>(states.size()));
+    parallelFor(states.size(), 256, [&](std::size_t begin, std::size_t end) {
+        WorldPose world;
+        for (auto frame = static_cast<int>(begin); frame < static_cast<int>(end); ++frame) {
+            const LocalPoseRef pose = clip.frame(frame);
+            const Transform body = carriage_.pose(states[frame], pose);
+            toWorld(rig_.skeleton(), pose, world);
+            const Transform centring{Quat::Identity(),
+                                     rig_.middleOfHips(rig_.standingWorld) - rig_.middleOfHips(world)};
+            rig_.move(pose, world, track.stances[frame].transform() * ground.underBody(frame) * body * centring);
+            for (std::size_t i = 0; i < steps.size(); ++i) {
+                const WalkingLeg& leg = rig_.legs[i];
+                const PawPose paw = steps[i].at(cadence.cycleAt(frame));
+                goals[i][frame] = {paw.motion * rig_.standingWorld[leg.paw()], leg.reach};
+                swingGirdle(rig_, leg, goals[i][frame].world.translation, pose);
+                for (const JointIndex toe : leg.toes)
+                    carriage_.turn(pose, toe, rotationAbout(Vec3::UnitX(), -paw.toeBend));
+            }
+            carryLooseEnds(rig_, loose, pose);
+        }
+    });
+    placePaws(rig_, goals, clip);
+    return clip;
+}
+
+} // namespace understudy

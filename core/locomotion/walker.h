@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/anim/terrain.h"
+#include "core/base/diagnostics.h"
+#include "core/locomotion/carriage.h"
+
+namespace understudy {
+
+/// Makes a body walk, with no take. Any thread may use it.
+class Walker {
+public:
+    /// `speed` is in metres a second, and chooses the gait. The rig outlives this.
+    Walker(const LeggedRig& rig, float speed) : rig_(rig), gait_(gaitOf(rig, speed)), carriage_(rig, gait_) {}
+    Walker(const Walker&) = delete;
+    Walker& operator=(const Walker&) = delete;
+
+    const Gait& gait() const { return gait_; }
+    /// A frame for each of the track's, starting `phase` of the way through a cycle. `scene` may be null.
+    Clip along(const Track& track, float phase, const Terrain* scene, Diagnostics& diagnostics) const;
+
+private:
+    const LeggedRig& rig_;
+    Gait gait_;
+    Carriage carriage_;
+};
+
+} // namespace understudy
