@@ -118,6 +118,8 @@ private:
         const Casting& lead = project_.clip().lead();
         if (project_.take() && hasMotion(*takes[lead.take].loaded))
             source_ = takes[lead.take].loaded;
+        if (isAutowalk(project_.clip()) && project_.character() && characters[lead.character].loaded->take)
+            source_ = characters[lead.character].loaded;
         for (ItemValues& take : takes)
             take.result = nullptr;
         if (source_)
@@ -141,6 +143,10 @@ private:
 
     void solveOutput(const Progress& progress) {
         const ClipRecipe& clip = project_.clip();
+        if (isAutowalk(clip)) {
+            output_ = pipeline_.result(source_, nullptr, clip, progress);
+            return;
+        }
         ResultPtr& ofSource = values_[ItemKind::Take][clip.lead().take].result;
         if (!project_.character()) {
             ofSource = output_ = pipeline_.result(source_, nullptr, clip, progress);
@@ -163,7 +169,7 @@ private:
     }
 
     SummaryPtr summary(const Analysis* analysis) const {
-        if (!project_.take() || !audition_.empty())
+        if (!hasSource(project_, project_.clip()) || !audition_.empty())
             return nullptr;
         if (output_)
             return std::make_shared<ClipSummary>(summaryOf(*source_, *output_, analysis));
@@ -246,7 +252,7 @@ void Preview::summariseOtherClips() {
     const auto work = [this, pipeline = pipeline_.atRevision(revision_), project = project_](const JobContext& job) {
         const float share = 1 / static_cast<float>(project.clips.size());
         for (int i = 0; i < std::ssize(project.clips); ++i) {
-            if (i == project.activeClip || !project.take(project.clips[i]))
+            if (i == project.activeClip || !hasSource(project, project.clips[i]))
                 continue;
             const Progress progress = job.progress().part(share * float(i), share * float(i + 1));
             job.deliver([this, i, summary = pipeline.summarise(project, project.clips[i], progress)] {

@@ -32,6 +32,18 @@ void eraseClip(Project& project, int clip) {
         --project.activeClip;
 }
 
+/// The active clip when it is blank, and otherwise a new one with its character and settings.
+ClipRecipe& beginClip(Project& project) {
+    if (project.take() || isAutowalk(project.clip())) {
+        ClipRecipe clip{.retarget = project.clip().retarget};
+        clip.retarget.corrections.clear();
+        clip.lead().character = project.clip().lead().character;
+        project.activeClip = static_cast<int>(project.clips.size());
+        project.clips.push_back(std::move(clip));
+    }
+    return project.clip();
+}
+
 void showActiveTake(Project& project) {
     if (project.take())
         project.takes[project.clip().lead().take].visible = true;
@@ -117,15 +129,16 @@ ItemId switchKind(Project& project, ItemId id) {
     return addItem(project, id.kind == ItemKind::Take ? ItemKind::Character : ItemKind::Take, std::move(item));
 }
 
+void addAutowalk(Project& project, double metres) {
+    ClipRecipe& clip = beginClip(project);
+    clip.edits = {{edits::Autowalk{{.points = {{0, 0}, {0, metres}}, .curved = true}}}};
+    clip.name = freeClipName(project, clipName(project, clip), project.activeClip);
+    for (SceneItem& take : project.takes)
+        take.visible = false;
+}
+
 void addClip(Project& project, int take, const std::string& animation) {
-    if (project.take()) {
-        ClipRecipe clip{.retarget = project.clip().retarget};
-        clip.retarget.corrections.clear();
-        clip.lead().character = project.clip().lead().character;
-        project.activeClip = static_cast<int>(project.clips.size());
-        project.clips.push_back(std::move(clip));
-    }
-    ClipRecipe& clip = project.clip();
+    ClipRecipe& clip = beginClip(project);
     clip.lead().take = take;
     clip.lead().animation = animation;
     clip.name = freeClipName(project, clipName(project, clip), project.activeClip);
@@ -158,7 +171,11 @@ void chooseAnimation(Project& project, const std::string& animation) {
 void activateClip(Project& project, int clip) {
     const int before = project.clip().lead().take;
     project.activeClip = clip;
-    if (before != noItem && project.take() && !project.take()->visible) // Takes that are side by side stay so.
+    if (before != noItem && isAutowalk(project.clip()))
+        project.takes[before].visible = false;
+    else if (before == noItem)
+        showActiveTake(project);
+    else if (project.take() && !project.take()->visible) // Takes that are side by side stay so.
         std::swap(project.takes[before].visible, project.takes[project.clip().lead().take].visible);
 }
 
@@ -194,7 +211,7 @@ void moveClip(Project& project, int from, int to) {
 std::string freeClipName(const Project& project, const std::string& wanted, int except) {
     const auto taken = [&](const std::string& name) {
         for (int i = 0; i < std::ssize(project.clips); ++i)
-            if (i != except && project.take(project.clips[i]) && clipName(project, project.clips[i]) == name)
+            if (i != except && hasSource(project, project.clips[i]) && clipName(project, project.clips[i]) == name)
                 return true;
         return false;
     };

@@ -17,6 +17,8 @@ ItemId switchKind(Project& project, ItemId id);
 
 /// Adds a clip with the active one's character and settings but none of its edits, and makes it the active one.
 void addClip(Project& project, int take, const std::string& animation = {});
+/// Adds a clip in which the active character walks `metres` straight ahead, and makes it the active one.
+void addAutowalk(Project& project, double metres);
 /// Adds a clip for each of these animations of a take that has none for it yet. A clip that stands for the take's
 /// unchosen animation, `current`, becomes that animation's.
 void addAnimations(Project& project, int take, const std::vector<std::string>& animations, const std::string& current);

@@ -1,5 +1,6 @@
 #include "ui/document/view_state.h"
 
+#include "core/project/crowd.h"
 #include "ui/document/document.h"
 
 #include <QElapsedTimer>
@@ -56,6 +57,8 @@ struct ViewState::State {
     Tool tool = Tool::Select;
     ToolOptions toolOptions;
     DisplayOptions display;
+    std::shared_ptr<const Crowd> crowd;
+    bool crowdSkinned = false;
 };
 
 ViewState::ViewState(Document& document, QObject* parent) : QObject(parent), state_(std::make_unique<State>(document)) {
@@ -85,7 +88,8 @@ void ViewState::followDocument() {
     std::erase_if(highlighted, [&](JointRef ref) { return !jointExists(state.document, ref); });
     setHighlighted(std::move(highlighted));
 
-    const auto take = leadingTake(state.document);
+    const auto take = state.crowd ? std::shared_ptr<const Take>(state.crowd, &state.crowd->members.front())
+                                  : leadingTake(state.document);
     const int frames = take ? take->clip.frameCount() : 0;
     const double seconds = take ? take->clip.frameTime() : state.frameTime;
     if (frames == state.frameCount && seconds == state.frameTime)
@@ -96,6 +100,24 @@ void ViewState::followDocument() {
     setFrame(static_cast<int>(std::min<double>(std::round(playhead / seconds), frames)));
     emit timelineChanged();
     emit playbackChanged();
+}
+
+void ViewState::showCrowd(std::shared_ptr<const Crowd> crowd, bool skinned) {
+    const bool other = crowd != state_->crowd;
+    state_->crowd = std::move(crowd);
+    state_->crowdSkinned = skinned;
+    followDocument();
+    emit displayChanged();
+    if (other)
+        requestFraming(false);
+}
+
+const std::shared_ptr<const Crowd>& ViewState::crowd() const {
+    return state_->crowd;
+}
+
+bool ViewState::crowdSkinned() const {
+    return state_->crowdSkinned;
 }
 
 int ViewState::frameCount() const {

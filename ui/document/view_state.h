@@ -7,6 +7,10 @@
 #include <QObject>
 #include <memory>
 
+namespace understudy {
+struct Crowd;
+} // namespace understudy
+
 namespace understudy::ui {
 
 class Document;
@@ -20,6 +24,7 @@ enum class Tool : std::uint8_t {
     Drag,          ///< Pins or offsets a joint of the output by IK.
     Layer,         ///< Keys the selected joint of the output with the gizmo.
     Path,          ///< Drags points of the selected joint's trail.
+    Route,         ///< Draws and edits the clip's path on the floor.
     Count
 };
 
@@ -118,6 +123,11 @@ public:
     void setToolOptions(const ToolOptions& options);
     const DisplayOptions& display() const;
     void setDisplay(const DisplayOptions& display);
+
+    /// A crowd takes the place of the document's figures and timeline until it is null again.
+    void showCrowd(std::shared_ptr<const Crowd> crowd, bool skinned);
+    const std::shared_ptr<const Crowd>& crowd() const;
+    bool crowdSkinned() const;
 
     /// The viewport calls this for a click under Tool::PickJoint, and leaves the selection alone.
     void pickJoint(JointRef joint) { emit jointPicked(joint); }

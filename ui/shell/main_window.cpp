@@ -10,6 +10,7 @@
 #include "ui/shell/appearance.h"
 #include "ui/shell/batch_dialog.h"
 #include "ui/shell/capture.h"
+#include "ui/shell/crowd_dialog.h"
 #include "ui/shell/docks.h"
 #include "ui/shell/file_types.h"
 #include "ui/shell/help.h"
@@ -230,6 +231,13 @@ void MainWindow::addSaveCommands(QMenu& menu, QToolBar& bar) {
                [this] { parts_->docks.exportPanel().exportNow(); });
     addCommand(menu, {"batch", tr("&Batch…"), tr("Apply this project to many takes"), "batch", Qt::CTRL | Qt::Key_B},
                [this] { showBatchDialog({}); });
+    addCommand(menu, {"crowd", tr("Cro&wd…"), tr("Move many of these characters as a flock")}, [this] {
+        auto* dialog = findChild<CrowdDialog*>();
+        if (!dialog)
+            dialog = new CrowdDialog(document_, view_, this);
+        dialog->show();
+        dialog->raise();
+    });
     addCaptureCommands(menu, *viewport_, document_, view_);
 }
 
@@ -319,7 +327,8 @@ void MainWindow::followDocument() {
     setWindowModified(document_.modified());
     stage_->setCurrentIndex(document_.items().empty() ? 0 : 1);
     for (const char* action : {"exportAs", "exportAgain"})
-        findChild<QAction*>(action)->setEnabled(take != nullptr);
+        findChild<QAction*>(action)->setEnabled(hasSource(document_.project(), document_.project().clip()));
+    findChild<QAction*>("crowd")->setEnabled(!document_.items().empty());
 }
 
 // A text field claims some keys for editing, such as Ctrl+E for the end of the line. The File menu's come first.

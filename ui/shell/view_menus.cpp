@@ -24,6 +24,8 @@ public:
             {"dragTool", tr("&Drag a joint"), tr("Pin or offset a joint with IK"), "tool-drag", Qt::Key_W},
             {"layerTool", tr("&Key a layer"), tr("Turn a joint and key it on a layer"), "tool-layer", Qt::Key_E},
             {"pathTool", tr("Edit a &path"), tr("Drag points of a joint's motion path"), "tool-path", Qt::Key_R},
+            {"routeTool", tr("Draw a path on the &floor"), tr("Draw the path that the clip follows or walks"),
+             "tool-route", Qt::Key_D},
         }}};
     }
 

@@ -41,6 +41,29 @@ void addExtent(std::vector<Vec3>& points, const Figure& figure) {
         points.emplace_back(ground + corner * height);
 }
 
+/// A crowd from its first frame to its last, or a path that is being drawn, with room to go on. Both are seen from
+/// above.
+void addFloorPlan(std::vector<Vec3>& points, Camera& camera, const Stage& stage) {
+    constexpr float leastPitch = radians(35);
+    constexpr float roomInHeights = 1.6F;
+    if (stage.crowd().empty() && stage.view().tool() != Tool::Route)
+        return;
+    camera.pitch = std::max(camera.pitch, leastPitch);
+    for (const Figure& member : stage.crowd())
+        for (const double share : {0.0, 0.5, 1.0})
+            points.push_back(member.jointAt(member.shape->hips, share * member.take->clip.duration()));
+    if (!stage.crowd().empty())
+        return;
+    Eigen::AlignedBox3f box;
+    for (const Vec3& point : points)
+        box.extend(across(point, Vec3::UnitY()));
+    for (const Vec2& point : stage.route().line)
+        box.extend(Vec3(point.x(), 0, point.y()) + stage.routeShift());
+    const Vec3 room = Vec3(1, 0, 1) * (roomInHeights * stage.height());
+    if (!box.isEmpty())
+        points.insert(points.end(), {box.min() - room, box.max() + room});
+}
+
 void frameStage(Camera& camera, const Stage& stage, bool selectionOnly) {
     const Figure* chosen = selectionOnly ? stage.find(stage.view().selection().item) : nullptr;
     if (chosen != nullptr && chosen->selected != noJoint) {
@@ -52,6 +75,7 @@ void frameStage(Camera& camera, const Stage& stage, bool selectionOnly) {
     for (const Figure& figure : stage.figures())
         if (chosen == nullptr || chosen == &figure)
             addExtent(points, figure);
+    addFloorPlan(points, camera, stage);
     if (points.empty())
         points = {Vec3::Zero(), Vec3::UnitY() * stage.height()};
     camera.frame(points, 0.1F * stage.height());
@@ -100,10 +124,13 @@ bool CameraRig::recast(const Stage& stage) {
 }
 
 void CameraRig::follow(const Stage& stage) {
-    if (recast(stage) && !wanted_)
+    // The floor stays still under the pointer while a path is drawn on it.
+    const bool drawing = stage.view().tool() == Tool::Route;
+    const bool recastAnew = recast(stage) && !drawing;
+    if ((std::exchange(drawing_, drawing) != drawing || recastAnew) && !wanted_)
         wanted_ = Framing::Everything;
 
-    const Follow mode = stage.view().display().follow;
+    const Follow mode = drawing ? Follow::Nothing : stage.view().display().follow;
     const Figure* chosen = stage.find(stage.view().selection().item);
     const bool onJoint = mode == Follow::SelectedJoint && chosen != nullptr && chosen->selected != noJoint;
     const JointRef followed = onJoint ? stage.view().selection() : JointRef{};

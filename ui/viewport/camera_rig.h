@@ -37,6 +37,7 @@ private:
     Camera camera_;
     std::optional<Framing> wanted_ = Framing::Everything;
     bool untouched_ = true;
+    bool drawing_ = false; ///< The last picture was under Tool::Route.
     std::vector<CastMember> cast_;
     Arrangement arrangement_ = Arrangement::SideBySide;
     std::optional<Vec3> anchor_; ///< What was followed in the last picture.

@@ -4,6 +4,7 @@
 #include "core/surface/surface_drawing.h"
 #include "ui/document/text.h"
 #include "ui/viewport/draw_figure.h"
+#include "ui/viewport/draw_routes.h"
 
 namespace understudy::ui {
 namespace {
@@ -153,6 +154,7 @@ Scene drawStage(const Stage& stage, const Camera& camera, const Theme& theme) {
                 .floor = display.overlays[Overlay::Floor],
                 .floorSquare = floorSquareFor(stage.height())};
     drawHorizon(scene);
+    drawRoutes(scene, stage);
     for (const Figure& figure : stage.figures()) {
         drawTrails(scene, stage, figure);
         drawFigure(scene, figure, display, tool == Tool::PickJoint || tool == Tool::ReferencePose);

@@ -13,6 +13,8 @@ struct Handle {
         Radius,     ///< A Capsule.
         Joint,      ///< A JointIndex of the output.
         TrailPoint, ///< A frame.
+        RoutePoint, ///< A point of the path on the floor.
+        RouteSpan,  ///< The middle of the stretch that follows such a point.
         TrailKey    ///< The frame of a key, by the tab that slides it in time.
     };
 

@@ -156,10 +156,13 @@ void Interaction::release(const QMouseEvent& event) {
     move(pixelOf(event.position()));
     const auto finish = drag_ && moved_ ? drag_->drag.finish : nullptr;
     const bool onJointHandle = drag_ && drag_->handle.kind == Handle::Kind::Joint;
+    const Drag held = drag_ ? drag_->drag : Drag();
     endDrag();
     if (finish)
         finish(stage_.view());
-    if (!moved_ && button_ == Qt::LeftButton && !onJointHandle)
+    if (!moved_ && held.click)
+        stage_.document().change(held.clickLabel, [&](Project& project) { held.click(project, press_); });
+    else if (!moved_ && button_ == Qt::LeftButton && !onJointHandle)
         click();
     button_ = Qt::NoButton;
     gesture_ = Gesture::None;
@@ -167,6 +170,12 @@ void Interaction::release(const QMouseEvent& event) {
 
 void Interaction::click() {
     ViewState& view = stage_.view();
+    if (view.tool() == Tool::Route) {
+        if (const std::optional<Drag> add = routeClick({stage_, rig_.camera(), theme_});
+            add && gesture_ == Gesture::Orbit)
+            stage_.document().change(add->label, [&](Project& project) { add->apply(project, press_); });
+        return;
+    }
     const bool picking = view.tool() == Tool::PickJoint;
     const JointRef joint = pickJoint(stage_, rig_.camera(), press_, picking ? JointRef{} : view.selection());
     const bool onGrip = gesture_ == Gesture::None;
@@ -183,7 +192,7 @@ bool Interaction::hover(std::optional<Vec2> pixel) {
         const std::vector<Grip> all = grips();
         if (const Grip* grip = gripAt(all, rig_.camera(), *pixel))
             handle = grip->handle;
-        else
+        else if (stage_.view().tool() != Tool::Route)
             joint = pickJoint(stage_, rig_.camera(), *pixel);
     }
     const bool changed = handle != hoveredHandle_ || joint != hoveredJoint_;
@@ -197,7 +206,8 @@ Qt::CursorShape Interaction::cursor() const {
         return Qt::ClosedHandCursor;
     if (hoveredHandle_)
         return Qt::OpenHandCursor;
-    return stage_.view().tool() == Tool::PickJoint ? Qt::CrossCursor : Qt::ArrowCursor;
+    const Tool tool = stage_.view().tool();
+    return tool == Tool::PickJoint || tool == Tool::Route ? Qt::CrossCursor : Qt::ArrowCursor;
 }
 
 std::optional<Vec2> Interaction::handlePosition(Handle handle) const {
@@ -230,7 +240,7 @@ void Interaction::draw(Scene& scene) const {
     for (const Grip& grip : grips())
         drawGrip(scene, grip, still && grip.handle == active);
 
-    if (drag_ && moved_ && !drag_->drag.preview) {
+    if (drag_ && moved_ && !drag_->drag.preview && stage_.view().tool() != Tool::Route) {
         const Vec3 wanted = drag_->grabbed + scene.camera.moveFor(drag_->grabbed, pointer_ - press_);
         scene.lineOnTop(drag_->grabbed, wanted, 1, theme_.ink.faded(0.6F));
         scene.marker(wanted, 4, theme_.ink);

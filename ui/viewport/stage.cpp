@@ -1,5 +1,7 @@
 #include "ui/viewport/stage.h"
 
+#include "core/project/crowd.h"
+
 namespace understudy::ui {
 namespace {
 
@@ -54,6 +56,8 @@ std::optional<Figure> Stage::makeFigure(ItemId id) const {
         return {};
     if (id != document_.target() && !document_.auditioned().empty())
         return {};
+    if (view_.tool() == Tool::Route && id != document_.output()) // It stands alone, so that its path stays still.
+        return {};
     Figure figure{.id = id,
                   .take = reference ? loaded->take : document_.shown(id),
                   .surface = loaded->surface,
@@ -74,7 +78,39 @@ std::optional<Figure> Stage::makeFigure(ItemId id) const {
     return figure;
 }
 
+void Stage::gatherCrowd() {
+    const std::shared_ptr<const Crowd>& crowd = view_.crowd();
+    figures_.clear();
+    route_.showScene(crowd->scene);
+    if (!crowd_.empty() && crowd_.front().take.get() == &crowd->members.front())
+        return;
+    crowd_.clear();
+    for (const Take& member : crowd->members) {
+        const auto twin = std::ranges::find_if(crowd_, [&](const Figure& other) {
+            return other.character().mesh == member.character.mesh &&
+                   sameRig(other.skeleton(), member.character.skeleton);
+        });
+        const auto index = static_cast<int>(twin - crowd_.begin());
+        crowd_.push_back({.take = {crowd, &member},
+                          .shape = twin != crowd_.end()
+                                       ? twin->shape
+                                       : std::make_shared<FigureShape>(measureFigure(member.character)),
+                          .colour = Colour::hex(document_.colour({ItemKind::Character, index}))});
+    }
+}
+
+Vec3 Stage::routeShift() const {
+    const Figure* output = find(document_.output());
+    return output != nullptr ? across(output->shiftAt(view_.seconds()), Vec3::UnitY()) : Vec3(0, 0, 0);
+}
+
 void Stage::gather(bool keepPlaces) {
+    if (view_.crowd()) {
+        gatherCrowd();
+        return;
+    }
+    crowd_.clear();
+    route_.follow(document_.project().clip().edits);
     std::vector<Figure> figures;
     for (const ItemId id : document_.items()) {
         std::optional<Figure> figure = makeFigure(id);
@@ -90,6 +126,8 @@ void Stage::gather(bool keepPlaces) {
 }
 
 void Stage::pose() {
+    for (Figure& member : crowd_)
+        member.pose = member.poseAt(member.seconds = view_.seconds());
     for (Figure& figure : figures_) {
         figure.seconds = view_.seconds();
         const bool previewed = preview_.id == figure.id && std::ssize(preview_.pose.joints) == figure.skeleton().size();
@@ -108,8 +146,9 @@ const Figure* Stage::find(ItemId id) const {
 }
 
 float Stage::height() const {
-    float tallest = figures_.empty() ? 1.75F : 0;
-    for (const Figure& figure : figures_)
+    const std::vector<Figure>& all = crowd_.empty() ? figures_ : crowd_;
+    float tallest = all.empty() ? 1.75F : 0;
+    for (const Figure& figure : all)
         tallest = std::max(tallest, figure.shape->height);
     return tallest;
 }

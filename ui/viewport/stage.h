@@ -3,6 +3,7 @@
 #include "ui/document/document.h"
 #include "ui/document/view_state.h"
 #include "ui/viewport/figure.h"
+#include "ui/viewport/route_view.h"
 
 namespace understudy::ui {
 
@@ -21,6 +22,11 @@ public:
     Document& document() const { return document_; }
     ViewState& view() const { return view_; }
     const std::vector<Figure>& figures() const { return figures_; }
+    /// The members of the view's crowd. There are no figures() while it has one.
+    const std::vector<Figure>& crowd() const { return crowd_; }
+    const RouteView& route() const { return route_; }
+    /// From the route's world to the stage, over the floor.
+    Vec3 routeShift() const;
     /// Null when it is not on show.
     const Figure* find(ItemId id) const;
     /// The tallest figure's.
@@ -41,10 +47,13 @@ private:
     };
 
     std::optional<Figure> makeFigure(ItemId id) const;
+    void gatherCrowd();
 
     Document& document_;
     ViewState& view_;
     std::vector<Figure> figures_;
+    std::vector<Figure> crowd_;
+    RouteView route_;
     Vec3 row_ = Vec3::UnitX();
     Preview preview_;
 };

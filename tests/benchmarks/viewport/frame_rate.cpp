@@ -1,5 +1,6 @@
 // bench_viewport [TAKE CHARACTER...] plays two skinned figures at 1280x800, and then pauses. It needs a display, and
-// fails below 30 frames a second or when the paused viewport draws.
+// fails below 30 frames a second or when the paused viewport draws. Then it plays a crowd of 50 as skeletons.
+#include "core/project/crowd.h"
 #include "ui/document/document.h"
 #include "ui/document/view_state.h"
 #include "ui/viewport/viewport.h"
@@ -87,7 +88,16 @@ bool runBenchmark(const QStringList& names) {
                1000 * playing.cpuSecondsPerSecond / playing.framesPerSecond);
     fmt::print("paused: {:.1f} frames a second, {:.2f}% of a core\n", paused.framesPerSecond,
                100 * paused.cpuSecondsPerSecond);
-    return playing.framesPerSecond >= 30 && paused.framesPerSecond == 0;
+
+    Diagnostics diagnostics;
+    const CrowdRecipe recipe{.characters = document.project().characters, .count = 50, .boundaryRadius = 10};
+    view.showCrowd(std::make_shared<Crowd>(makeCrowd(recipe, {}, diagnostics)), false);
+    view.setPlaying(true);
+    runFor(2000);
+    const Stretch crowd = measure(viewport, 4000);
+    fmt::print("a crowd of {}: {:.1f} frames a second, {:.1f} ms of processor time a frame\n", recipe.count,
+               crowd.framesPerSecond, 1000 * crowd.cpuSecondsPerSecond / crowd.framesPerSecond);
+    return playing.framesPerSecond >= 30 && paused.framesPerSecond == 0 && crowd.framesPerSecond >= 30;
 }
 
 } // namespace

@@ -140,17 +140,17 @@ void ClipList::fill() {
 
 void ClipList::fillRow(QTreeWidgetItem& row, int clip) const {
     const ClipRecipe& recipe = document_.project().clips[clip];
-    const SceneItem* take = document_.project().take(recipe);
-    row.setHidden(take == nullptr);
-    if (take == nullptr)
+    row.setHidden(!hasSource(document_.project(), recipe));
+    if (row.isHidden())
         return;
+    const QString origin = toQt(sourceOf(document_.project(), recipe).asset.label());
     const auto summary = document_.summary(clip);
     const bool made = summary && summary->frames > 0;
     const bool failed = summary && summary->error;
     row.setText(NameColumn, shownClipName(document_, clip));
     row.setFlags(row.flags() | Qt::ItemIsEditable);
     row.setCheckState(NameColumn, recipe.exported ? Qt::Checked : Qt::Unchecked);
-    row.setToolTip(NameColumn, plainTip(tr("%1, from %2").arg(row.text(NameColumn), toQt(take->asset.label()))));
+    row.setToolTip(NameColumn, plainTip(tr("%1, from %2").arg(row.text(NameColumn), origin)));
     row.setText(LengthColumn, made ? tr("%1 s").arg(summary->seconds, 0, 'f', summary->seconds < 10 ? 2 : 0)
                                    : QString(summary ? "" : "…"));
     row.setToolTip(LengthColumn, made ? tr("%L1 frames").arg(summary->frames) : QString());

@@ -2,6 +2,7 @@
 
 #include "ui/document/document.h"
 #include "ui/document/scene_changes.h"
+#include "ui/document/view_state.h"
 #include "ui/panels/clips/clip_list.h"
 #include "ui/panels/clips/copy_edits_dialog.h"
 #include "ui/panels/clips/own_animations.h"
@@ -37,7 +38,7 @@ ClipsPanel::ClipsPanel(Document& document, ViewState& view, QWidget* parent)
     clipColumn->setContentsMargins(0, 4, 0, 0);
     clipColumn->setSpacing(4);
     clipColumn->addWidget(list_, 1);
-    clipColumn->addLayout(makeButtons());
+    clipColumn->addLayout(makeButtons(view));
     clipColumn->addLayout(makeTravelRow());
     addTickActions();
 
@@ -69,13 +70,15 @@ QAction* ClipsPanel::addListAction(const char* name, const QString& text, const 
     return action;
 }
 
-QLayout* ClipsPanel::makeButtons() {
+QLayout* ClipsPanel::makeButtons(ViewState& view) {
     QPushButton* adder = makeMenuButton("addClips", tr("Add"), tr("Add clips to the set"));
     adder->setMinimumWidth(56);
     adder->menu()->addAction(tr("Takes…"), this, [this] { emit takesWanted(false); });
     adder->menu()->addAction(tr("Every animation of a file…"), this, [this] { emit takesWanted(true); });
     addOthers_ =
         adder->menu()->addAction(tr("The other animations of this take"), this, [this] { addOtherAnimations(); });
+
+    addWalk_ = adder->menu()->addAction(tr("An autowalk along a path"), this, [this, &view] { addWalk(view); });
 
     addListAction("renameClip", tr("Rename"), {}, [this] { list_->renameCurrent(); })->setShortcut(Qt::Key_F2);
     QAction* duplicate =
@@ -142,6 +145,15 @@ void ClipsPanel::addOtherAnimations() {
     });
 }
 
+void ClipsPanel::addWalk(ViewState& view) {
+    constexpr double heightsAhead = 2;
+    float height = 0;
+    for (const Transform& joint : document_.loaded(document_.target())->take->character.reference.world.joints)
+        height = std::max(height, joint.translation.norm());
+    document_.change(tr("Add an autowalk"), [&](Project& project) { addAutowalk(project, heightsAhead * height); });
+    view.setTool(Tool::Route);
+}
+
 void ClipsPanel::removeSelected() {
     const std::vector<int> clips = list_->selectedClips();
     list_->clearSelection();
@@ -158,17 +170,20 @@ void ClipsPanel::moveActive(int by) {
 void ClipsPanel::follow() {
     const Project& project = document_.project();
     const auto loaded = document_.loaded(document_.source());
+    const bool hasClip = hasSource(project, project.clip());
+    const auto character = document_.loaded(document_.target());
+    addWalk_->setEnabled(character && character->take);
     for (QAction* action : list_->actions())
-        action->setEnabled(project.take() != nullptr);
+        action->setEnabled(hasClip);
     up_->setEnabled(project.activeClip > 0);
     down_->setEnabled(project.activeClip + 1 < std::ssize(project.clips));
-    copy_->setEnabled(project.take() && project.clips.size() > 1);
+    copy_->setEnabled(hasClip && project.clips.size() > 1);
     addOthers_->setEnabled(loaded && loaded->take && loaded->clipNames.size() > 1);
     int choice = 0;
     for (const EditEntry& entry : project.clip().edits)
         choice = travelChoiceOf(entry) > 0 ? travelChoiceOf(entry) : choice;
     travel_->setCurrentIndex(choice);
-    travel_->setEnabled(project.take() != nullptr);
+    travel_->setEnabled(hasClip);
 }
 
 } // namespace understudy::ui

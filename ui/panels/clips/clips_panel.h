@@ -25,10 +25,11 @@ signals:
 
 private:
     QAction* addListAction(const char* name, const QString& text, const QString& tip, const std::function<void()>& run);
-    QLayout* makeButtons();
+    QLayout* makeButtons(ViewState& view);
     QLayout* makeTravelRow();
     void addTickActions();
     void addOtherAnimations();
+    void addWalk(ViewState& view);
     void removeSelected();
     void moveActive(int by);
     void follow();
@@ -36,6 +37,7 @@ private:
     Document& document_;
     ClipList* list_;
     QComboBox* travel_ = nullptr;
+    QAction* addWalk_ = nullptr;
     QAction* addOthers_ = nullptr;
     QAction* up_ = nullptr;
     QAction* down_ = nullptr;

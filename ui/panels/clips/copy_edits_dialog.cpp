@@ -68,7 +68,7 @@ CopyEditsDialog::CopyEditsDialog(Document& document, QWidget* parent)
     for (const EditEntry& entry : project.clip().edits)
         addTickedRow(*edits_, listSummary(entry.edit), !namesFrames(entry.edit));
     for (int clip = 0; clip < std::ssize(project.clips); ++clip)
-        if (clip != project.activeClip && project.take(project.clips[clip]))
+        if (clip != project.activeClip && hasSource(project, project.clips[clip]))
             addTickedRow(*clips_, shownClipName(document, clip), true)->setData(Qt::UserRole, clip);
 
     auto* lists = new QHBoxLayout;

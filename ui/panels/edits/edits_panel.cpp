@@ -1,6 +1,7 @@
 #include "ui/panels/edits/edits_panel.h"
 
 #include "core/edit/posing.h"
+#include "core/edit/routes.h"
 #include "ui/panels/common/exporting.h"
 #include "ui/panels/edits/edit_form.h"
 #include "ui/panels/edits/edit_list_model.h"
@@ -211,6 +212,8 @@ void EditsPanel::add(const EditKind& kind) {
     auto* join = std::get_if<edits::Join>(&edit);
     if (!join) {
         append(label, edit);
+        if (edits::routeOf(edit) != nullptr && stage() == &ClipRecipe::edits)
+            view().setTool(Tool::Route);
         return;
     }
     withFileToRead(tr("Choose the take to append"), fileFilter(tr("Takes"), {FileKind::Motion, FileKind::Character}),

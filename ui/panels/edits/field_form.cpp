@@ -189,10 +189,13 @@ private:
 
     FieldControl control(std::filesystem::path* /*value*/) const {
         auto* line = named(new QLineEdit);
-        line->setReadOnly(true);
+        QObject::connect(line, &QLineEdit::editingFinished, line, [line, write = writer<std::filesystem::path>()] {
+            if (line->isModified())
+                write(pathFromUtf8(line->text().trimmed().toStdString()));
+        });
         QToolButton* browse =
             sideButton("…", QObject::tr("Choose another file"), [line, write = writer<std::filesystem::path>()] {
-                const QString file = QFileDialog::getOpenFileName(line, QObject::tr("Choose a take"), line->text());
+                const QString file = QFileDialog::getOpenFileName(line, QObject::tr("Choose a file"), line->text());
                 if (!file.isEmpty())
                     write(pathFromUtf8(file.toStdString()));
             });

@@ -72,8 +72,9 @@ ExportPanel::ExportPanel(Document& document, ViewState& view, QWidget* parent)
 
 void ExportPanel::refresh() {
     const Project& project = document().project();
-    setEmpty(project.take() ? QString() : tr("Open a take, and it can be exported from here."));
-    if (!project.take())
+    const bool hasClip = hasSource(project, project.clip());
+    setEmpty(hasClip ? QString() : tr("Open a take, and it can be exported from here."));
+    if (!hasClip)
         return;
     summary_->setText(whatIsWritten(project));
     if (!file_->isModified())
@@ -105,8 +106,9 @@ bool ExportPanel::chooseFile(bool confirm) {
 bool ExportPanel::setFile(const QString& name) {
     file_->setModified(false);
     ExportSettings settings = document().project().output;
-    const std::filesystem::path beside =
-        document().file().empty() ? document().project().take()->asset.file : document().file();
+    const std::filesystem::path beside = document().file().empty()
+                                             ? sourceOf(document().project(), document().project().clip()).asset.file
+                                             : document().file();
     settings.file =
         name.isEmpty() ? std::filesystem::path() : toPath(QDir(pathText(beside.parent_path())).absoluteFilePath(name));
     try {

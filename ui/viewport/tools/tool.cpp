@@ -27,6 +27,8 @@ std::vector<Grip> toolGrips(const ToolContext& context) {
         return layerGrips(context);
     case Tool::Path:
         return pathGrips(context);
+    case Tool::Route:
+        return routeGrips(context);
     default:
         return {};
     }
@@ -45,6 +47,9 @@ QString toolHint(Tool tool) {
     case Tool::Path:
         return QObject::tr("Click a hand, a foot or the hips of the result, then drag a point of its trail. Drag a "
                            "key's tab to slide it in time.");
+    case Tool::Route:
+        return QObject::tr("Click the floor to lengthen the path. Drag a point to move it, click it to remove it, or "
+                           "click the first to close the path.");
     default:
         return {};
     }

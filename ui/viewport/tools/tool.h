@@ -19,6 +19,9 @@ struct Drag {
     /// Optional: follows a drag that changed something.
     std::function<void(ViewState&)> finish;
     QString note; ///< For the status bar.
+    /// Optional: the change that is made in place of `apply` when the grip is clicked and not dragged.
+    std::function<void(Project&, const Vec2& pixel)> click;
+    QString clickLabel;
 };
 
 struct Grip {
@@ -49,6 +52,9 @@ std::vector<Grip> surfaceGrips(const ToolContext& context);
 std::vector<Grip> jointDragGrips(const ToolContext& context);
 std::vector<Grip> layerGrips(const ToolContext& context);
 std::vector<Grip> pathGrips(const ToolContext& context);
+std::vector<Grip> routeGrips(const ToolContext& context);
+/// What a click on the bare floor does under Tool::Route, if anything.
+std::optional<Drag> routeClick(const ToolContext& context);
 
 /// Those of the active tool. Later ones are drawn over earlier ones.
 std::vector<Grip> toolGrips(const ToolContext& context);
