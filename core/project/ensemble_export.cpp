@@ -87,8 +87,8 @@ Outcome produceEnsemble(const Pipeline& pipeline, const Project& project, const 
     return outcome;
 }
 
-bool holdsScenes(const Format& /*format*/) {
-    return false;
+bool holdsScenes(const Format& format) {
+    return format.writeScene != nullptr;
 }
 
 std::vector<std::filesystem::path> ensembleFiles(const Project& project, const ClipRecipe& clip,
@@ -142,12 +142,16 @@ void exportEnsemble(std::vector<Take> takes, std::span<const std::filesystem::pa
     float done = 0;
     for (const std::vector<std::size_t>& group : groups) {
         const ExportSettings own = settingsFor(files[group.front()], settings);
+        const std::string animation = namedAfterFile ? toUtf8(own.file.stem()) : name;
         std::vector<Take> figures;
         for (const std::size_t i : group) {
             figures.push_back(std::move(takes[i]));
-            figures.back().clip.name = namedAfterFile ? toUtf8(own.file.stem()) : name;
+            figures.back().clip.name = group.size() > 1 ? toUtf8(figures.back().character.file.stem()) : animation;
         }
-        exportTakes(std::move(figures), own, {}, diagnostics, progress.part(done, done + each));
+        if (group.size() > 1)
+            exportScene(std::move(figures), animation, own, {}, diagnostics, progress.part(done, done + each));
+        else
+            exportTakes(std::move(figures), own, {}, diagnostics, progress.part(done, done + each));
         done += each;
     }
 }

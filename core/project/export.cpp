@@ -174,7 +174,7 @@ void requireSceneFormat(const Format& format) {
         fmt::format("a .{} holds one character; several go into one of .{}", format.name, fmt::join(names, ", .")));
 }
 
-void exportScene(std::vector<Take> members, const ExportSettings& settings,
+void exportScene(std::vector<Take> members, const std::string& animation, const ExportSettings& settings,
                  std::span<const std::filesystem::path> inputs, Diagnostics& diagnostics, const Progress& progress) {
     assert(!members.empty());
     requireSceneFormat(*settings.format);
@@ -191,7 +191,7 @@ void exportScene(std::vector<Take> members, const ExportSettings& settings,
     names = uniqueNames(std::move(names), "character");
     for (std::size_t i = 0; i < members.size(); ++i)
         members[i].clip.name = std::move(names[i]);
-    settings.format->writeScene({settings.file, members, settings, diagnostics, progress});
+    settings.format->writeScene({settings.file, members, animation, settings, diagnostics, progress});
 }
 
 void exportTake(Take take, const ExportSettings& settings, Diagnostics& diagnostics, const Progress& progress) {

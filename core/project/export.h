@@ -23,7 +23,7 @@ void requireSceneFormat(const Format& format);
 
 /// Writes characters that play together as one scene, in which those with the same mesh pointer share it. Each clip
 /// has its member's name, and all have the same frames. Move the takes in, and nothing is copied.
-void exportScene(std::vector<Take> members, const ExportSettings& settings,
+void exportScene(std::vector<Take> members, const std::string& animation, const ExportSettings& settings,
                  std::span<const std::filesystem::path> inputs, Diagnostics& diagnostics,
                  const Progress& progress = {});
 

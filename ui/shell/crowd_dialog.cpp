@@ -205,8 +205,8 @@ void CrowdDialog::make(const std::filesystem::path& file) {
         auto crowd = std::make_shared<Crowd>(
             makeCrowd(wanted, pipeline, diagnostics, job.progress().part(0, writes ? 0.5F : 1)));
         if (writes)
-            exportScene(std::move(crowd->members), settings, inputFiles(wanted), diagnostics,
-                        job.progress().part(0.5F, 1));
+            exportScene(std::move(crowd->members), toUtf8(settings.file.stem()), settings, inputFiles(wanted),
+                        diagnostics, job.progress().part(0.5F, 1));
         QStringList lines(writes ? tr("Exported %1").arg(pathText(settings.file))
                                  : tr("The viewport shows %L1 of them until this is closed.").arg(wanted.count));
         for (const std::string& warning : diagnostics.warnings())

@@ -58,8 +58,8 @@ Exit runCrowd(CrowdJob& job) {
     checkNotAnInput(settings.file, inputs);
     checkWritable(settings.file);
     const Progress progress = statusProgress("", job.quiet);
-    exportScene(makeCrowd(recipe, pipeline, job.diagnostics, progress.part(0, 0.5F)).members, settings, inputs,
-                job.diagnostics, progress.part(0.5F, 1));
+    exportScene(makeCrowd(recipe, pipeline, job.diagnostics, progress.part(0, 0.5F)).members,
+                toUtf8(settings.file.stem()), settings, inputs, job.diagnostics, progress.part(0.5F, 1));
     return Exit::Success;
 }
 

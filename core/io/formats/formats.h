@@ -49,6 +49,7 @@ struct SceneRequest {
     /// Each clip has its member's name, and all have the same frames. Members with the same mesh pointer share that
     /// mesh. The writer may move the clips away.
     std::span<Take> members;
+    const std::string& animation; ///< The name of their one animation.
     const ExportSettings& settings;
     Diagnostics& diagnostics;
     Progress progress;

@@ -66,8 +66,7 @@ void writeGlbRow(const WriteRequest& request) {
 }
 
 void writeGlbSceneRow(const SceneRequest& request) {
-    writeGlbScene(request.file, request.members, toUtf8(request.settings.file.stem()), request.diagnostics,
-                  request.settings.reduce);
+    writeGlbScene(request.file, request.members, request.animation, request.diagnostics, request.settings.reduce);
 }
 
 void writeUsdaSceneRow(const SceneRequest& request) {
@@ -89,6 +88,14 @@ void writeFbxRow(const WriteRequest& request) {
     const auto drops = [&](const std::string& name) { return dropsOwnAnimation(request, name); };
     const FbxPerformer performer{request.character, request.clips};
     writeFbx(request.file, {&performer, 1}, request.diagnostics, {drops, request.settings.animationOnly},
+             request.progress);
+}
+
+void writeFbxSceneRow(const SceneRequest& request) {
+    std::vector<FbxPerformer> performers;
+    for (Take& member : request.members)
+        performers.push_back({member.character, {&member.clip, 1}, std::exchange(member.clip.name, request.animation)});
+    writeFbx(request.file, performers, request.diagnostics, {.animationOnly = request.settings.animationOnly},
              request.progress);
 }
 
@@ -186,7 +193,8 @@ std::span<const Format> formats() {
                     .curves = true,
                     .extendsOwnFile = true,
                     .animationAlone = true,
-                    .foundInFolders = true}},
+                    .foundInFolders = true},
+         .writeScene = writeFbxSceneRow},
         {.name = "vrma",
          .label = "VRM animation",
          .endings = {".vrma"},
