@@ -100,11 +100,14 @@ void perform(const Autowalk& edit, Editing& editing) {
     Take& take = editing.take;
     const LeggedRig rig = requireLegs(take.character);
     const float speed = edit.speed > 0 ? static_cast<float>(edit.speed) : easySpeed(rig);
-    const Track track = pathOf(edit.route, rig.turnRadius, editing).trackAt(speed, 1 / edit.fps);
+    Track track = pathOf(edit.route, rig.turnRadius, editing).trackAt(speed, 1 / edit.fps);
     allowedLength(Clip(rig.standing, 1, track.frameTime), track.frameCount());
     std::optional<Terrain> scene;
-    if (!edit.scene.empty())
+    if (!edit.scene.empty()) {
         scene.emplace(editing.context.loadMesh(edit.scene));
+        Diagnostics saidByTheWalker;
+        track = GroundTrack(rig, track, &*scene, saidByTheWalker).slowedOnSlopes(track);
+    }
     const Walker walker(rig, speed);
     const Gait& gait = walker.gait();
     editing.diagnostics.note({take.character.file},

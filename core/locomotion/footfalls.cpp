@@ -18,6 +18,7 @@ constexpr float rollCarry = 0.5F;    ///< Of its rate of pitch as it leaves the 
 constexpr float fullStep = 1.1F;     ///< Hip heights. Shorter steps roll less.
 constexpr float liftOfLength = 0.6F; ///< A step is never higher than this share of its length.
 constexpr float unevenSole = 0.015F; ///< Hip heights by which the ground under a paw may differ from a plane.
+constexpr float runnersKick = 0.8F;  ///< How much earlier than mid-swing a running paw is highest, from 0 to 1.
 constexpr float steepestSole = radians(35);
 constexpr int clearanceSamples = 16;
 
@@ -136,7 +137,8 @@ PawPose Footfalls::swinging(const Footfall& from, const Footfall& to, float shar
         tipDepth = std::max(tipDepth, leg_.sole.y() - height);
     }
     Footfall flat = carried(from, to, share);
-    flat.sole.y() += from.lift * arch(share) + tipDepth * std::min(4 * middle, 1.0F);
+    const float peaking = gait_.runs ? share + runnersKick * share * (1 - share) : share;
+    flat.sole.y() += from.lift * arch(peaking) + tipDepth * std::min(4 * middle, 1.0F);
     return {rolled(flat, pitch), toeBend};
 }
 

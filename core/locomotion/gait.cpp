@@ -14,6 +14,7 @@ constexpr float leastDuty = 0.25F;
 constexpr float slowestCadence = 0.5F; ///< Slower than this share, a step would look like slow motion.
 /// Of the gap between two paws of one side. Neighbours step in turn, so with more they would tread on each other.
 constexpr float sweepOfGap = 0.9F;
+constexpr float slopeShortening = 2; ///< For a slope of one in one. On stairs, a step is then about one tread.
 
 struct GaitStyle {
     float easyFroude;
@@ -37,7 +38,7 @@ const GaitStyle& styleOf(Posture posture) {
          0.36F,
          0,
          {0.37F, radians(-18), radians(52), 0, 0.045F},
-         {0.33F, radians(-6), radians(50), radians(20), 0.2F}},
+         {0.33F, radians(-6), radians(50), radians(20), 0.17F}},
         {0.13F,
          0.9F,
          0.8F,
@@ -87,12 +88,14 @@ float cadenceShare(float share) {
     return std::max({share, std::sqrt(share), slowestCadence});
 }
 
-Cadence::Cadence(const LeggedRig& rig, const Gait& gait, const Track& track, float firstCycle)
+Cadence::Cadence(const LeggedRig& rig, const Gait& gait, const Track& track, const GroundTrack& ground,
+                 float firstCycle)
     : cycles_{0}, loops_(track.loops) {
     for (int frame = 0; frame < track.frameCount(); ++frame) {
         float fastest = 0;
         for (const WalkingLeg& leg : rig.legs)
             fastest = std::max(fastest, track.speedAt(frame, leg.sole));
+        fastest *= 1 + slopeShortening * ground.steepness(frame);
         cycles_.push_back(cycles_.back() +
                           cadenceShare(fastest / gait.speed) * gait.speed / gait.stride * track.frameTime);
     }

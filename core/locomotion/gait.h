@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/locomotion/legged_rig.h"
-#include "core/locomotion/track.h"
+#include "core/locomotion/ground_track.h"
 
 namespace understudy {
 
@@ -32,10 +31,10 @@ float easySpeed(const LeggedRig& rig);
 Gait gaitOf(const LeggedRig& rig, float speed);
 
 /// The count of gait cycles along a track. Steps come faster as the fastest paw has farther to go, so a tight turn
-/// takes more of them. A loop has a whole number.
+/// takes more of them, as does a slope. A loop has a whole number.
 class Cadence {
 public:
-    Cadence(const LeggedRig& rig, const Gait& gait, const Track& track, float firstCycle);
+    Cadence(const LeggedRig& rig, const Gait& gait, const Track& track, const GroundTrack& ground, float firstCycle);
 
     double cycleAt(int frame) const { return cycles_[frame]; }
     /// Its inverse, also beyond the track's ends.

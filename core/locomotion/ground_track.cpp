@@ -10,6 +10,7 @@ namespace {
 constexpr float highestStep = 0.6F;   ///< Hip heights. Anything higher is passed under, or through.
 constexpr float headroom = 2;         ///< Hip heights.
 constexpr float settleSeconds = 0.2F; ///< For hips a metre high: stairs then feel to the body like a ramp.
+constexpr float slopeDelay = 2;       ///< For a slope of one in one. People take stairs at about half their speed.
 
 /// The lowest surface that is neither inside a solid nor under something low.
 float startingHeight(const Terrain& scene, const Vec2& place, float size) {
@@ -38,6 +39,22 @@ GroundTrack::GroundTrack(const LeggedRig& rig, const Track& track, const Terrain
         planes[frame] = planeUnder(track.stances[frame], frame);
     const auto sigma = static_cast<float>(settleSeconds * std::sqrt(rig.size) / track.frameTime);
     planes_ = blurred<Vec3>(frames, sigma, [&](int frame) { return planes[frameWithin(frame, frames, loops_)]; });
+    for (int frame = 0; frame < frames; ++frame) {
+        const auto height = [&](int at) { return planes_[frameWithin(at, frames, loops_)].y(); };
+        const float run = track.speedAt(frame) * static_cast<float>(2 * track.frameTime);
+        steepness_.push_back(std::min(std::abs(height(frame + 1) - height(frame - 1)) / std::max(run, 1e-6F), 1.0F));
+    }
+}
+
+Track GroundTrack::slowedOnSlopes(const Track& track) const {
+    std::vector<double> times{0};
+    for (int frame = 0; frame < track.frameCount() - (loops_ ? 0 : 1); ++frame)
+        times.push_back(times.back() + 1 + slopeDelay * steepness(frame));
+    const double steps = std::round(times.back());
+    Track slowed{.frameTime = track.frameTime, .loops = loops_};
+    for (int frame = 0; frame < steps + (loops_ ? 0 : 1); ++frame)
+        slowed.stances.push_back(track.at(placeAmong(times, times.back() * frame / steps)));
+    return slowed;
 }
 
 void GroundTrack::follow(const Track& track, Diagnostics& diagnostics) {

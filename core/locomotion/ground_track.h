@@ -18,6 +18,10 @@ public:
     GroundPoint at(const Vec2& place, double frame) const;
     /// The slope that the body keeps to, as a motion of its standing pose.
     Transform underBody(int frame) const;
+    /// Metres up or down for each metre along the track, with stairs taken as a ramp.
+    float steepness(int frame) const { return level() ? 0 : steepness_[frame]; }
+    /// The same track, taken more slowly where it is steep.
+    Track slowedOnSlopes(const Track& track) const;
 
 private:
     void follow(const Track& track, Diagnostics& diagnostics);
@@ -27,7 +31,8 @@ private:
     const Terrain* scene_;
     bool loops_;
     std::vector<float> heights_; ///< Under the middle of the body.
-    std::vector<Vec3> planes_;   ///< The rise to its left, the height, and the rise ahead.
+    std::vector<float> steepness_;
+    std::vector<Vec3> planes_; ///< The rise to its left, the height, and the rise ahead.
 };
 
 } // namespace understudy

@@ -60,8 +60,8 @@ void swingGirdle(const LeggedRig& rig, const WalkingLeg& leg, const Vec3& pawWor
 } // namespace
 
 Clip Walker::along(const Track& track, float phase, const Terrain* scene, Diagnostics& diagnostics) const {
-    const Cadence cadence(rig_, gait_, track, phase);
     const GroundTrack ground(rig_, track, scene, diagnostics);
+    const Cadence cadence(rig_, gait_, track, ground, phase);
     const std::vector<BodyState> states = statesAlong(track, gait_, cadence);
     const std::vector<LooseEnd> loose = looseEndsOf(rig_);
     std::vector<Footfalls> steps;
