@@ -65,9 +65,21 @@ private:
         return world().rotation(joint) * meanPoint(skin);
     }
 
+    /// The shoulder of a block figure is at the edge of its arm. That arm is straight when its skin is, whatever its
+    /// bones do.
+    std::optional<Vec3> upperBone(const LimbRoles& limb) const {
+        const std::optional<Vec3> upper = boneDirection(world(), roles_, limb.upper, limb.lower);
+        const std::optional<Vec3> lower = boneDirection(world(), roles_, limb.lower, limb.end);
+        if (!upper || !lower || !evidence_.mesh || angleBetween(*upper, *lower) < radians(20))
+            return upper;
+        const std::vector<Vec3> skin = skinOfJoint(evidence_, roles_[limb.upper]);
+        const Vec3 toMiddle = world().position(roles_[limb.lower]) - world()[roles_[limb.upper]] * meanPoint(skin);
+        return !skin.empty() && angleBetween(toMiddle, *lower) < radians(5) ? lower : upper;
+    }
+
     /// The file's own pose is kept where the motion nearly agrees with it, as it does not change with the take.
     std::optional<Vec3> hingeLocal(const LimbRoles& limb) const {
-        const std::optional<Vec3> upper = boneDirection(world(), roles_, limb.upper, limb.lower);
+        const std::optional<Vec3> upper = upperBone(limb);
         const std::optional<Vec3> lower = boneDirection(world(), roles_, limb.lower, limb.end);
         if (upper && lower && origin(limb) != PoseOrigin::Motion && limb.isArm &&
             angleBetween(*upper, *lower) > radians(25))
@@ -82,8 +94,9 @@ private:
         const Vec3 along = outward(limb);
         const std::optional<Vec3> hinge = hingeLocal(limb);
         const Role next = roles_.has(limb.lower) ? limb.lower : limb.end;
-        const std::optional<Vec3> bone =
-            roles_.has(next) ? boneDirection(world(), roles_, limb.upper, next) : lastBone(upper);
+        const std::optional<Vec3> bone = next == limb.lower ? upperBone(limb)
+                                         : roles_.has(next) ? boneDirection(world(), roles_, limb.upper, next)
+                                                            : lastBone(upper);
         // The joint of a one-piece limb is seldom at the middle of its skin, so a small angle means nothing.
         if (roles_.has(next) || (bone && angleBetween(*bone, along) > radians(25)))
             aim(upper, bone, along);

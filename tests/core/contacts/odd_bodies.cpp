@@ -19,8 +19,6 @@ void addBlock(MeshPart& mesh, JointIndex joint, const Eigen::AlignedBox3f& box) 
     }
 }
 
-namespace {
-
 Asset blocky() {
     Asset asset = builtinAsset("average").value();
     const WorldPose rest = toWorld(asset.skeleton, restPose(asset.skeleton));
@@ -45,6 +43,8 @@ Asset blocky() {
     asset.mesh = std::make_shared<SkinnedMesh>(SkinnedMesh{{mesh}, {}});
     return asset;
 }
+
+namespace {
 
 Asset toddler() {
     const builtin::Sculpture sculpture(builtin::anatomyOf(

@@ -6,7 +6,10 @@ namespace understudy::test {
 
 void addBlock(MeshPart& mesh, JointIndex joint, const Eigen::AlignedBox3f& box);
 
-/// "blocky", whose every part is a box; "toddler", with short arms and a huge head; or a built-in character.
+/// A mannequin whose every part is a box.
+Asset blocky();
+
+/// "blocky"; "toddler", with short arms and a huge head; or a built-in character.
 const Subject& oddSubject(const std::string& name);
 
 } // namespace understudy::test

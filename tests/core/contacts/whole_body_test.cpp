@@ -182,6 +182,21 @@ private slots:
         QCOMPARE(stances(inPlace), stances(performer().take.clip));
     }
 
+    void anArmThatHangsFromItsEdgeIsNotBent() {
+        Asset block = test::blocky();
+        std::vector<Joint> joints = block.skeleton.joints();
+        const RoleMap roles = block.roles.value();
+        for (const Side side : allOf<Side>()) {
+            joints[roles[limbRoles[armOf(side)].upper]].rest.translation.y() -= 0.16F;
+            joints[roles[limbRoles[armOf(side)].lower]].rest.translation.y() += 0.16F;
+        }
+        block.skeleton = Skeleton(joints, block.skeleton.space());
+        Diagnostics diagnostics;
+        const WorldPose reference = understand(block, {}, diagnostics).character.reference.world;
+        for (const Role role : {Role::LeftUpperArm, Role::RightLowerArm})
+            QCOMPARE_LT(degrees(angleBetween(reference.rotation(roles[role]), Quat::Identity())), 1.0F);
+    }
+
     void aDeletedTouchIsLetGoAndAnAddedOneIsMade() {
         const test::Subject& heavy = test::subject("heavy");
         const Clip reaching =
