@@ -1,6 +1,7 @@
 #include "core/edit/lookup.h"
 #include "core/edit/mirror.h"
 #include "core/edit/operations.h"
+#include "core/humanoid/chains.h"
 #include "core/math/rotation.h"
 
 #include <fmt/format.h>
@@ -32,6 +33,8 @@ public:
             if (take.character.roles.has(role) && !finger)
                 joints_.push_back(take.character.roles[role]);
         }
+        for (const Chain* leg : legChains(take.character.chains))
+            joints_.insert(joints_.end(), leg->joints.begin(), leg->joints.end());
         if (joints_.size() < 10)
             joints_ = jointsNamed(take.character, {});
     }

@@ -1,6 +1,7 @@
 #include "core/edit/figure.h"
 #include "core/edit/lookup.h"
 #include "core/edit/operations.h"
+#include "core/humanoid/chains.h"
 
 namespace understudy::edits {
 namespace {
@@ -51,6 +52,7 @@ void regraft(Take& take, Regrafting graft) {
             binding = graft.places[binding.joint] == noJoint
                           ? RoleBinding{}
                           : RoleBinding{graft.places[binding.joint], binding.confidence};
+    renumberChains(character.chains, graft.places);
     if (character.mesh) {
         auto mesh = std::make_shared<SkinnedMesh>(*character.mesh);
         for (MeshPart& part : mesh->parts)

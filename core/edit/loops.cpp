@@ -1,6 +1,7 @@
 #include "core/edit/loops.h"
 
 #include "core/edit/figure.h"
+#include "core/humanoid/chains.h"
 #include "core/math/rotation.h"
 
 namespace understudy {
@@ -69,6 +70,15 @@ LocalPose closingPose(const Character& character, const Clip& clip) {
         if (gapWorld.norm() >= leastTravelMetres / 2)
             pose[joint].translation +=
                 worldTransform(skeleton, pose, skeleton.parent(joint)).rotation.conjugate() * gapWorld;
+    }
+    for (const Chain* leg : legChains(character.chains)) {
+        const JointIndex paw = leg->joints.back();
+        const JointIndex above = leg->joints[leg->joints.size() - 2];
+        if (!skeleton.isAncestor(above, paw)) // A loose paw goes with its leg.
+            edits::setWorld(skeleton, pose, paw,
+                            worldTransform(skeleton, pose, above) *
+                                worldTransform(skeleton, clip.frame(0), above).inverse() *
+                                worldTransform(skeleton, clip.frame(0), paw));
     }
     return pose;
 }

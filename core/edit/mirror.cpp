@@ -3,6 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/edit/operations.h"
 #include "core/humanoid/body_measures.h"
+#include "core/humanoid/chains.h"
 #include "core/humanoid/joint_name.h"
 #include "core/math/rotation.h"
 
@@ -40,12 +41,16 @@ SidePairs pairsByName(const Skeleton& skeleton, Numbering numbering) {
     return pairs;
 }
 
-/// By role; by name for a skeleton, such as an animal's, whose limbs have none.
+/// By roles and legs; by name for a skeleton that has neither.
 SidePairs sidePairs(const Character& character) {
     SidePairs pairs;
     for (const Role role : allOf<Role>())
         if (sideOf(role) == Side::Left && character.roles.has(role) && character.roles.has(mirrored(role)))
             pairs.push_back({{character.roles[role], character.roles[mirrored(role)]}});
+    const std::vector<const Chain*> legs = legChains(character.chains);
+    for (std::size_t leg = 0; leg < legs.size(); leg += 2)
+        for (std::size_t i = 0; i < std::min(legs[leg]->joints.size(), legs[leg + 1]->joints.size()); ++i)
+            pairs.push_back({{legs[leg]->joints[i], legs[leg + 1]->joints[i]}});
     for (const Numbering numbering : {Numbering::Kept, Numbering::Dropped})
         if (pairs.empty())
             pairs = pairsByName(character.skeleton, numbering);

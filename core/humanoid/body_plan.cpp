@@ -67,7 +67,7 @@ std::optional<BodyPlan> bodyPlanOf(const Character& character) {
     const RoleMap& roles = character.roles;
     const Skeleton& skeleton = character.skeleton;
     if (!isHumanoid(roles))
-        return std::nullopt;
+        return creaturePlanOf(character);
     BodyPlan plan{carrierOfAllLimbs(character)};
     if (plan.pelvis == noJoint)
         return std::nullopt;

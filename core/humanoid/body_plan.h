@@ -26,12 +26,16 @@ struct BodyPlan {
     JointIndex neck = noJoint;   ///< Where the head nods, if there is one.
     JointIndex head = noJoint;
     std::vector<LimbChain> limbs;
-    float scale = 1; ///< 1 for an adult 175 cm tall.
+    std::vector<JointIndex> tail;
+    bool hasPaws = false; ///< It is an animal's, whose stances may be only three frames long.
+    float scale = 1;      ///< 1 for an adult 175 cm tall.
 
     int limbCount() const { return static_cast<int>(limbs.size()); }
 };
 
 /// Empty for a rig whose limbs are unknown. A chain stops short of a hand or foot that does not hang from it.
 std::optional<BodyPlan> bodyPlanOf(const Character& character);
+/// What that gives for a creature: its legs from the front, the left before the right. A paw may be loose.
+std::optional<BodyPlan> creaturePlanOf(const Character& character);
 
 } // namespace understudy

@@ -24,10 +24,11 @@ struct Character {
     std::filesystem::path file; ///< For messages. A built-in character has its name here.
     Skeleton skeleton;
     RoleMap roles;
-    ReferencePose reference; ///< The rest pose, when the skeleton is no humanoid.
+    ReferencePose reference; ///< A creature stands in it as it usually does. Without legs, it is the rest pose.
     float floor = 0;         ///< The height of the ground in the file's motion; 0 when it has none.
     std::shared_ptr<const SkinnedMesh> mesh;
-    bool rigEdited = false; ///< Its joints' names, parents or axes are no longer those in `file`.
+    bool rigEdited = false;    ///< Its joints' names, parents or axes are no longer those in `file`.
+    std::vector<Chain> chains; ///< A creature's map. A humanoid has only those that the user gave it.
 
     /// Where a role's joint is in the T-pose. The character has that role.
     const Vec3& referencePosition(Role role) const { return reference.world.position(roles[role]); }

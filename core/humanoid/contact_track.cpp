@@ -7,7 +7,7 @@ namespace understudy {
 ContactTrack detectFootPlants(const Character& character, const Clip& clip) {
     ContactTrack track(clip.frameCount());
     const std::optional<BodyPlan> plan = bodyPlanOf(character);
-    if (!plan)
+    if (!plan || plan->limbCount() < static_cast<int>(enumCount<Limb>))
         return track;
     const Plants plants = detectPlants(character, *plan, clip);
     for (const Side side : allOf<Side>())

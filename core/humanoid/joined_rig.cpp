@@ -1,6 +1,7 @@
 #include "core/humanoid/joined_rig.h"
 
 #include "core/base/parallel.h"
+#include "core/humanoid/chains.h"
 
 namespace understudy {
 namespace {
@@ -74,6 +75,7 @@ JoinedRig::JoinedRig(const Character& own, const std::vector<JointIndex>& parent
     joined_.reference.world = toWorld(joined_.skeleton, joined_.reference.local);
     for (RoleBinding& role : joined_.roles.bindings)
         role.joint = role.joint == noJoint ? noJoint : joinedJoints_[role.joint];
+    renumberChains(joined_.chains, joinedJoints_);
     if (!own.mesh || std::ranges::is_sorted(ownJoints_))
         return;
     auto mesh = std::make_shared<SkinnedMesh>(*own.mesh);

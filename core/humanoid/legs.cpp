@@ -1,7 +1,7 @@
 #include "core/humanoid/legs.h"
 
 #include "core/humanoid/joint_name.h"
-#include "core/humanoid/rig_outline.h"
+#include "core/humanoid/leg_measures.h"
 
 #include <cmath>
 
@@ -13,7 +13,7 @@ constexpr float shortestLeg = 0.4F;  ///< Of the longest. Fangs and ears are sho
 constexpr float highestSole = 0.18F; ///< A leg ends this near the floor, even in mid-stride.
 constexpr float highestPaw = 0.22F;  ///< A wrist or an ankle is under this, and a hock is over it.
 constexpr float shortGirdle = 0.17F; ///< A first bone that is shorter only sets the leg out from the trunk.
-constexpr float soleDepth = 0.03F;   ///< Flesh this near to the paw's lowest is its sole.
+constexpr float noBone = 0.03F;      ///< One that is shorter still may point any way.
 
 constexpr float stubbiestLeg = 0.06F; ///< Of the longest way from the root, as in a crocodile.
 
@@ -37,10 +37,7 @@ public:
             return std::nullopt;
         findNeck();
         findTail();
-        findRoot();
-        for (JointIndex joint = 0; joint < skeleton_.size(); ++joint)
-            body_.twins.push_back(outline_[joint].twin);
-        return body_;
+        return measureBody(skeleton_, outline_, std::move(body_));
     }
 
 private:
@@ -133,40 +130,22 @@ private:
         const float drop = -bone.y();
         const bool sprawls = std::abs(outline_.offCentre(at(chain.back()))) > at(chain[0]).y() - body_.floor;
         if (bone.norm() < shortGirdle * lengthToFloor(chain))
-            return drop < std::hypot(outward, along) || bone.norm() < soleDepth * longest_;
+            return drop < std::hypot(outward, along) || bone.norm() < noBone * longest_;
         return !sprawls && drop < along &&
                std::abs(outline_.offCentre(at(chain[0]))) < 0.8F * std::abs(outline_.offCentre(at(chain[1])));
     }
 
     void addPair(std::span<const JointIndex> chain) {
-        Leg leg;
-        for (; startsWithGirdle(chain); chain = chain.subspan(1))
-            leg.girdle = chain[0];
+        while (startsWithGirdle(chain))
+            chain = chain.subspan(1);
         if (chain.size() < 2)
             return;
+        Leg leg;
         leg.joints.assign(chain.begin(), chain.begin() + static_cast<std::ptrdiff_t>(pawOf(chain)) + 1);
-        addLeg(leg);
+        body_.legs.push_back(measuredLeg(outline_, leg, body_.forward));
         for (JointIndex& joint : leg.joints)
             joint = outline_[joint].twin;
-        if (leg.girdle != noJoint)
-            leg.girdle = outline_[leg.girdle].twin;
-        addLeg(leg);
-    }
-
-    void addLeg(Leg leg) {
-        const Branch& paw = outline_[leg.paw()];
-        std::ranges::copy_if(paw.children, std::back_inserter(leg.toes),
-                             [&](JointIndex child) { return reachesFloor(child); });
-        Eigen::AlignedBox3f sole;
-        for (const JointIndex joint : outline_.below(leg.paw()))
-            for (const Vec3& point : outline_[joint].flesh)
-                if (point.y() <= paw.bottom + soleDepth * longest_)
-                    sole.extend(point);
-        leg.sole = {sole.center().x(), paw.bottom, sole.center().z()};
-        leg.length = (leg.sole - paw.position).norm();
-        for (std::size_t i = 1; i < leg.joints.size(); ++i)
-            leg.length += (at(leg.joints[i]) - at(leg.joints[i - 1])).norm();
-        body_.legs.push_back(std::move(leg));
+        body_.legs.push_back(measuredLeg(outline_, leg, body_.forward));
     }
 
     /// Votes, each from -1 to 1 times its weight: names first, then the way that paws point and the body leans.
@@ -288,21 +267,6 @@ private:
         }
         for (JointIndex joint = start; joint != noJoint && !outline_.isPaired(joint); joint = outline_[joint].longest)
             body_.tail.push_back(joint);
-    }
-
-    void findRoot() {
-        JointList carried;
-        for (const Leg& leg : body_.legs)
-            carried.push_back(leg.hip());
-        for (const JointList* chain : {&body_.neck, &body_.tail})
-            if (!chain->empty())
-                carried.push_back(chain->front());
-        const auto carriesAll = [&](JointIndex root) {
-            return std::ranges::all_of(carried, [&](JointIndex joint) { return skeleton_.isAncestor(root, joint); });
-        };
-        body_.root = body_.spine.front();
-        while (!carriesAll(body_.root) && skeleton_.parent(body_.root) != noJoint)
-            body_.root = skeleton_.parent(body_.root);
     }
 
     const Skeleton& skeleton_;

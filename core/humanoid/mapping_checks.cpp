@@ -1,4 +1,5 @@
 #include "core/humanoid/body_measures.h"
+#include "core/humanoid/chains.h"
 #include "core/humanoid/checks.h"
 #include "core/humanoid/fingers.h"
 
@@ -99,6 +100,8 @@ std::vector<MappingProblem> checkMapping(const Skeleton& skeleton, const RoleMap
 }
 
 std::vector<MappingProblem> checkMapping(const Character& character) {
+    if (isCreature(character))
+        return {};
     const RoleMap& roles = character.roles;
     std::vector<MappingProblem> problems = checkMapping(character.skeleton, roles);
     for (const LimbRoles& limb : limbRoles)

@@ -32,7 +32,8 @@ std::string leanText(const Vec2& lean) {
 
 std::vector<FrameRange> repairMotion(const RoleMap& roles, const Overrides& overrides, Purpose purpose, Asset& asset,
                                      Diagnostics& diagnostics) {
-    if (asset.clip.empty() || !overrides.repair.value_or(purpose == Purpose::Retarget))
+    // What is a spike in a person is a stride in a galloping animal.
+    if (asset.clip.empty() || !overrides.repair.value_or(purpose == Purpose::Retarget && hasLimbs(roles)))
         return {};
     const float size = medianBodySize(asset.skeleton, roles, samplePoses(asset.skeleton, asset.clip));
     std::vector<FrameRange> repaired = bridgeDropouts(asset.skeleton, size, overrides.referenceFrame, asset.clip);

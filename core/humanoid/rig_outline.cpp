@@ -31,7 +31,8 @@ RigOutline::RigOutline(const Skeleton& skeleton, const WorldPose& pose, const Sk
         branches_[joint].twin = joint;
         branches_[joint].position = pose.position(joint);
     }
-    if (mesh == nullptr || !takeSkin(skeleton, pose, *mesh))
+    skinned_ = mesh != nullptr && takeSkin(skeleton, pose, *mesh);
+    if (!skinned_)
         takeBones(skeleton, pose);
     connect();
     attachLoosePaws();
@@ -54,10 +55,11 @@ void RigOutline::takeBones(const Skeleton& skeleton, const WorldPose& pose) {
         flesh = {pose.position(joint)};
         if (const std::optional<Vec3>& end = skeleton[joint].endSite)
             flesh.push_back(pose[joint] * *end);
-        // A nub that is longer than the bone that it ends was left wherever the rigging tool put it.
+        // A Biped's nub, or any tip that is far longer than the bone that it ends, is wherever a tool left it.
         const JointIndex parent = skeleton.parent(joint);
-        if (skeleton.children(joint).empty() && parent != noJoint && parseJointName(skeleton[joint].name).helper &&
-            boneLength(joint) > 2 * boneLength(parent))
+        const std::string& name = skeleton[joint].name;
+        if (skeleton.children(joint).empty() && parent != noJoint && parseJointName(name).helper &&
+            (nameKey(name).ends_with("nub") || boneLength(joint) > 2 * boneLength(parent)))
             flesh.clear();
     }
 }
@@ -184,8 +186,13 @@ void RigOutline::pairChildren(JointIndex a, JointIndex b, Pairing& pairing) cons
             const float off = offCentre(centre);
             const float miss = (centre - sideways_ * (2 * off) - branches_[other].centre).norm();
             const float size = std::max(boneLength(one) + branches_[one].reach, 1e-9F);
-            if (a != b ||
-                (off > 0.01F * size && offCentre(branches_[other].centre) < -0.01F * size && areAlike(one, other)))
+            // A body that leans into a turn has both paws on one side, and its shoulders still on either.
+            const auto straddle = [&](const Vec3& first, const Vec3& second) {
+                return offCentre(first) > 0.01F * size && offCentre(second) < -0.01F * size;
+            };
+            const bool opposite = straddle(centre, branches_[other].centre) ||
+                                  straddle(branches_[one].position, branches_[other].position);
+            if (a != b || (opposite && areAlike(one, other)))
                 candidates.emplace(miss / size, std::array{one, other});
         }
     std::set<JointIndex> taken;

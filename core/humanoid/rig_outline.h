@@ -27,6 +27,8 @@ public:
     const Branch& operator[](JointIndex joint) const { return branches_[joint]; }
     /// The joints that are part of the body, parents first.
     const std::vector<JointIndex>& body() const { return body_; }
+    /// False when the flesh is only that of bones.
+    bool isSkinned() const { return skinned_; }
     /// Level, and at right angles to the mirror plane. It may point to either side.
     const Vec3& sideways() const { return sideways_; }
     /// A point's signed distance from the mirror plane.
@@ -59,6 +61,7 @@ private:
     std::vector<JointIndex> body_;
     Vec3 sideways_ = Vec3::UnitX();
     Vec3 middle_ = Vec3::Zero();
+    bool skinned_ = false;
 };
 
 } // namespace understudy

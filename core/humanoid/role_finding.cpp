@@ -2,6 +2,7 @@
 
 #include "core/humanoid/auto_map.h"
 #include "core/humanoid/checks.h"
+#include "core/humanoid/creature.h"
 
 #include <fmt/format.h>
 
@@ -10,14 +11,14 @@ namespace {
 
 void noteRoles(const AutoMapping& mapping, const Asset& asset, Diagnostics& diagnostics) {
     const Location where{asset.file};
+    if (mapping.quadruped)
+        return diagnostics.note(where, "this is an animal on four legs or more, so its limbs have no roles");
     const auto& bindings = mapping.roles.bindings;
     const auto found = std::ranges::count_if(bindings, [](const RoleBinding& role) { return role.joint != noJoint; });
     const auto byShape = std::ranges::count_if(
         bindings, [](const RoleBinding& role) { return role.joint != noJoint && role.confidence < 0.8F; });
     diagnostics.note(where, fmt::format("roles: {} found, {} of them by shape alone{}", found, byShape,
                                         mapping.preset.empty() ? "" : "; the names follow " + mapping.preset));
-    if (mapping.quadruped)
-        diagnostics.note(where, "this is an animal on four legs, so its limbs have no roles");
     if (mapping.sidesSwapped && (asset.mirrored || asset.clip.frameCount() < 2))
         diagnostics.warn(where, "the rig is mirrored, as by a negative scale: the joints that are called left are on "
                                 "its right. Left and right are swapped in the map, so that it faces forward; give a "
@@ -56,6 +57,10 @@ RoleMap findRoles(const Asset& asset, const Overrides& overrides, Diagnostics& d
     AutoMapping mapping = autoMap(asset.skeleton, asset.clip, asset.mesh.get(), stated);
     const bool tableHasSides =
         std::ranges::any_of(table.rows, [](const MappingRow& row) { return sideOf(row.role).has_value(); });
+    const bool limbsStated =
+        std::ranges::any_of(limbRoles, [&](const LimbRoles& limb) { return stated.has(limb.upper); });
+    if (!limbsStated && !mapping.quadruped && standsOnAllFours(asset))
+        mapping = {.roles = stated, .quadruped = true};
     const bool sidesByName = mapping.roles.bindings[Role::LeftUpperLeg].confidence > 0.8F;
     if (asset.mirrored && sidesByName && !mapping.sidesSwapped && !tableHasSides) {
         swapSides(mapping.roles);

@@ -21,6 +21,22 @@ struct RoleMap {
     void set(Role role, JointIndex joint, float confidence = 1) { bindings[role] = {joint, confidence}; }
 };
 
+/// A run of joints that a creature is mapped by: a spine from the hips, a neck to the head, a leg to its paw.
+struct Chain {
+    std::string name;
+    std::vector<JointIndex> joints; ///< Never empty.
+    bool stated = false;            ///< By the user.
+};
+
+/// A chain by the joints at its ends. Both are empty to say that there is no such chain.
+struct ChainRow {
+    std::string name;
+    std::string first;
+    std::string last;
+
+    bool operator==(const ChainRow&) const = default;
+};
+
 struct MappingRow {
     Role role = Role::Hips;
     std::string joint;              ///< Empty to say that no joint has this role.
@@ -39,11 +55,12 @@ struct UnknownMappingRow {
     bool operator==(const UnknownMappingRow&) const = default;
 };
 
-/// A map by joint names, as files and projects hold it. Roles that it leaves out are found automatically.
+/// A map by joint names, as files and projects hold it. Roles and chains that it leaves out are found automatically.
 struct MappingTable {
     std::optional<double> metresPerUnit;
     std::vector<MappingRow> rows;
     std::vector<UnknownMappingRow> unknownRows;
+    std::vector<ChainRow> chains;
 
     bool operator==(const MappingTable&) const = default;
 };

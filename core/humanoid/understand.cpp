@@ -1,7 +1,9 @@
 #include "core/humanoid/understand.h"
 
 #include "core/humanoid/body_measures.h"
+#include "core/humanoid/chains.h"
 #include "core/humanoid/checks.h"
+#include "core/humanoid/creature.h"
 #include "core/humanoid/file_space.h"
 #include "core/humanoid/mending.h"
 #include "core/humanoid/reference_pose.h"
@@ -56,6 +58,10 @@ UpAxis findUpAxis(const Asset& asset, const RoleMap& roles, Purpose purpose, Dia
     if (stated && (purpose == Purpose::Keep || asset.clip.empty()))
         return *stated;
     const Location where{asset.file};
+    if (const auto up = stated || hasLimbs(roles) ? std::nullopt : upAxisByLegs(asset)) {
+        diagnostics.note(where, fmt::format("up axis: {}, from its legs", upAxisLabel(*up)));
+        return *up;
+    }
     const UpAxisGuess guess = guessUpAxis(asset.skeleton, roles, asset.clip, stated.value_or(UpAxis::Y));
     if (stated && guess.beyondDoubt)
         diagnostics.warn(where, fmt::format("the file has {} up, but the body stands along {}, which is used; "
@@ -193,10 +199,8 @@ void findReference(const Asset& asset, const Overrides& overrides, Purpose purpo
         standHumanoid(asset, overrides, purpose, character, diagnostics);
     else if (hasLimbs(character.roles))
         standLoneLimbs(asset, overrides, character, diagnostics);
-    else if (overrides.referenceFrame)
-        std::ranges::copy(asset.clip.frame(*overrides.referenceFrame), std::back_inserter(reference.local));
     else
-        reference.local = restPose(character.skeleton);
+        standCreature(asset, overrides, character, diagnostics);
     for (const ReferenceTweak& tweak : overrides.referenceTweaks)
         if (character.skeleton.findLabel(tweak.joint) == noJoint)
             diagnostics.warn({asset.file}, fmt::format("the T-pose was edited at \"{}\", which is no joint of this "
@@ -205,6 +209,8 @@ void findReference(const Asset& asset, const Overrides& overrides, Purpose purpo
     applyTweaks(character.skeleton, overrides.referenceTweaks, reference.local);
     reference.world = toWorld(character.skeleton, reference.local);
     reference.adjusted = reference.adjusted || overrides.referenceFrame || !overrides.referenceTweaks.empty();
+    if (overrides.map && hasLimbs(character.roles))
+        applyChainRows(overrides.map->chains, character, character.chains, diagnostics);
 }
 
 void checkReferenceFrame(const Asset& asset, int frame) {

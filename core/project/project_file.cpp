@@ -123,11 +123,20 @@ static void transfer(const Node& node, UnknownMappingRow& row) {
     members.finish();
 }
 
+static void transfer(const Node& node, ChainRow& row) {
+    Members members(node);
+    members.required("name", row.name);
+    members.always("first", row.first);
+    members.always("last", row.last);
+    members.finish();
+}
+
 static void transfer(const Node& node, MappingTable& table) {
     Members members(node);
     transferPositive(members, "metres_per_unit", table.metresPerUnit, node.reading());
     members.ifAny("rows", table.rows);
     members.ifAny("unknown_rows", table.unknownRows);
+    members.ifAny("chains", table.chains);
     members.finish();
 }
 

@@ -13,7 +13,9 @@ Actor::Actor(const Body& sourceBody, const Clip& sourceMotion, const Body& targe
       result{Clip::uninitialised(target.character.skeleton.size(), motion.frameCount(), motion.frameTime()),
              ContactTrack(motion.frameCount())} {
     for (int limb = 0; limb < body.plan().limbCount(); ++limb)
-        freeLimbs.push_back(limb >= static_cast<int>(enumCount<Limb>) || settings.limbs[static_cast<Limb>(limb)]);
+        freeLimbs.push_back(
+            settings.limbs[limb < static_cast<int>(enumCount<Limb>) ? static_cast<Limb>(limb)
+                                                                    : legOf(static_cast<Side>(limb % 2))]);
     links = articulate(target.character, body.plan(), freeLimbs);
 }
 

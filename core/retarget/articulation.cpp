@@ -15,6 +15,7 @@ struct Range {
 constexpr Range pelvisRange{0.035F, radians(20)};
 constexpr Range spineRange{0.05F, radians(25)};
 constexpr Range neckRange{0.08F, radians(45)};
+constexpr Range tailRange{0.3F, radians(70)};
 constexpr Range clavicleRange{0.12F, radians(20)};
 constexpr Range shoulderRange{0.25F, radians(100)};
 constexpr Range elbowRange{0.28F, radians(120)};
@@ -57,6 +58,9 @@ public:
             add(turning(plan_.spine, Freedom::Ball, plan_.pelvis, spineRange));
         if (plan_.neck != noJoint)
             add(turning(plan_.neck, Freedom::Ball, skeleton_.parent(plan_.neck), neckRange));
+        // A tail gives way at its root and at its middle, so that it curves along the floor.
+        for (std::size_t i = 0; i < plan_.tail.size(); i += (plan_.tail.size() + 1) / 2)
+            add(turning(plan_.tail[i], Freedom::Ball, skeleton_.parent(plan_.tail[i]), tailRange));
     }
 
     void addLimb(const LimbChain& limb) {

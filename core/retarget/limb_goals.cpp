@@ -48,7 +48,7 @@ EnumArray<Limb, LimbGoal> LimbGoals::at(int frame) const {
         if (planted <= 0)
             continue;
         const LimbChain& chain = actor_.body.plan().limbs[limb];
-        if (chain.joints.size() != 3)
+        if (chain.joints.size() != 3 || actor_.body.plan().hasPaws) // A spline would blur a paw's short stance.
             continue;
         std::array<Transform, 3> world;
         for (std::size_t i = 0; i < world.size(); ++i) {

@@ -1,5 +1,7 @@
 #include "core/retarget/retarget.h"
 
+#include "core/humanoid/chains.h"
+#include "core/humanoid/joined_rig.h"
 #include "core/retarget/ensemble.h"
 #include "core/retarget/frame_loop.h"
 #include "core/retarget/solver.h"
@@ -20,6 +22,12 @@ bool sameSkin(const Body& a, const Body& b) {
 /// Says what a body lacks.
 bool canBeSolved(const Body& body, Diagnostics& diagnostics) {
     const Character& character = body.character;
+    if (isCreature(character)) {
+        diagnostics.warn(
+            {character.file},
+            "an animal keeps its contacts only when it is alone, with no props or scene; only rotations were copied");
+        return false;
+    }
     if (!bodyPlanOf(character) || !looseEnds(character.skeleton, character.roles).empty()) {
         diagnostics.warn({character.file}, "contacts need hips, and arms and legs whose hands and feet hang from them; "
                                            "only rotations were copied. See the roles that were found with 'map'");
@@ -30,6 +38,17 @@ bool canBeSolved(const Body& body, Diagnostics& diagnostics) {
     diagnostics.warn({character.file}, "touches need arms and legs of three joints each, so none are kept; the body "
                                        "still keeps above the floor and out of itself");
     return true;
+}
+
+bool canBeSolved(const Body& source, const Body& target, Diagnostics& diagnostics) {
+    if (!isCreature(source.character) && !isCreature(target.character))
+        return canBeSolved(source, diagnostics) && canBeSolved(target, diagnostics);
+    if (haveSameLegs(source.character, target.character) && bodyPlanOf(source.character) &&
+        bodyPlanOf(target.character))
+        return true;
+    diagnostics.warn({target.character.file}, "paws are planted only between creatures whose legs have the same names, "
+                                              "so only rotations were copied; --method rotations asks for just that");
+    return false;
 }
 
 RetargetResult copyRotations(const Character& source, const Clip& motion, const Character& target,
@@ -120,8 +139,17 @@ EnsembleResult retargetEnsemble(std::span<const CastMember> cast, const Surround
 RetargetResult retarget(const Body& source, const Clip& motion, const Body& target, const RetargetSettings& settings,
                         Diagnostics& diagnostics, const Progress& progress) {
     const RotationStage rotations(source.character, motion, target.character, settings, diagnostics);
-    if (settings.method != Method::Contacts || !canBeSolved(source, diagnostics) || !canBeSolved(target, diagnostics))
+    if (settings.method != Method::Contacts || !canBeSolved(source, target, diagnostics))
         return copyRotations(source.character, motion, target.character, rotations, progress);
+    const std::optional<LeggedBody> legged = leggedBodyOf(target.character);
+    if (const auto joined = legged ? JoinedRig::of(target.character, legged->legs) : std::nullopt) {
+        if (rotations.copiesMotion())
+            return copyRotations(source.character, motion, target.character, rotations, progress);
+        Diagnostics saidBefore;
+        RetargetResult result = retarget(source, motion, {joined->character()}, settings, saidBefore, progress);
+        result.clip = joined->toOwn(result.clip);
+        return result;
+    }
 
     RetargetSettings effective = settings;
     if (rotations.copiesMotion() && sameSkin(source, target) && settings.corrections.empty())

@@ -33,6 +33,9 @@ constexpr std::array<Round, 7> rounds{{{0.5F, 0.08, 0.2, true},
                                        {24, 0.022, 0.1}}};
 constexpr std::size_t lastDraft = 1; ///< The round whose answer shows the terms how to plan again.
 
+/// A paw's stance is too few keys to average over. Rounds after this one leave an animal's corrections as they are.
+constexpr std::size_t lastSmoothedForPaws = 2;
+
 constexpr std::size_t keysPerRun = 32;
 
 class Solver {
@@ -46,6 +49,7 @@ public:
             width_ += static_cast<int>(actor->links.size());
             smoothing_ = std::max(smoothing_, actor->effect(Stage::Smoothing));
             findSeats(*actor, actors.size() > 1, scenery, keys_);
+            onPaws_ = onPaws_ && actor->body.plan().hasPaws;
             addTerms(*actor);
             goals_.emplace_back(*actor, keys_);
         }
@@ -80,6 +84,8 @@ public:
             for (const auto& term : terms_)
                 if (i == lastDraft)
                     term->replan();
+            if (i == lastSmoothedForPaws + 1 && onPaws_)
+                smoothing_ = 0;
             smoother_.smooth(corrections_, rounds[i].spread * smoothing_, rounds[i].spreadAtRest * smoothing_);
         }
         terms_.clear();
@@ -232,6 +238,7 @@ private:
     Terms terms_;
     int width_ = 0; ///< The number of links.
     float smoothing_ = 0;
+    bool onPaws_ = true;            ///< Every actor is an animal.
     std::vector<Dofs> corrections_; ///< For each key and link.
     std::vector<LimbGoals> goals_;  ///< For each actor.
 };

@@ -16,6 +16,7 @@ constexpr EnumArray<SegmentKind, int> hullCounts{{16, 6, 3, 5, 6}};
 /// around it, in square metres at 175 cm.
 constexpr float hullArea = 0.025F;
 constexpr int mostLimbHulls = 16;
+constexpr std::size_t mostTailHulls = 12;
 constexpr int palmHulls = 3; ///< Beside two for each finger, or two for the toes.
 constexpr int toeHulls = 2;
 constexpr float foldShare = 0.65F; ///< Of a limb's first bone. The rest of it has as many hulls again.
@@ -66,8 +67,20 @@ void addHulls(std::vector<Hull>& hulls, std::span<const SkinSample> samples, int
     }
 }
 
+/// A tail bends too much for a hull to span its joints, so each of the last, which touch the floor, has its own.
+void moveToTailHulls(Segment& trunk, std::vector<SkinSample>& samples, const BodyPlan& plan) {
+    for (const JointIndex joint : std::span(plan.tail).last(std::min(plan.tail.size(), mostTailHulls))) {
+        const auto own = std::stable_partition(samples.begin(), samples.end(),
+                                               [&](const SkinSample& sample) { return sample.joint != joint; });
+        addHulls(trunk.hulls, {own, samples.end()}, 1);
+        samples.erase(own, samples.end());
+    }
+}
+
 void addSegmentHulls(Segment& segment, std::vector<SkinSample> samples, const Character& character,
                      const BodyPlan& plan) {
+    if (segment.kind == SegmentKind::Trunk)
+        moveToTailHulls(segment, samples, plan);
     auto clear = samples.begin();
     if (segment.kind == SegmentKind::Upper) {
         const LimbChain& limb = plan.limbs[segment.limb];

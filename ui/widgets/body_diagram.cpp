@@ -66,8 +66,8 @@ void BodyDiagram::paintEvent(QPaintEvent* /*event*/) {
         }
     painter.setPen(toneColour(Tone::Quiet, palette()));
     const QRectF all(QPointF(), canvas);
-    painter.drawText(all.adjusted(4, 0, -4, 0), Qt::AlignLeft | Qt::AlignTop, tr("Right"));
-    painter.drawText(all.adjusted(4, 0, -4, 0), Qt::AlignRight | Qt::AlignTop, tr("Left"));
+    painter.drawText(all.adjusted(4, 0, -4, 0), Qt::AlignLeft | Qt::AlignTop, corners_[0]);
+    painter.drawText(all.adjusted(4, 0, -4, 0), Qt::AlignRight | Qt::AlignTop, corners_[1]);
     for (const Spot& spot : spots_)
         paintSpot(painter, spot);
 }

@@ -3,6 +3,7 @@
 #include "ui/widgets/parts.h"
 
 #include <QWidget>
+#include <array>
 #include <vector>
 
 namespace understudy::ui {
@@ -28,6 +29,8 @@ public:
     explicit BodyDiagram(QWidget* parent = nullptr);
 
     void setSpots(std::vector<Spot> spots);
+    /// The words in the top corners, which are "Right" and "Left" for a figure that faces the viewer.
+    void setCorners(QString left, QString right) { corners_ = {std::move(left), std::move(right)}; }
     /// -1 for none.
     void setCurrent(int id);
     int current() const { return current_; }
@@ -52,6 +55,7 @@ private:
     void paintSpot(QPainter& painter, const Spot& spot) const;
 
     std::vector<Spot> spots_;
+    std::array<QString, 2> corners_{tr("Right"), tr("Left")};
     int current_ = -1;
 };
 

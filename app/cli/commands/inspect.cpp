@@ -4,6 +4,7 @@
 #include "app/cli/values.h"
 #include "core/humanoid/auto_map.h"
 #include "core/humanoid/body_measures.h"
+#include "core/humanoid/chains.h"
 #include "core/humanoid/checks.h"
 #include "core/io/maps/map_files.h"
 #include "core/project/names.h"
@@ -80,6 +81,7 @@ Json infoJson(const Take& take, const Inspection& job) {
               {"missing_roles", missingRoleNames(character)},
               {"roles", Json::object()},
               {"confidence", Json::object()},
+              {"chains", Json::object()},
               {"joint_names", Json::array()},
               {"parents", Json::array()},
               {"notes", Json::array()},
@@ -89,6 +91,9 @@ Json infoJson(const Take& take, const Inspection& job) {
             json["roles"][roleName(role)] = skeleton[character.roles[role]].name;
             json["confidence"][roleName(role)] = std::round(character.roles.bindings[role].confidence * 100.0) / 100;
         }
+    for (const Chain& chain : character.chains)
+        for (const JointIndex joint : chain.joints)
+            json["chains"][chain.name].push_back(skeleton[joint].name);
     for (const Joint& joint : skeleton.joints()) {
         json["joint_names"].push_back(joint.name);
         json["parents"].push_back(joint.parent);
@@ -117,6 +122,11 @@ std::string infoText(const Take& take, const Inspection& job) {
     line("floor", fmt::format("{:.4g}", floorInFile(character)));
     if (character.mesh)
         line("mesh", fmt::format("{} vertices", vertexCount(character)));
+    if (isCreature(character)) {
+        line("chains", fmt::format("{}; no humanoid, but a creature on {} legs", character.chains.size(),
+                                   legChains(character.chains).size()));
+        return text;
+    }
     const auto found = std::ranges::count_if(allOf<Role>(), [&](Role role) { return character.roles.has(role); });
     const std::vector<std::string_view> missing = missingRoleNames(character);
     line("roles", missing.empty() ? fmt::format("{} found; a humanoid", found)
@@ -133,15 +143,22 @@ std::string mapText(const Character& character) {
         if (binding.joint != noJoint)
             text += fmt::format("{:26}{:<12.2f}{}\n", roleName(role), binding.confidence,
                                 printable(character.skeleton.label(binding.joint)));
-        else if (isRequired(role))
+        else if (isRequired(role) && !isCreature(character))
             text += fmt::format("{:26}missing\n", roleName(role));
     }
+    if (!character.chains.empty())
+        text += fmt::format("\n{:26}{:12}from and to\n", "chain", "joints");
+    for (const Chain& chain : character.chains)
+        text += fmt::format("{:26}{:<12}{}, {}\n", printable(chain.name), chain.joints.size(),
+                            printable(character.skeleton.label(chain.joints.front())),
+                            printable(character.skeleton.label(chain.joints.back())));
     return text;
 }
 
 /// Keeps what only the table that was given can say: its matrices, its empty roles and its unknown rows.
 MappingTable tableToSave(const Character& character, const std::optional<MappingTable>& given) {
     MappingTable table = toTable(character.roles, character.skeleton);
+    table.chains = chainRowsOf(character, given ? given->chains : std::vector<ChainRow>());
     if (!given)
         return table;
     table.unknownRows = given->unknownRows;

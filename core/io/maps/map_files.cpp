@@ -46,7 +46,8 @@ MappingTable parseMappingTable(std::string_view bytes, const std::filesystem::pa
 }
 
 std::string formatMappingTable(const MappingTable& table) {
-    std::string text = "// Understudy mapping table, version 1\nGENERAL\n";
+    // Version 2 adds chains, so a table with none can still be read as version 1.
+    std::string text = fmt::format("// Understudy mapping table, version {}\nGENERAL\n", table.chains.empty() ? 1 : 2);
     if (table.metresPerUnit)
         text += fmt::format("pScalingFactorToMillimeters,{:.12g}\n", *table.metresPerUnit * 1000);
     text += "BODYPARTS\nBodyPartExtern,BodyPartIntern,ConversionMatrix\n";
@@ -54,6 +55,10 @@ std::string formatMappingTable(const MappingTable& table) {
         text += tableRow(row.joint, roleName(row.role), row.conversion);
     for (const UnknownMappingRow& row : table.unknownRows)
         text += tableRow(row.joint, row.internalName, row.conversion);
+    if (!table.chains.empty())
+        text += "CHAINS\nChain,FirstJoint,LastJoint\n";
+    for (const ChainRow& row : table.chains)
+        text += fmt::format("{},{},{}\n", csvCell(row.name), csvCell(row.first), csvCell(row.last));
     return text;
 }
 

@@ -122,6 +122,8 @@ bool isSlotList(const std::vector<CsvRow>& rows) {
             std::ranges::count(row.cells, "bodypartintern", plainKey))
             return false;
         const std::string key = plainKey(row.cell(0));
+        if (key == "chains" && row.cells.size() == 1)
+            return false;
         // "LeftArm" is more often a joint's name; bvhsdk spells the slot "left arm".
         const bool spaced = row.cell(0).find(' ') != std::string_view::npos;
         const bool slot = roleSpelled(key) || (spaced && slotRoles().contains(key));

@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "core/humanoid/auto_map.h"
+#include "core/humanoid/joint_name.h"
 #include "core/io/maps/map_formats.h"
 
 #include <algorithm>
@@ -49,14 +50,14 @@ public:
             fail("pScalingFactorToMillimeters has no value; give 10 for centimetres, or remove it");
         for (const CsvRow& row : inexact_)
             matchBodyPart(row);
-        if (table_.rows.empty() && !table_.metresPerUnit)
+        if (table_.rows.empty() && table_.chains.empty() && !table_.metresPerUnit)
             reading_.diagnostics.warn({reading_.file}, "the table gives no role and no scale, so it has no effect");
         std::ranges::stable_sort(table_.rows, {}, &MappingRow::line);
         return std::move(table_);
     }
 
 private:
-    enum class Part { Title, General, BodyParts };
+    enum class Part { Title, General, BodyParts, Chains };
 
     [[noreturn]] void fail(const std::string& message) const { throw Error({reading_.file, line_}, message); }
     void warn(std::string message) const { reading_.diagnostics.warn({reading_.file, line_}, std::move(message)); }
@@ -67,6 +68,8 @@ private:
         const std::string key = plainKey(row.cells.back());
         if (key == "general")
             return Part::General;
+        if (key == "chains")
+            return Part::Chains;
         return key == "bodyparts" ? std::optional(Part::BodyParts) : std::nullopt;
     }
 
@@ -88,6 +91,8 @@ private:
             columns_ = {first, first + 1, first + 2};
         } else if (isHeader(row)) {
             header(row);
+        } else if (part_ == Part::Chains) {
+            chain(row, first);
         } else if (awaitedScale_) {
             scale(row.cell(*std::exchange(awaitedScale_, std::nullopt)));
         } else if (plainKey(row.cell(first)).starts_with(scaleKey) && !roleSpelled(row.cell(columns_.role))) {
@@ -133,6 +138,23 @@ private:
             fail(fmt::format("{} may mean one or a thousand; write 1 or 1000", excerpt(text)));
         // Through text, so that 25.4 gives exactly 0.0254.
         table_.metresPerUnit = parseNumber(fmt::format("{:.12g}", *millimetres / 1000));
+    }
+
+    /// A name, the first joint and the last.
+    void chain(const CsvRow& row, std::size_t column) {
+        const ChainRow given{std::string(row.cell(column)), std::string(row.cell(column + 1)),
+                             std::string(row.cell(column + 2))};
+        if (plainKey(given.first) == "firstjoint")
+            return;
+        if (given.first.empty() && given.name.find_first_of(",;\t") != std::string::npos)
+            fail("this row has another separator than the rest; use one throughout");
+        if (given.first.empty() != given.last.empty() || nameKey(given.name).empty())
+            fail(fmt::format("the chain {} needs a name, a first joint and a last; with no joints, it is removed",
+                             excerpt(given.name)));
+        const auto isSame = [&](const ChainRow& other) { return nameKey(other.name) == nameKey(given.name); };
+        if (std::ranges::any_of(table_.chains, isSame))
+            fail(fmt::format("the chain {} is given twice; remove one row", excerpt(given.name)));
+        table_.chains.push_back(given);
     }
 
     /// Exact role names are taken first, so that no guess displaces one.
@@ -218,10 +240,10 @@ void checkTableVersion(std::string_view text, const Reading& reading) {
     if (first.find("Understudy mapping table") == first.npos || at == first.npos)
         return;
     const std::string_view rest = first.substr(at + 8);
-    if (const auto version = parseInteger(rest.substr(0, rest.find_first_not_of("0123456789"))); version > 1)
-        throw Error(
-            {reading.file, 1},
-            fmt::format("this table is of version {}, and only version 1 is known; update Understudy", *version));
+    if (const auto version = parseInteger(rest.substr(0, rest.find_first_not_of("0123456789"))); version > 2)
+        throw Error({reading.file, 1},
+                    fmt::format("this table is of version {}, and only versions 1 and 2 are known; update Understudy",
+                                *version));
 }
 
 MappingTable parseTableRows(const std::vector<CsvRow>& rows, const Reading& reading) {

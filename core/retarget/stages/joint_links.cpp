@@ -1,6 +1,7 @@
 #include "core/retarget/stages/joint_links.h"
 
 #include "core/humanoid/body_measures.h"
+#include "core/humanoid/chains.h"
 #include "core/humanoid/checks.h"
 #include "core/humanoid/fingers.h"
 #include "core/humanoid/joint_name.h"
@@ -140,24 +141,6 @@ JointPair cutBetweenJoints(const Skeleton& source, const Skeleton& target, const
     return pair;
 }
 
-void linkByPairs(const Character& source, const Character& target, const std::vector<JointPair>& pairs,
-                 std::vector<JointLink>& links, Diagnostics& diagnostics) {
-    const auto find = [&](const Character& character, const std::string& name) {
-        const JointIndex joint = character.skeleton.findLabel(name);
-        if (joint == noJoint)
-            diagnostics.warn({character.file},
-                             fmt::format("there is no joint \"{}\", so the pair that names it is left out", name));
-        return joint;
-    };
-    for (const JointPair& given : pairs) {
-        const JointPair pair = cutBetweenJoints(source.skeleton, target.skeleton, given);
-        const JointIndex from = find(source, pair.source);
-        const JointIndex to = find(target, pair.target);
-        if (from != noJoint && to != noJoint)
-            links[to] = {.source = from, .paired = true};
-    }
-}
-
 /// Joints on the way to a role's joint are left alone, as they would move it.
 void linkByNames(const Character& source, const Character& target, const TwistStage& twist,
                  std::vector<JointLink>& links) {
@@ -199,16 +182,50 @@ bool goesByRoles(const RoleMap& roles) {
 void requireRoles(const Character& character) {
     if (goesByRoles(character.roles))
         return;
+    if (isCreature(character))
+        throw Error({character.file},
+                    fmt::format("this creature stands on {} legs, and the other rig does not. Give the "
+                                "chains that are to move alike the same names, in the Mapping dock or "
+                                "in a mapping table, or give joint pairs",
+                                legChains(character.chains).size()));
     std::string names;
     for (const Role role : missingRoles(character))
         names += fmt::format("{}{}", names.empty() ? "" : ", ", roleName(role));
     if (!names.empty())
-        throw Error({character.file}, fmt::format("no joint was found for the roles {}. If this is a humanoid, name "
-                                                  "them in a mapping table; if not, give joint pairs",
-                                                  names));
+        throw Error({character.file},
+                    fmt::format("no joint was found for the roles {}. If this is a humanoid, name "
+                                "them in a mapping table; if not, name chains there, or give joint pairs",
+                                names));
 }
 
 } // namespace
+
+JointIndex nearestMovable(const Skeleton& skeleton, JointIndex joint) {
+    const auto isPosition = [](Channel channel) { return channel <= Channel::ZPosition; };
+    for (; skeleton.parent(joint) != noJoint; joint = skeleton.parent(joint))
+        if (const auto& channels = skeleton[joint].channels;
+            !channels || std::ranges::count_if(*channels, isPosition) == 3)
+            break;
+    return joint;
+}
+
+void linkByPairs(const Character& source, const Character& target, const std::vector<JointPair>& pairs,
+                 std::vector<JointLink>& links, Diagnostics& diagnostics) {
+    const auto find = [&](const Character& character, const std::string& name) {
+        const JointIndex joint = character.skeleton.findLabel(name);
+        if (joint == noJoint)
+            diagnostics.warn({character.file},
+                             fmt::format("there is no joint \"{}\", so the pair that names it is left out", name));
+        return joint;
+    };
+    for (const JointPair& given : pairs) {
+        const JointPair pair = cutBetweenJoints(source.skeleton, target.skeleton, given);
+        const JointIndex from = find(source, pair.source);
+        const JointIndex to = find(target, pair.target);
+        if (from != noJoint && to != noJoint)
+            links[to] = {.source = from, .paired = true};
+    }
+}
 
 std::vector<JointLink> linkJoints(const Character& source, const Character& target, const TwistStage& twist,
                                   const std::vector<JointPair>& pairs, Diagnostics& diagnostics) {

@@ -21,4 +21,11 @@ struct JointLink {
 std::vector<JointLink> linkJoints(const Character& source, const Character& target, const TwistStage& twist,
                                   const std::vector<JointPair>& pairs, Diagnostics& diagnostics);
 
+/// Overrules `links` with the user's pairs, and warns of one that names no joint.
+void linkByPairs(const Character& source, const Character& target, const std::vector<JointPair>& pairs,
+                 std::vector<JointLink>& links, Diagnostics& diagnostics);
+
+/// The nearest joint at or above `joint` that the target's file lets move.
+JointIndex nearestMovable(const Skeleton& skeleton, JointIndex joint);
+
 } // namespace understudy

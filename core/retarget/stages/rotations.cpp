@@ -10,6 +10,7 @@ namespace {
 /// The same joints with the same bones, understood alike.
 bool isSameRig(const Character& a, const Character& b) {
     if (a.skeleton.size() != b.skeleton.size() || a.reference.adjusted || b.reference.adjusted ||
+        !std::ranges::equal(a.chains, b.chains, {}, &Chain::joints, &Chain::joints) ||
         !std::ranges::equal(a.roles.bindings, b.roles.bindings, {}, &RoleBinding::joint, &RoleBinding::joint))
         return false;
     const auto sameJoint = [](const Joint& one, const Joint& other) {
@@ -25,16 +26,6 @@ bool isSameRig(const Character& a, const Character& b) {
     return std::ranges::equal(a.skeleton.joints(), b.skeleton.joints(), sameJoint) &&
            std::ranges::equal(std::span(a.reference.local).subspan(first), std::span(b.reference.local).subspan(first),
                               sameTranslation);
-}
-
-/// The nearest joint at or above `joint` that the target's file lets move.
-JointIndex nearestMovable(const Skeleton& skeleton, JointIndex joint) {
-    const auto isPosition = [](Channel channel) { return channel <= Channel::ZPosition; };
-    for (; skeleton.parent(joint) != noJoint; joint = skeleton.parent(joint))
-        if (const auto& channels = skeleton[joint].channels;
-            !channels || std::ranges::count_if(*channels, isPosition) == 3)
-            break;
-    return joint;
 }
 
 float lengthOfBonesUpTo(const Character& character, JointIndex joint, JointIndex top) {
@@ -76,7 +67,10 @@ Vec3 anchorPoint(const WorldPose& pose, const std::array<JointIndex, 2>& anchor)
 RotationStage::RotationStage(const Character& source, const Clip& motion, const Character& target,
                              const RetargetSettings& settings, Diagnostics& diagnostics)
     : target_(target), twist_(target), copies_(settings.pairs.empty() && isSameRig(source, target)) {
-    if (!copies_) {
+    if (!copies_ && goByChainsOrNames(source, target)) {
+        scale_ = creature_.emplace(source, target, settings.pairs, diagnostics).scale();
+        sourceAnchor_.fill(creature_->sourceBody());
+    } else if (!copies_) {
         const std::vector<JointLink> links = linkJoints(source, target, twist_, settings.pairs, diagnostics);
         prepareDrivers(source, links);
         if (isHumanoid(source.roles) && isHumanoid(target.roles))
@@ -211,6 +205,8 @@ void RotationStage::placeBody(const WorldPose& sourceWorld, LocalPoseRef local) 
 
 void RotationStage::apply(LocalPoseView source, const WorldPose& sourceWorld, LocalPoseRef local,
                           WorldPose& world) const {
+    if (creature_)
+        return creature_->apply(source, sourceWorld, placement_, local, world);
     const Skeleton& skeleton = target_.skeleton;
     world.joints.resize(skeleton.size());
     for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "core/humanoid/body_measures.h"
-#include "core/retarget/stages/joint_links.h"
+#include "core/retarget/stages/creature_copy.h"
 
 namespace understudy {
 
 /// Turns each target joint as far from its T-pose as the source's is from its own, and scales the hips' path.
 class RotationStage {
 public:
-    /// `target` outlives the stage. Throws Error when roles are missing and no joint pairs stand in.
+    /// Both characters outlive the stage. Throws Error when roles are missing and no joint pairs stand in.
     RotationStage(const Character& source, const Clip& motion, const Character& target,
                   const RetargetSettings& settings, Diagnostics& diagnostics);
 
@@ -46,6 +46,7 @@ private:
 
     const Character& target_;
     TwistStage twist_;
+    std::optional<CreatureCopy> creature_; ///< In place of the drivers, for rigs that go by chains or names.
     std::vector<Driver> drivers_;
     std::vector<Limb> twistedLimbs_;
     std::vector<LooseEnd> looseEnds_;

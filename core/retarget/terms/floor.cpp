@@ -76,7 +76,8 @@ private:
 
     float giveOf(int segment) const {
         const int limb = actor_.body[segment].limb;
-        return limb != noLimb && actor_.body.endSegment(limb) == segment ? 0 : fleshGive * actor_.body.scale();
+        const bool isEnd = limb != noLimb && actor_.body.endSegment(limb) == segment;
+        return isEnd || actor_.body.plan().hasPaws ? 0 : fleshGive * actor_.body.scale();
     }
 
     void addRest(KeyPose& pose, const PosedFlesh& flesh, int segment, const Rest& rest) const {

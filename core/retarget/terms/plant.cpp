@@ -1,7 +1,7 @@
 #include "core/anim/frame_runs.h"
 #include "core/contact/obstacle.h"
 #include "core/math/rotation.h"
-#include "core/retarget/terms/plant_hold.h"
+#include "core/retarget/terms/paw_hold.h"
 #include "core/retarget/terms/term.h"
 
 namespace understudy {
@@ -60,6 +60,8 @@ public:
             const int end = actor_.body.endSegment(limb);
             EndState& state = states_[limb][pose.key];
             state.pivots = {posed.flesh.carried(end, pivots_[limb][0]), posed.flesh.carried(end, pivots_[limb][1])};
+            const Vec3 left = actor_.target.character.carrier(chain.end(), posed.copiedWorld).rotation * Vec3::UnitX();
+            state.heading = std::atan2(-left.z(), left.x());
             state.planted = plants_.limbs[limb][keys_.frame(pose.key)];
             if (scene_)
                 observeScene(pose, limb);
@@ -86,6 +88,8 @@ public:
                                     actor_.body.scale(), actor_.effect(Stage::FootPlants), actor_.effect(Stage::Floor)};
         parallelFor(states_.size(), 1, [&](std::size_t limb, std::size_t) {
             goals_[limb] = holdPlants(keys_, states_[limb], runs_[limb], settings);
+            if (actor_.body.plan().hasPaws)
+                holdPaw(keys_, states_[limb], runs_[limb], settings, goals_[limb]);
         });
     }
 
@@ -158,6 +162,8 @@ private:
 
     void keep(const Contact& contact) {
         const int limb = static_cast<int>(contact.limb);
+        if (limb >= std::ssize(runs_))
+            return;
         FrameRange rest = keys_.among(contact.frames);
         rest.begin = runs_[limb].empty() ? rest.begin : std::max(rest.begin, runs_[limb].back().keys.end);
         while (rest.size() > 0) {
@@ -240,7 +246,8 @@ private:
         if (share <= 0 || chain.joints.size() < 3)
             return;
         const LinkIndex link = endLink(pose, limb);
-        const Vec3 miss = rotationVector(fromRotationVector(state.levelling) * pose.linkage.turn(link).conjugate());
+        const Vec3 miss = rotationVector(rotationAbout(Vec3::UnitY(), goals_[limb][pose.key].swivel) *
+                                         fromRotationVector(state.levelling) * pose.linkage.turn(link).conjugate());
         pose.twist(link, noLink, miss, (chain.isLeg ? flatSole : flatPalm).weight(miss.norm(), 1, share));
     }
 

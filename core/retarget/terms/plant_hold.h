@@ -11,6 +11,7 @@ struct EndState {
     PlantedPivots planted{};
     float height = 0;                 ///< Of its lowest skin above the floor.
     float performerHeight = 0;        ///< The same of the performer's, on a body 175 cm tall.
+    float heading = 0;                ///< Radians about the vertical.
     Vec3 levelling = Vec3::Zero();    ///< The turn that lays it flat.
     Vec3 displacement = Vec3::Zero(); ///< How far the rest of the body asks it to stand from its goal.
 };
@@ -20,6 +21,7 @@ struct EndGoal {
     Vec3 shift = Vec3::Zero(); ///< From the copied pose.
     float support = 0;         ///< 1 while it is planted, easing to 0 around that.
     float toeShare = 0;        ///< 0 when it turns about its first pivot, and 1 about its second.
+    float swivel = 0;          ///< Radians about the vertical, from the copied pose.
 };
 
 struct PlantRun {

@@ -1,4 +1,8 @@
+#include "core/humanoid/chains.h"
+#include "core/io/bvh/bvh_writer.h"
 #include "core/io/maps/map_files.h"
+#include "tests/support/synthetic_animal.h"
+#include "tests/support/synthetic_rig.h"
 #include "tests/ui/panels/bench.h"
 #include "ui/panels/mapping/mapping_model.h"
 #include "ui/panels/mapping/mapping_panel.h"
@@ -70,6 +74,39 @@ private slots:
         QCOMPARE(bench.view.tool(), Tool::PickJoint);
         bench.view.pickJoint({bench.document.target(), knee});
         QCOMPARE(bench.target().roles[Role::LeftLowerLeg], knee);
+    }
+
+    void mapsACreatureChainToChain() {
+        const Scratch scratch;
+        Diagnostics diagnostics;
+        const Asset trot = syntheticTrot({}, 12);
+        const Asset other = withoutNames(syntheticAnimal({.legBones = 2}), 1);
+        Project project = builtinProject();
+        project.takes[0].asset = {scratch.write("trot.bvh", formatBvh(trot.skeleton, trot.clip, diagnostics))};
+        project.characters[0].asset = {
+            scratch.write("other.bvh", formatBvh(other.skeleton, Clip(restPose(other.skeleton), 1, 0.1), diagnostics))};
+        MappingBench bench(project);
+        auto* diagram = bench.find<BodyDiagram>("quadruped");
+        constexpr int leftFrontLeg = 3;
+        QTest::mouseClick(diagram, Qt::LeftButton, {}, diagram->centreOf(leftFrontLeg));
+        QCOMPARE(bench.text("chainStatus"), "Left front leg has 4 joints, found by shape.");
+        saveScreenshot(bench.dock, "mapping-quadruped");
+
+        bench.type("chainName", "feeler");
+        bench.click("pick");
+        const Skeleton skeleton = bench.source().skeleton;
+        for (const char* joint : {"Tail1", "Tail2"})
+            bench.view.pickJoint({bench.document.source(), skeleton.find(joint)});
+        QVERIFY(findChain(bench.source().chains, "feeler")->joints ==
+                std::vector({skeleton.find("Tail1"), skeleton.find("Tail2")}));
+        bench.type("chainFirst", "Tail0");
+        QCOMPARE(findChain(bench.source().chains, "feeler")->joints.size(), 3U);
+        bench.click("removeChain");
+        QVERIFY(findChain(bench.source().chains, "feeler") == nullptr);
+        bench.undo();
+        QCOMPARE(bench.steps(), 2);
+        QVERIFY(bench.project().takes[0].overrides.map->chains ==
+                std::vector<ChainRow>({{"feeler", "Tail0", "Tail2"}}));
     }
 
     void sharesTheSelection() {

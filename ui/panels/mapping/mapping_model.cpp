@@ -1,6 +1,7 @@
 #include "ui/panels/mapping/mapping_model.h"
 
 #include "core/humanoid/auto_map.h"
+#include "core/humanoid/chains.h"
 #include "ui/panels/common/panel.h"
 #include "ui/widgets/inputs.h"
 
@@ -44,6 +45,7 @@ MappingTable MappingModel::Rig::wholeTable() const {
     for (const MappingRow& row : table.rows)
         rowFor(whole, row.role) = row;
     whole.unknownRows = table.unknownRows;
+    whole.chains = chainRowsOf(take->character, table.chains);
     if (table.metresPerUnit)
         whole.metresPerUnit = table.metresPerUnit;
     return whole;
@@ -63,7 +65,8 @@ void MappingModel::sync() {
             Diagnostics reportedOnLoading;
             next.roles = next.take->character.roles;
             applyTable(next.table, next.skeleton(), next.roles, {}, reportedOnLoading);
-            next.problems = checkMapping(next.skeleton(), next.roles);
+            if (!isCreature(next.take->character))
+                next.problems = checkMapping(next.skeleton(), next.roles);
         }
         rigs_[kind] = std::move(next);
         emit dataChanged(cell(Role::Hips, kind), cell(allOf<Role>().back(), kind));

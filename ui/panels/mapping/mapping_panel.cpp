@@ -1,7 +1,9 @@
 #include "ui/panels/mapping/mapping_panel.h"
 
 #include "core/humanoid/auto_map.h"
+#include "core/humanoid/chains.h"
 #include "core/io/maps/map_files.h"
+#include "ui/panels/mapping/chain_editor.h"
 #include "ui/panels/mapping/map_offer.h"
 #include "ui/panels/mapping/matrix_dialog.h"
 #include "ui/panels/mapping/role_diagram.h"
@@ -27,17 +29,22 @@ MappingPanel::MappingPanel(Document& document, ViewState& view, QWidget* parent)
     : Panel(document, view, parent), model_(new MappingModel(document, this)), offer_(new MapOffer(document, *model_)),
       sides_(described(new ChoiceBar(bodyNames()), "sides",
                        tr("The skeleton that the diagram shows and the buttons change"))),
+      modes_(described(new ChoiceBar({tr("Roles"), tr("Chains")}), "modes",
+                       tr("A humanoid is mapped by roles, and a creature by chains"))),
+      chains_(new ChainEditor(document, view, *model_)),
       diagram_(described(new BodyDiagram, "diagram",
                          tr("Click a joint to choose its role. Green is found, amber is a guess, a red cross is a "
                             "fault, and hollow is unused."))),
       table_(new QTableView), status_(makeLabel()) {
     pick_ = makeToolButton(Tool::PickJoint, "pick", tr("Pick joint"),
-                           tr("Give the chosen role to the joint that you click in the viewport"));
+                           tr("Give the chosen role or chain to the joints that you click in the viewport"));
     status_->setObjectName("status");
     status_->setMinimumHeight(2 * fontMetrics().lineSpacing());
     status_->setAlignment(Qt::AlignTop);
     column()->addWidget(offer_);
     column()->addLayout(makeRow({sides_, pick_}));
+    column()->addWidget(modes_);
+    column()->addWidget(chains_, 1);
     column()->addWidget(diagram_);
     column()->addWidget(table_, 1);
     column()->addWidget(status_);
@@ -47,8 +54,13 @@ MappingPanel::MappingPanel(Document& document, ViewState& view, QWidget* parent)
     buildPairs();
 
     connect(sides_, &ChoiceBar::chosen, this, [this] {
-        if (const auto role = currentRole())
+        if (const auto role = currentRole(); role && !showsChains())
             choose(*role, side());
+        refresh();
+    });
+    connect(modes_, &ChoiceBar::chosen, this, &MappingPanel::refresh);
+    connect(chains_, &ChainEditor::sideChosen, this, [this](ItemKind kind) {
+        sides_->setCurrent(static_cast<int>(kind));
         refresh();
     });
     connect(diagram_, &BodyDiagram::clicked, this, [this](int id) { choose(static_cast<Role>(id), side()); });
@@ -96,14 +108,18 @@ QLayout* MappingPanel::buildActions() {
     files->menu()->addAction(tr("Import…"), this, &MappingPanel::importTable);
     files->menu()->addAction(tr("Export…"), this, &MappingPanel::exportTable);
     const auto autoMapAgain = [this] {
-        model_->changeTable(tr("Auto-map"), side(), [](MappingTable& table) { table.rows.clear(); });
+        model_->changeTable(tr("Auto-map"), side(), [](MappingTable& table) {
+            table.rows.clear();
+            table.chains.clear();
+        });
     };
-    return makeRow({makeButton("autoMap", tr("Auto-map"),
-                               tr("Drop your corrections, and find every role from names and shape"), autoMapAgain),
-                    mirrors,
-                    makeButton("clear", tr("Clear"), tr("Take the joint from every role, to start from nothing"),
-                               [this] { clear(); }),
-                    files});
+    return makeRow(
+        {makeButton("autoMap", tr("Auto-map"),
+                    tr("Drop your corrections, and find every role and chain from names and shape"), autoMapAgain),
+         mirrors,
+         makeButton("clear", tr("Clear"), tr("Take the joint from every role, to start from nothing"),
+                    [this] { clear(); }),
+         files});
 }
 
 void MappingPanel::buildConversion() {
@@ -126,7 +142,7 @@ void MappingPanel::buildConversion() {
 
 void MappingPanel::buildPairs() {
     QVBoxLayout* section = addSection("pairsSection", tr("Extra joint pairs"), false);
-    section->addWidget(makeHint(tr("For tails, props and creatures: the target's joint follows the source's.")));
+    section->addWidget(makeHint(tr("For props and single joints: the target's joint follows the source's.")));
     QFormLayout* form = makeForm();
     for (const ItemKind kind : allOf<ItemKind>()) {
         const QString body = bodyNames()[static_cast<int>(kind)];
@@ -176,9 +192,28 @@ void MappingPanel::refresh() {
     setEmpty(hasRig ? QString() : tr("Open a take or a character to see which of its joints plays each role."));
     if (!hasRig)
         return;
+    refreshMode();
     refreshDiagram();
     refreshDetails();
     refreshPairs();
+}
+
+bool MappingPanel::showsChains() const {
+    return modes_->current() == 1;
+}
+
+void MappingPanel::refreshMode() {
+    const bool hasCreature = std::ranges::any_of(allOf<ItemKind>(), [this](ItemKind kind) {
+        return model_->rig(kind).take && isCreature(model_->rig(kind).take->character);
+    });
+    if (std::exchange(hadCreature_, hasCreature) != hasCreature)
+        modes_->setCurrent(hasCreature ? 1 : 0);
+    for (QWidget* ofRoles : std::initializer_list<QWidget*>{diagram_, table_, status_, findChild<QWidget*>("mirror"),
+                                                            findChild<QWidget*>("clear")})
+        ofRoles->setVisible(!showsChains());
+    chains_->setVisible(showsChains());
+    if (showsChains())
+        chains_->refresh(side());
 }
 
 void MappingPanel::refreshDiagram() {
@@ -235,7 +270,7 @@ void MappingPanel::followSelection() {
     if (selection.item != activeItem(document(), kind) || !model_->rig(kind).take)
         return;
     const QScopedValueRollback following(following_, true);
-    if (const auto role = view().selectedRole()) {
+    if (const auto role = view().selectedRole(); role && !showsChains()) {
         if (role != currentRole() || kind != side())
             choose(*role, kind);
     } else if (selection.joint != noJoint) {
@@ -252,11 +287,13 @@ void MappingPanel::choose(Role role, ItemKind kind) {
 void MappingPanel::assignPicked(JointRef joint) {
     const std::optional<Role> role = currentRole();
     const JointIndex loaded = document().loadedJoint(joint);
-    if (!role) {
+    if (!role && !showsChains()) {
         document().showStatus(tr("Choose a role in the Mapping dock first, then click its joint."));
     } else if (joint.item != activeItem(document(), joint.item.kind) || loaded == noJoint) {
         document().showStatus(tr("Click a joint that is in the file of the active take or character."));
-    } else {
+    } else if (showsChains()) {
+        chains_->pick(joint.item.kind, loaded);
+    } else if (role) {
         choose(*role, joint.item.kind);
         model_->assign(*role, joint.item.kind, loaded);
     }
@@ -288,9 +325,13 @@ void MappingPanel::importTable() {
             const MappingModel::Rig& rig = model_->rig(side());
             if (!rig.take)
                 return;
-            const auto fitting = std::ranges::count_if(
-                imported.rows, [&](const MappingRow& row) { return rig.skeleton().find(row.joint) != noJoint; });
-            if (fitting == 0 && !imported.rows.empty())
+            const auto fitting =
+                std::ranges::count_if(
+                    imported.rows, [&](const MappingRow& row) { return rig.skeleton().find(row.joint) != noJoint; }) +
+                std::ranges::count_if(imported.chains, [&](const ChainRow& row) {
+                    return rig.skeleton().findLabel(row.first) != noJoint;
+                });
+            if (fitting == 0 && !(imported.rows.empty() && imported.chains.empty()))
                 throw Error({file}, "none of its joints is in this skeleton; choose Source or Target before importing");
             model_->changeTable(title, side(), [&](MappingTable& table) { table = imported; });
             const std::vector<std::string> warnings = diagnostics.warnings();

@@ -9,12 +9,13 @@ class QListWidget;
 namespace understudy::ui {
 
 class BodyDiagram;
+class ChainEditor;
 class ChoiceBar;
 class MapOffer;
 class MappingModel;
 class SearchCombo;
 
-/// Which joint plays each role, in the source and in the target.
+/// Which joint plays each role, or which joints make each chain, in the source and in the target.
 class MappingPanel : public Panel {
     Q_OBJECT
 
@@ -28,12 +29,14 @@ private:
     void buildPairs();
 
     void refresh() final;
+    void refreshMode();
     void refreshDiagram();
     void refreshDetails();
     void refreshPairs();
     void followSelection();
 
     ItemKind side() const;
+    bool showsChains() const;
     std::optional<Role> currentRole() const;
     void choose(Role role, ItemKind kind);
     void assignPicked(JointRef joint);
@@ -47,6 +50,8 @@ private:
     MappingModel* model_;
     MapOffer* offer_;
     ChoiceBar* sides_;
+    ChoiceBar* modes_;
+    ChainEditor* chains_;
     BodyDiagram* diagram_;
     QTableView* table_;
     QLabel* status_;
@@ -58,7 +63,8 @@ private:
     EnumArray<ItemKind, SearchCombo*> pairJoints_;
     QPushButton* addPair_ = nullptr;
     QPushButton* removePair_ = nullptr;
-    bool following_ = false; ///< The table is being moved to the selection, and must not select in turn.
+    bool hadCreature_ = false; ///< When that changes, so does the mode.
+    bool following_ = false;   ///< The table is being moved to the selection, and must not select in turn.
 };
 
 } // namespace understudy::ui

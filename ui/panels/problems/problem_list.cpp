@@ -75,7 +75,7 @@ private:
     }
 
     void addChecks(ItemId id, const Character& character) {
-        for (const MappingProblem& fault : checkMapping(character.skeleton, character.roles))
+        for (const MappingProblem& fault : checkMapping(character))
             problems_.push_back({ProblemKind::Warning, shortText(id, {}, fault.message), Remedy::Mapping, id,
                                  fault.role, shownJoints(id, fault.joints)});
         if (!missingRoles(character).empty())

@@ -39,6 +39,17 @@ private slots:
         QVERIFY(formatMappingTable(table) == table_);
     }
 
+    void readsAndWritesChains() {
+        const std::string text = test::bytesOf(test::fixture("maps/table_v2.csv"));
+        const std::vector<ChainRow> chains{{"spine", "Spine0", "Spine3"}, {"left wing", "Wing,L", "WingTip"}, {"tail"}};
+        QVERIFY(parse(text).chains == chains);
+        QVERIFY(formatMappingTable(parse(text)) == text);
+        QVERIFY(parse("\xEF\xBB\xBF" + replaced(text, "\n", ",,\r\n")).chains == chains);
+        QVERIFY(parse(text.substr(text.find("CHAINS"))).chains == chains);
+        VERIFY_CONTAINS(refusal(text + "Spine,A,B\n"), "map:11: the chain 'Spine' is given twice");
+        VERIFY_CONTAINS(refusal(text + "neck,A\n"), "map:11: the chain 'neck' needs");
+    }
+
     void readsTheTableAsSpreadsheetsSaveIt() {
         const std::string matrix = "0 -1 0 0 1 0 0 0 0 0 1 0 0 0 0 1";
         for (const std::string& text :
@@ -98,7 +109,7 @@ private slots:
     }
 
     void namesTheLineAndTheCause() {
-        VERIFY_CONTAINS(refusal(replaced(table_, "version 1", "version 2")), "version 2");
+        VERIFY_CONTAINS(refusal(replaced(table_, "version 1", "version 3")), "version 3");
         VERIFY_CONTAINS(refusal(replaced(table_, "25.4", "-3")), "map:3: expected a positive number");
         VERIFY_CONTAINS(refusal(replaced(table_, "25.4", "\"1,000\"")), "map:3: '1,000' may mean");
         VERIFY_CONTAINS(refusal(replaced(table_, " 0 0 0 1\n", "\n")), "map:7: expected 16 numbers");
