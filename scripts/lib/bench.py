@@ -29,9 +29,9 @@ class Cost:
     megabytes: float
 
 
-def repeat_take(frames: int, file: Path) -> Path:
+def repeat_take(frames: int, file: Path, take: Path = TAKE) -> Path:
     """The take's rows, over and over, byte for byte."""
-    lines = TAKE.read_bytes().splitlines(keepends=True)
+    lines = take.read_bytes().splitlines(keepends=True)
     count_line = next(i for i, line in enumerate(lines) if line.startswith(b"Frames:"))
     lines[count_line] = b"Frames: %d\n" % frames
     rows = [line for line in lines[count_line + 2:] if line.strip()]
@@ -127,6 +127,19 @@ def position_rows(build: Path, target: str, rounds: int, scratch: Path) -> list[
             for name, fit in cost.items()]
 
 
+def pair_rows(build: Path, target: str, rounds: int, scratch: Path) -> list[bool]:
+    cli, output = build / "bin/understudy-cli", scratch / "out.bvh"
+    takes = [scratch / f"person{person}.bvh" for person in (1, 2)]
+    for person, take in enumerate(takes, 1):
+        run_once([cli, "convert", f"handshake#{person}", "-o", take])
+        repeat_take(FRAMES // 10, take, take)
+    alone: Command = [cli, "retarget", takes[0], target, "-o", output]
+    cost = measure({"one": alone, "two": [*alone, "--with", takes[1], target, scratch / "partner.bvh"]}, rounds, output)
+    ratio = cost["two"].seconds / cost["one"].seconds
+    return [row("one performer", cost["one"], f"{FRAMES // 10:,} frames of handshakes"),
+            row("two together", cost["two"], f"{ratio:.2f} times as long", "3", ratio <= 3)]
+
+
 def signing_row(build: Path, rounds: int, scratch: Path) -> bool:
     folder, output = DATA / "signing", scratch / "out.bvh"
     if not folder.is_dir():
@@ -187,6 +200,7 @@ def main() -> int:
         results = long_take_rows(options.build, options.target, options.rounds, options.million, scratch)
         results += fbx_rows(options.build, options.rounds, scratch)
         results += position_rows(options.build, options.target, options.rounds, scratch)
+        results += pair_rows(options.build, options.target, options.rounds, scratch)
         results.append(signing_row(options.build, options.rounds, scratch))
         results += set_rows(options.build, options.target, options.rounds, scratch)
         results += crowd_rows(options.build, options.rounds, scratch)

@@ -41,6 +41,9 @@ class DocsTest(CliTest):
     def test_paths(self):
         self.run_page("paths.md")
 
+    def test_together(self):
+        self.run_page("together.md")
+
     def test_numpy(self):
         self.run_page("numpy.md")
 

@@ -40,8 +40,10 @@ class TogetherTest(CliTest):
 
     def test_order_and_threads_change_no_byte(self):
         self.split_handshake()
-        self.cli("retarget", "a.bvh", "tall", "-o", "tall1.bvh", "--with", "b.bvh", "short", "short1.bvh", "--threads", 1)
-        self.cli("retarget", "b.bvh", "short", "-o", "short2.bvh", "--with", "a.bvh", "tall", "tall2.bvh", "--threads", 4)
+        self.cli("retarget", "a.bvh", "tall", "-o", "tall1.bvh", "--with", "b.bvh", "short", "short1.bvh",
+                 "--threads", 1)
+        self.cli("retarget", "b.bvh", "short", "-o", "short2.bvh", "--with", "a.bvh", "tall", "tall2.bvh",
+                 "--threads", 4)
         self.assert_same_bytes("tall1.bvh", "tall2.bvh")
         self.assert_same_bytes("short1.bvh", "short2.bvh")
 
@@ -88,7 +90,8 @@ class TogetherTest(CliTest):
         self.cli("retarget", "carry", "tall", "-o", "x.bvh", "--prop", "box", "box", "wanted.csv", *COPY)
         self.cli("convert", "carry", "-o", "carry.bvh", "--up", "z", "--units", "m")
         self.cli("convert", "box", "-o", "box.bvh", "--up", "z", "--units", "m")
-        done = self.cli("retarget", "carry.bvh", "tall", "-o", "x.bvh", "--prop", "box.bvh", "box.obj", "got.csv", *COPY)
+        done = self.cli("retarget", "carry.bvh", "tall", "-o", "x.bvh", "--prop", "box.bvh", "box.obj", "got.csv",
+                        *COPY)
         self.assertIn("mesh: 0.38 m long", done.stderr)
         np.testing.assert_allclose(joints_in("got.csv"), joints_in("wanted.csv"), atol=0.5)
 
