@@ -134,8 +134,9 @@ private:
                                   .motionFile = prepared.source->take->character.file};
         if (solved && solved->value) {
             result.driving = parts_[i].driving;
-            result.retargeted = {solved->value, &solved->value->actors[i]};
-            Take take{parts_[i].target->take->character, result.retargeted->clip};
+            if (begun_.players[i].target)
+                result.retargeted = {solved->value, &solved->value->actors[i]};
+            Take take{parts_[i].target->take->character, solved->value->actors[i].clip};
             take.character.floor = floorOfResults(world);
             finishResult(result, std::move(take), recipes_[i].edits, context, true);
             take = usedUp(std::move(result.take));

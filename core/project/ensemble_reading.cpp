@@ -104,8 +104,10 @@ private:
     LoadedPtr bare(std::size_t i) const { return pipeline_.load(items_[i], {Purpose::Retarget, false}); }
     FileSpace space(std::size_t i) const { return bare(i)->take->character.skeleton.space(); }
     float floor(std::size_t i) const { return bare(i)->take->character.floor; }
-    /// Only a BVH says nothing of its space.
-    bool isGuessed(std::size_t i) const { return bare(i)->take->character.skeleton[0].channels.has_value(); }
+    /// A BVH and bare positions say nothing of their space.
+    bool isGuessed(std::size_t i) const {
+        return bare(i)->positionsAlone || bare(i)->take->character.skeleton[0].channels;
+    }
     void note(std::size_t i, std::string text) { reading_.diagnostics.note({items_[i].asset.file}, std::move(text)); }
 
     const Pipeline& pipeline_;

@@ -7,10 +7,10 @@
 namespace understudy {
 
 int choosePerson(Asset& asset, int person, Purpose purpose, Diagnostics& diagnostics) {
-    if (person == 0 && purpose == Purpose::Keep)
-        return 1;
     const std::vector<JointIndex> people = peopleIn(asset);
     const int count = std::max(static_cast<int>(people.size()), 1);
+    if (person == 0 && purpose == Purpose::Keep)
+        return count;
     if (person > count)
         throw Error({asset.file}, fmt::format("there is no person {} in it: it holds {}", person, count));
     if (count > 1 && person == 0)

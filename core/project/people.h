@@ -5,7 +5,7 @@
 namespace understudy {
 
 /// Leaves of a file of several people the one that `person` counts to, from 1. With 0, a take that is to be retargeted
-/// is left with the first, and any other with all. Returns how many there were, where it looked, and otherwise 1.
+/// is left with the first, and any other with all. Returns how many there were.
 /// Throws Error when there is no such person.
 int choosePerson(Asset& asset, int person, Purpose purpose, Diagnostics& diagnostics);
 

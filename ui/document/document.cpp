@@ -194,6 +194,10 @@ std::shared_ptr<const Analysis> Document::analysis() const {
     return state_->preview.analysis();
 }
 
+std::shared_ptr<const Ensemble> Document::ensemble() const {
+    return contains(source()) ? state_->preview.values()[ItemKind::Take][source().index].ensemble : nullptr;
+}
+
 std::shared_ptr<const ClipSummary> Document::summary(int clip) const {
     const std::vector<SummaryPtr>& summaries = state_->preview.summaries();
     return clip >= 0 && clip < std::ssize(summaries) ? summaries[clip] : nullptr;

@@ -1,5 +1,8 @@
 #include "ui/document/preview.h"
 
+#include "core/project/ensemble.h"
+#include "ui/document/cast_changes.h"
+
 namespace understudy::ui {
 namespace {
 
@@ -57,7 +60,12 @@ public:
 
     void operator()(const JobContext& job) {
         load(job);
-        solve(job);
+        for (ItemValues& take : values_[ItemKind::Take])
+            take.ensemble = nullptr;
+        if (together())
+            solveEnsemble(job.progress().part(0.3F, 0.7F));
+        else
+            solve(job);
         if (!audition_.empty())
             audition();
         pipeline_.dropOldPreviews();
@@ -86,10 +94,14 @@ private:
         job.deliver([preview = preview_, values = values_] { preview->show(values); });
     }
 
+    bool together() const { return project_.take() != nullptr && isEnsemble(project_.clip()); }
+
     /// A take is read when it is on show or is the clip's, so that a library of takes costs no more than one.
     LoadedPtr loadItem(ItemId id, const Progress& progress) const {
         const ClipRecipe& clip = project_.clip();
         const SceneItem& item = itemsOf(project_, id.kind)[id.index];
+        if (id.kind == ItemKind::Take && together() && performerWith(clip, id) != noItem)
+            return values_[id.kind][id.index].loaded; // It is read with the others of its world.
         if (id == ItemId{ItemKind::Take, clip.lead().take})
             return pipeline_.load(sourceOf(project_, clip), {purposeOf(project_, clip)}, progress);
         return id.kind == ItemKind::Take && !item.visible ? nullptr : pipeline_.load(item, {}, progress);
@@ -158,6 +170,31 @@ private:
         const ClipRecipe inStep{.sourceEdits = clip.sourceEdits, .edits = timeEdits(clip.edits)};
         if (!inStep.sourceEdits.empty() || !inStep.edits.empty())
             ofSource = pipeline_.result(source_, nullptr, inStep, progress.part(1, 1));
+    }
+
+    /// Only the clip's own figures have results.
+    void solveEnsemble(const Progress& progress) {
+        const ClipRecipe& clip = project_.clip();
+        const EnsemblePtr ensemble = pipeline_.ensemble(project_, clip, progress);
+        for (std::vector<ItemValues>& items : values_)
+            for (ItemValues& item : items)
+                item.result = nullptr;
+        for (int i = 0; i < std::ssize(clip.performers); ++i) {
+            const Player& player = ensemble->players[i];
+            ItemValues& take = values_[ItemKind::Take][clip.performers[i].take];
+            take.loaded = player.loaded;
+            take.result = player.result;
+            if (!player.target || !player.result)
+                continue;
+            values_[ItemKind::Character][clip.performers[i].character].result = player.result;
+            take.result = pipeline_.result(player.result->source, nullptr,
+                                           {.edits = timeEdits(recipeOfPerformer(clip, i).edits)}, progress.part(1, 1));
+        }
+        values_[ItemKind::Take][clip.lead().take].ensemble = ensemble;
+        const Player& lead = ensemble->players.front();
+        source_ = lead.loaded;
+        target_ = lead.target;
+        output_ = lead.result;
     }
 
     void audition() {

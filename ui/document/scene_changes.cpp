@@ -1,6 +1,8 @@
 #include "ui/document/scene_changes.h"
 
 #include "core/io/formats/formats.h"
+#include "core/project/ensemble.h"
+#include "ui/document/cast_changes.h"
 
 #include <fmt/format.h>
 
@@ -15,7 +17,9 @@ std::vector<SceneItem>& listOf(Project& project, ItemKind kind) {
 }
 
 bool usesTake(const ClipRecipe& clip, int take) {
-    return clip.lead().take == take || std::ranges::count(clip.lead().parts, take, &PartTake::take) > 0;
+    return std::ranges::any_of(clip.performers, [&](const Casting& performer) {
+        return performer.take == take || std::ranges::count(performer.parts, take, &PartTake::take) > 0;
+    });
 }
 
 /// A project always has a clip, which keeps the character and the settings for the next take.
@@ -51,17 +55,21 @@ void showActiveTake(Project& project) {
 
 void removeTake(Project& project, int take) {
     const bool wasActive = project.clip().lead().take == take;
-    for (int clip = static_cast<int>(project.clips.size()) - 1; clip >= 0; --clip)
-        if (project.clips[clip].lead().take == take)
+    for (int clip = static_cast<int>(project.clips.size()) - 1; clip >= 0; --clip) {
+        const int performer = performerWith(project.clips[clip], {ItemKind::Take, take});
+        if (performer != noItem && project.clips[clip].performers.size() > 1)
+            removePerformer(project.clips[clip], performer);
+        else if (performer != noItem)
             eraseClip(project, clip);
-    project.takes.erase(project.takes.begin() + take);
-    for (ClipRecipe& clip : project.clips) {
-        Casting& lead = clip.lead();
-        lead.take -= lead.take > take ? 1 : 0;
-        std::erase_if(lead.parts, [&](const PartTake& part) { return part.take == take; });
-        for (PartTake& part : lead.parts)
-            part.take -= part.take > take ? 1 : 0;
     }
+    project.takes.erase(project.takes.begin() + take);
+    for (ClipRecipe& clip : project.clips)
+        for (Casting& performer : clip.performers) {
+            performer.take -= performer.take > take ? 1 : 0;
+            std::erase_if(performer.parts, [&](const PartTake& part) { return part.take == take; });
+            for (PartTake& part : performer.parts)
+                part.take -= part.take > take ? 1 : 0;
+        }
     if (wasActive)
         showActiveTake(project);
 }
@@ -81,8 +89,14 @@ void recast(Project& project, const std::function<void()>& change) {
 void removeCharacter(Project& project, int character) {
     project.characters.erase(project.characters.begin() + character);
     for (ClipRecipe& clip : project.clips) {
-        int& own = clip.lead().character;
-        own = own == character ? static_cast<int>(project.characters.size()) - 1 : own - (own > character ? 1 : 0);
+        const int bereft = performerWith(clip, {ItemKind::Character, character});
+        for (Casting& performer : clip.performers)
+            performer.character = performer.character == character
+                                      ? noItem
+                                      : performer.character - (performer.character > character ? 1 : 0);
+        const ItemId last{ItemKind::Character, static_cast<int>(project.characters.size()) - 1};
+        if (bereft != noItem && performerWith(clip, last) == noItem)
+            castItem(clip, bereft, last);
     }
 }
 
@@ -94,7 +108,13 @@ ItemId addItem(Project& project, ItemKind kind, SceneItem item) {
     if (kind == ItemKind::Take && project.takes.size() > mostTakesOnShow)
         for (SceneItem& take : project.takes)
             take.visible = false;
-    activate(project, id);
+    // A new character goes to a partner who waits for one, before it takes the lead's place.
+    std::vector<Casting>& cast = project.clip().performers;
+    const auto waiting = std::ranges::find(cast, noItem, &Casting::character);
+    if (kind == ItemKind::Character && waiting != cast.begin() && waiting != cast.end())
+        waiting->character = id.index;
+    else
+        activate(project, id);
     return id;
 }
 
@@ -106,10 +126,13 @@ void removeItem(Project& project, ItemId id) {
 }
 
 void activate(Project& project, ItemId id) {
-    if (id.kind == ItemKind::Character) {
+    if (const int performer = performerWith(project.clip(), id); performer > 0) {
+        if (canChangeLead(project.clip()))
+            makeLead(project.clip(), performer);
+    } else if (id.kind == ItemKind::Character) {
         recast(project, [&] {
             for (ClipRecipe& clip : project.clips)
-                clip.lead().character = id.index;
+                castItem(clip, 0, id);
         });
     } else if (project.clip().lead().take != id.index) {
         const auto first =
@@ -177,6 +200,8 @@ void activateClip(Project& project, int clip) {
         showActiveTake(project);
     else if (project.take() && !project.take()->visible) // Takes that are side by side stay so.
         std::swap(project.takes[before].visible, project.takes[project.clip().lead().take].visible);
+    for (const Casting& partner : std::span(project.clip().performers).subspan(1))
+        project.takes[partner.take].visible = project.take()->visible;
 }
 
 void duplicateClip(Project& project, int clip) {
@@ -188,13 +213,15 @@ void duplicateClip(Project& project, int clip) {
 }
 
 void removeClip(Project& project, int clip) {
-    const int take = project.clips.at(clip).lead().take;
+    std::vector<Casting> cast = project.clips.at(clip).performers;
+    std::ranges::sort(cast, std::greater(), &Casting::take); // Removing one moves those after it.
     if (clip == project.activeClip && project.clips.size() > 1)
         activateClip(project, clip + 1 < std::ssize(project.clips) ? clip + 1 : clip - 1);
     eraseClip(project, clip);
-    if (take != noItem &&
-        std::ranges::none_of(project.clips, [&](const ClipRecipe& one) { return usesTake(one, take); }))
-        removeTake(project, take);
+    for (const Casting& performer : cast)
+        if (performer.take != noItem &&
+            std::ranges::none_of(project.clips, [&](const ClipRecipe& one) { return usesTake(one, performer.take); }))
+            removeTake(project, performer.take);
 }
 
 void moveClip(Project& project, int from, int to) {

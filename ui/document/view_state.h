@@ -55,6 +55,7 @@ enum class Overlay : std::uint8_t {
     Skeletons, ///< Through a see-through mesh. A figure with no mesh on show always has its skeleton.
     Floor,
     Shadows,
+    Holds, ///< Contacts with other characters and with props.
     JointAxes,
     JointNames,
     Trails,
@@ -73,7 +74,7 @@ struct DisplayOptions {
     BoneStyle style = BoneStyle::Capsules;
     Arrangement arrangement = Arrangement::SideBySide;
     Follow follow = Follow::Figures;
-    EnumArray<Overlay, bool> overlays{{true, false, true, true}};
+    EnumArray<Overlay, bool> overlays{{true, false, true, true, true}};
 
     bool operator==(const DisplayOptions&) const = default;
 };

@@ -1,5 +1,6 @@
 #include "ui/shell/docks.h"
 
+#include "ui/panels/cast/cast_panel.h"
 #include "ui/panels/clips/clips_panel.h"
 #include "ui/panels/contacts/contacts_panel.h"
 #include "ui/panels/edits/edits_panel.h"
@@ -20,11 +21,12 @@
 namespace understudy::ui {
 namespace {
 
-constexpr int layoutVersion = 2;
+constexpr int layoutVersion = 3;
 constexpr auto geometryKey = "window/geometry";
 constexpr auto layoutKey = "window/layout";
 
-constexpr EnumArray<Remedy, Dock> remedyDocks{{Dock::Scene, Dock::Mapping, Dock::TPose, Dock::Contacts, Dock::Edits}};
+constexpr EnumArray<Remedy, Dock> remedyDocks{
+    {Dock::Scene, Dock::Mapping, Dock::TPose, Dock::Contacts, Dock::Edits, Dock::Cast}};
 
 } // namespace
 
@@ -42,6 +44,7 @@ Docks::Docks(QMainWindow& window, Document& document, ViewState& view)
     add(Dock::Export, "exportDock", tr("Export"), exportPanel_);
     add(Dock::Timeline, "timelineDock", tr("Timeline"), new TimelinePanel(document, view));
     add(Dock::Clips, "clipsDock", tr("Clips"), clipsPanel_);
+    add(Dock::Cast, "castDock", tr("Cast"), new CastPanel(document, view));
 
     // The list comes to the front when the project becomes a set.
     connect(&document, &Document::projectChanged, this, [this, &document, wasSet = false]() mutable {
@@ -80,6 +83,7 @@ void Docks::arrangeByDefault() {
     window_.addDockWidget(Qt::LeftDockWidgetArea, docks_[Dock::Scene]);
     window_.addDockWidget(Qt::LeftDockWidgetArea, docks_[Dock::Problems], Qt::Vertical);
     window_.tabifyDockWidget(docks_[Dock::Scene], docks_[Dock::Clips]);
+    window_.tabifyDockWidget(docks_[Dock::Scene], docks_[Dock::Cast]);
     window_.addDockWidget(Qt::BottomDockWidgetArea, docks_[Dock::Timeline]);
     window_.addDockWidget(Qt::RightDockWidgetArea, docks_[Dock::Mapping]);
     for (const Dock dock : {Dock::TPose, Dock::Surface, Dock::Contacts, Dock::Edits, Dock::Export})
@@ -114,12 +118,13 @@ void Docks::recall() {
 void Docks::fillMenu(QMenu& menu) {
     for (const Dock dock : allOf<Dock>()) {
         const QString title = docks_[dock]->windowTitle();
+        const int number = static_cast<int>(dock) + 1;
         addCommand(menu,
                    {docks_[dock]->objectName() + "Action",
                     title,
                     tr("Show the %1 dock").arg(title),
                     {},
-                    QKeySequence(QString("Ctrl+%1").arg((static_cast<int>(dock) + 1) % 10))},
+                    number <= 10 ? QKeySequence(QString("Ctrl+%1").arg(number % 10)) : QKeySequence()},
                    [this, dock] { reveal(dock); });
     }
     menu.addSeparator();

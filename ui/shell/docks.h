@@ -26,6 +26,7 @@ enum class Dock : std::uint8_t {
     Export,
     Timeline,
     Clips,
+    Cast,
     Count
 };
 

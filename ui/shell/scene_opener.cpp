@@ -4,6 +4,7 @@
 #include "core/edit/figure.h"
 #include "core/project/load.h"
 #include "core/project/pipeline.h"
+#include "ui/document/cast_changes.h"
 #include "ui/document/document.h"
 #include "ui/document/scene_changes.h"
 #include "ui/document/view_state.h"
@@ -139,6 +140,8 @@ bool SceneOpener::addOne(Project& project, const AssetRef& asset, std::optional<
     if (first && document_.file().empty() && holdsOnlySample(project, as))
         removeItem(project, {as, 0});
     added_.push_back(addItem(project, as, {.asset = asset}));
+    if (as == ItemKind::Take)
+        addBuiltinCompany(project);
     return true;
 }
 
@@ -159,7 +162,12 @@ void SceneOpener::review() {
         else if (id == document_.source())
             offerOtherAnimations(id);
     }
+    const bool takeIsNew = std::ranges::count(added_, document_.source()) > 0;
+    const auto take = document_.loaded(document_.source());
     reportFailures();
+    if (takeIsNew && take && take->people > 1 && document_.project().take()->asset.person == 0)
+        document_.change(tr("Split into %1 performers").arg(take->people),
+                         [&](Project& project) { castEveryone(project, take->people); });
 }
 
 bool SceneOpener::recastStillSkeletons() {

@@ -5,6 +5,7 @@
 #include "ui/document/text.h"
 #include "ui/viewport/draw_figure.h"
 #include "ui/viewport/draw_routes.h"
+#include "ui/viewport/ensemble_view.h"
 
 namespace understudy::ui {
 namespace {
@@ -162,6 +163,7 @@ Scene drawStage(const Stage& stage, const Camera& camera, const Theme& theme) {
         if (figure.inReferencePose)
             drawCaption(scene, stage, figure);
     }
+    drawEnsemble(scene, stage);
     return scene;
 }
 

@@ -1,6 +1,7 @@
 #include "ui/viewport/stage.h"
 
 #include "core/project/crowd.h"
+#include "ui/viewport/ensemble_view.h"
 
 namespace understudy::ui {
 namespace {
@@ -105,23 +106,28 @@ Vec3 Stage::routeShift() const {
 }
 
 void Stage::gather(bool keepPlaces) {
+    objects_.clear();
     if (view_.crowd()) {
         gatherCrowd();
         return;
     }
     crowd_.clear();
     route_.follow(document_.project().clip().edits);
+    const bool together = document_.ensemble() && view_.tool() != Tool::ReferencePose && document_.auditioned().empty();
+    const bool sideBySide = view_.display().arrangement == Arrangement::SideBySide;
     std::vector<Figure> figures;
     for (const ItemId id : document_.items()) {
         std::optional<Figure> figure = makeFigure(id);
         if (!figure)
             continue;
-        if (const Figure* before = find(id); keepPlaces && before != nullptr)
+        if (const Figure* before = find(id); keepPlaces && !together && before != nullptr)
             figure->offset = before->offset;
-        else if (!figures.empty() && view_.display().arrangement == Arrangement::SideBySide)
+        else if (!figures.empty() && sideBySide && !together)
             standBeside(*figure, figures.back(), row_);
         figures.push_back(std::move(*figure));
     }
+    if (together)
+        objects_ = arrangeEnsemble(document_, figures, sideBySide ? std::optional(row_) : std::nullopt);
     figures_ = std::move(figures);
 }
 

@@ -7,6 +7,12 @@
 
 namespace understudy::ui {
 
+/// A prop or a scene: a mesh on one joint.
+struct StageObject {
+    std::shared_ptr<const Take> take;
+    Vec3 offset = Vec3::Zero();
+};
+
 /// The figures on show, and where each stands.
 class Stage {
 public:
@@ -27,6 +33,7 @@ public:
     const RouteView& route() const { return route_; }
     /// From the route's world to the stage, over the floor.
     Vec3 routeShift() const;
+    const std::vector<StageObject>& objects() const { return objects_; }
     /// Null when it is not on show.
     const Figure* find(ItemId id) const;
     /// The tallest figure's.
@@ -54,6 +61,7 @@ private:
     std::vector<Figure> figures_;
     std::vector<Figure> crowd_;
     RouteView route_;
+    std::vector<StageObject> objects_;
     Vec3 row_ = Vec3::UnitX();
     Preview preview_;
 };

@@ -25,6 +25,9 @@ QString controlFor(const QString& flag) {
         {"pair", QObject::tr("joint pairs in the Mapping dock")},
         {"reference-frame", QObject::tr("the T-pose dock")},
         {"surface", QObject::tr("the Surface dock")},
+        {"with", QObject::tr("“Add” in the Cast dock")},
+        {"mesh-units", QObject::tr("“Units” in the Cast dock")},
+        {"mesh-up", QObject::tr("“Up axis” there")},
         {"replace", QObject::tr("“Replace” in the Clips dock")},
         {"all-clips", QObject::tr("“Every animation” in the Clips dock")},
     };

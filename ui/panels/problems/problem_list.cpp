@@ -1,6 +1,7 @@
 #include "ui/panels/problems/problem_list.h"
 
 #include "core/humanoid/checks.h"
+#include "core/project/ensemble.h"
 #include "ui/document/document.h"
 #include "ui/panels/common/fault_text.h"
 #include "ui/widgets/messages.h"
@@ -24,6 +25,8 @@ public:
                 result && (id.kind == ItemKind::Character || id == document_.output()))
                 addResult(id, *result);
         }
+        if (const auto ensemble = document_.ensemble())
+            addEnsemble(*ensemble);
         if (const auto analysis = document_.analysis(); analysis && analysis->quality)
             addWorstFrames(analysis->quality->after);
         std::ranges::stable_sort(problems_, {}, &Problem::kind);
@@ -64,6 +67,13 @@ private:
     void addResult(ItemId id, const Result& result) {
         addFailure(id, result.error, result.failedEdit || result.failedSourceEdit ? Remedy::Edits : Remedy::Mapping);
         addDiagnostics(id, result.diagnostics, Remedy::Contacts);
+    }
+
+    /// A failure of one of its figures is listed with that figure.
+    void addEnsemble(const Ensemble& ensemble) {
+        if (std::ranges::count(problems_, ProblemKind::Failure, &Problem::kind) == 0)
+            addFailure(document_.source(), ensemble.error, Remedy::Cast);
+        addDiagnostics(document_.source(), ensemble.diagnostics, Remedy::Cast);
     }
 
     std::vector<JointRef> shownJoints(ItemId id, const std::vector<JointIndex>& joints) const {

@@ -13,7 +13,7 @@ class Document;
 enum class ProblemKind : std::uint8_t { Failure, Warning, WorstFrame, Guess };
 
 /// The dock in which a problem is mended.
-enum class Remedy : std::uint8_t { Scene, Mapping, TPose, Contacts, Edits, Count };
+enum class Remedy : std::uint8_t { Scene, Mapping, TPose, Contacts, Edits, Cast, Count };
 
 struct Problem {
     ProblemKind kind = ProblemKind::Warning;
