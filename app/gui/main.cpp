@@ -2,6 +2,7 @@
 #include "ui/shell/appearance.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/startup.h"
+#include "ui/widgets/text.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -27,6 +28,14 @@ bool hasDisplay() {
 [[noreturn]] void refuse(const QString& message) {
     fmt::print(stderr, "understudy: {}\nSee understudy --help.\n", message.toStdString());
     std::exit(badUsage); // NOLINT(concurrency-mt-unsafe): there is one thread yet.
+}
+
+/// Those that Qt has left. Its own list would lose the bytes of a file's name that is not UTF-8.
+QStringList argumentsOf(int argc, char** argv) {
+    QStringList arguments;
+    for (int i = 0; i < argc; ++i)
+        arguments << pathText(argv[i]);
+    return arguments;
 }
 
 /// Ends the program after --help, --version or bad usage.
@@ -79,7 +88,7 @@ int main(int argc, char** argv) {
     }
 
     const QApplication application(argc, argv);
-    const Startup startup = readArguments(QCoreApplication::arguments());
+    const Startup startup = readArguments(argumentsOf(argc, argv));
     applyAppearance(savedAppearance());
     MainWindow window;
     window.show();

@@ -44,6 +44,9 @@ class DocsTest(CliTest):
     def test_together(self):
         self.run_page("together.md")
 
+    def test_takes(self):
+        self.run_page("takes.md")
+
     def test_numpy(self):
         self.run_page("numpy.md")
 

@@ -224,6 +224,14 @@ void removeClip(Project& project, int clip) {
             removeTake(project, performer.take);
 }
 
+void removePartTake(Project& project, int part) {
+    std::vector<PartTake>& parts = project.clip().lead().parts;
+    const int take = parts.at(part).take;
+    parts.erase(parts.begin() + part);
+    if (std::ranges::none_of(project.clips, [&](const ClipRecipe& clip) { return usesTake(clip, take); }))
+        removeTake(project, take);
+}
+
 void moveClip(Project& project, int from, int to) {
     ClipRecipe clip = std::move(project.clips.at(from));
     project.clips.erase(project.clips.begin() + from);

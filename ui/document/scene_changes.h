@@ -30,6 +30,8 @@ void activateClip(Project& project, int clip);
 void duplicateClip(Project& project, int clip);
 /// Its take goes too, unless another clip has it.
 void removeClip(Project& project, int clip);
+/// Takes an entry out of the active clip's Casting::parts. Its take goes too, unless another clip has it.
+void removePartTake(Project& project, int part);
 void moveClip(Project& project, int from, int to);
 /// `wanted`, or that with a number when a clip other than `except` has the name.
 std::string freeClipName(const Project& project, const std::string& wanted, int except = noItem);

@@ -33,7 +33,7 @@ QStringList localFiles(const QMimeData& data) {
     QStringList files;
     for (const QUrl& url : data.urls())
         if (url.isLocalFile())
-            files << url.toLocalFile();
+            files << pathText(QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1()).toStdString());
     return files;
 }
 

@@ -265,16 +265,17 @@ void MainWindow::open(const QStringList& files) {
     QStringList folders;
     parts_->notices->withdraw(errorTopic);
     for (const QString& file : files) {
-        const QFileInfo info(file);
+        std::error_code ignored;
+        const std::filesystem::path path = std::filesystem::absolute(toPath(file), ignored).lexically_normal();
         if (isProjectFile(toPath(file))) {
-            if (!parts_->files.open(info.absoluteFilePath()))
+            if (!parts_->files.open(pathText(path)))
                 return;
-        } else if (info.isDir()) {
-            folders << info.absoluteFilePath();
+        } else if (std::filesystem::is_directory(path, ignored)) {
+            folders << pathText(path);
         } else if (const AssetRef named = assetNamed(file.toStdString()); !named.builtin.empty()) {
             assets.push_back(named);
         } else {
-            assets.push_back({.file = toPath(info.absoluteFilePath())});
+            assets.push_back({.file = path});
         }
     }
     if (!assets.empty())

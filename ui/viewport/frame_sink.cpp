@@ -54,10 +54,7 @@ private:
     std::future<void> writing_;
 };
 
-QStringList encoderOptions(const QString& ending, double framesPerSecond) {
-    if (ending == ".gif")
-        return {"-vf",
-                QString("fps=%1,split[a][b];[a]palettegen[p];[b][p]paletteuse").arg(std::min(framesPerSecond, 25.0))};
+QStringList encoderOptions(const QString& ending) {
     // Players want even sides and 4:2:0 colour.
     QStringList options{"-vf", "crop=trunc(iw/2)*2:trunc(ih/2)*2", "-pix_fmt", "yuv420p"};
     return options + (ending == ".webm" ? QStringList{"-crf", "28", "-b:v", "0"} : QStringList{"-crf", "17"});
@@ -100,8 +97,15 @@ public:
         encoder_.closeWriteChannel();
         if (encoder_.state() != QProcess::NotRunning && !encoder_.waitForFinished(momentMs))
             return false;
+        if (encoder_.exitStatus() != QProcess::NormalExit || encoder_.exitCode() != 0)
+            fail();
+        if (ending_ == ".gif" && !std::exchange(colouring_, true)) {
+            run({"-i", folder_.filePath("frames.mov"), "-i", folder_.filePath("palette.png"), "-lavfi", "paletteuse",
+                 draft()});
+            return false;
+        }
         QFile video(draft());
-        if (encoder_.exitStatus() != QProcess::NormalExit || encoder_.exitCode() != 0 || !video.open(QFile::ReadOnly))
+        if (!video.open(QFile::ReadOnly))
             fail();
         const QByteArray bytes = video.readAll();
         writeFile(output_, {bytes.constData(), static_cast<std::size_t>(bytes.size())});
@@ -112,12 +116,22 @@ private:
     QString draft() const { return folder_.filePath("video" + ending_); }
 
     void start(QSize size) {
-        const QString input =
-            QString("-loglevel error -f rawvideo -pixel_format rgb0 -video_size %1x%2 -framerate %3 -i -")
-                .arg(size.width())
-                .arg(size.height())
-                .arg(framesPerSecond_);
-        encoder_.start(ffmpegProgram(), input.split(' ') << encoderOptions(ending_, framesPerSecond_) << draft());
+        const QString input = QString("-f rawvideo -pixel_format rgb0 -video_size %1x%2 -framerate %3 -i -")
+                                  .arg(size.width())
+                                  .arg(size.height())
+                                  .arg(framesPerSecond_);
+        run(input.split(' ') + (ending_ == ".gif" ? gifFramesAndPalette() : encoderOptions(ending_) << draft()));
+    }
+
+    /// A GIF's palette is known only after its last frame. Until then its frames wait on disk, and not in memory.
+    QStringList gifFramesAndPalette() const {
+        const QString rate = QString("fps=%1").arg(std::min(framesPerSecond_, 25.0));
+        return QStringList{"-vf", rate, "-c:v", "qtrle", folder_.filePath("frames.mov")} +
+               QStringList{"-vf", rate + ",palettegen", folder_.filePath("palette.png")};
+    }
+
+    void run(const QStringList& arguments) {
+        encoder_.start(ffmpegProgram(), QStringList{"-loglevel", "error"} + arguments);
         if (!encoder_.waitForStarted())
             fail();
     }
@@ -133,6 +147,7 @@ private:
     QTemporaryDir folder_;
     QProcess encoder_;
     bool started_ = false;
+    bool colouring_ = false; ///< A GIF's second pass has begun.
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "ui/viewport/viewport.h"
 
+#include "ui/document/text.h"
 #include "ui/jobs/job_runner.h"
 #include "ui/viewport/draw_stage.h"
 #include "ui/viewport/interaction.h"
@@ -24,7 +25,7 @@ QStringList localFiles(const QMimeData& data) {
     QStringList files;
     for (const QUrl& url : data.urls())
         if (url.isLocalFile())
-            files << url.toLocalFile();
+            files << pathText(QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1()).toStdString());
     return files;
 }
 

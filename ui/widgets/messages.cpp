@@ -20,6 +20,12 @@ QString controlFor(const QString& flag) {
         {"fps", property(QObject::tr("Rate"))},
         {"layout", property(QObject::tr("Layout"))},
         {"skeleton", property(QObject::tr("Skeleton"))},
+        {"lean", property(QObject::tr("Lean"))},
+        {"ground", property(QObject::tr("Ground"))},
+        {"no-repair", property(QObject::tr("Repair: Never"))},
+        {"encoding", property(QObject::tr("Encoding"))},
+        {"trim", QObject::tr("“Trim” in the Edits dock")},
+        {"method", QObject::tr("the IK and contacts dock")},
         {"mesh", QObject::tr("drop the mesh on the window")},
         {"map", QObject::tr("the Mapping dock")},
         {"pair", QObject::tr("joint pairs in the Mapping dock")},
@@ -38,9 +44,15 @@ QString controlFor(const QString& flag) {
 
 QString inWindowWords(QString message) {
     // After a space or a bracket, so that dashes within a file's name stay.
-    static const QRegularExpression flag(R"((?<=[ (])--(?:source-|target-)?([a-z]+(?:-[a-z]+)*)\b(?!\.\w))");
-    for (auto match = flag.match(message); match.hasMatch(); match = flag.match(message))
-        message.replace(match.capturedStart(), match.capturedLength(), controlFor(match.captured(1)));
+    static const QRegularExpression flag(R"((?<=[ (])--(?:source-|target-)?([a-z]+(?:-[a-z]+)*)\b(?!\.\w))"
+                                         R"((?: (-?[xyz]|rotations|-?\d(?:[-.,]*\d)*)\b)?)");
+    for (auto match = flag.match(message); match.hasMatch(); match = flag.match(message)) {
+        const QString control = controlFor(match.captured(1));
+        message.replace(match.capturedStart(), match.capturedLength(),
+                        match.hasCaptured(2) ? QObject::tr("%1 in %2").arg(match.captured(2), control) : control);
+    }
+    message.replace(QLatin1String("save the table with 'map -o', correct it, and give it with"),
+                    QObject::tr("correct it in"));
     return message.replace(QLatin1String("with 'map'"), QObject::tr("in the Mapping dock"));
 }
 

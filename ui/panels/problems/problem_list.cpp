@@ -1,12 +1,15 @@
 #include "ui/panels/problems/problem_list.h"
 
-#include "core/humanoid/checks.h"
+#include "core/humanoid/body_measures.h"
+#include "core/humanoid/doubts.h"
 #include "core/project/ensemble.h"
 #include "ui/document/document.h"
 #include "ui/panels/common/fault_text.h"
 #include "ui/widgets/messages.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text.h"
+
+#include <set>
 
 namespace understudy::ui {
 namespace {
@@ -43,8 +46,9 @@ private:
 
     void addDiagnostics(ItemId id, const Diagnostics& diagnostics, Remedy remedy) {
         for (const Diagnostic& entry : diagnostics.all())
-            problems_.push_back({entry.severity == Severity::Note ? ProblemKind::Guess : ProblemKind::Warning,
-                                 shortText(id, entry.where, entry.message), remedy, id});
+            if (said_.emplace(entry.where.file, entry.message).second)
+                problems_.push_back({entry.severity == Severity::Note ? ProblemKind::Guess : ProblemKind::Warning,
+                                     shortText(id, entry.where, entry.message), remedy, id});
     }
 
     void addFailure(ItemId id, const std::optional<Error>& error, Remedy remedy) {
@@ -84,20 +88,26 @@ private:
         return shown;
     }
 
+    /// A retarget warns of these too, but here they lead to their joints, and are listed even when it fails.
     void addChecks(ItemId id, const Character& character) {
-        for (const MappingProblem& fault : checkMapping(character))
+        const Party party = id.kind == ItemKind::Take ? Party::Source : Party::Target;
+        for (const MappingProblem& fault : checkMapping(character)) {
+            said_.emplace(character.file, failureText(fault, party));
             problems_.push_back({ProblemKind::Warning, shortText(id, {}, fault.message), Remedy::Mapping, id,
                                  fault.role, shownJoints(id, fault.joints)});
-        if (!missingRoles(character).empty())
-            return;
+        }
         for (const PoseCheck& check : checkPose(character, character.reference.world, 0.0F)) {
-            if (check.passed())
+            if (check.passed() || !hasLimbs(character.roles))
                 continue;
+            said_.emplace(character.file, failureText(check, party));
             const std::string message = fmt::format("the T-pose misses “{}” by {:.1f}{}", check.title, check.error,
                                                     check.unit == CheckUnit::Degrees ? "°" : " cm");
             problems_.push_back({ProblemKind::Warning, shortText(id, {}, message), Remedy::TPose, id, std::nullopt,
                                  shownJoints(id, check.joints)});
         }
+        Diagnostics doubts;
+        warnOfDoubts(character, party, doubts);
+        addDiagnostics(id, doubts, Remedy::Mapping);
     }
 
     void addWorstFrames(const Quality& quality) {
@@ -116,6 +126,7 @@ private:
 
     const Document& document_;
     std::vector<Problem> problems_;
+    std::set<std::pair<std::filesystem::path, std::string>> said_; ///< So that no message is listed twice.
 };
 
 } // namespace

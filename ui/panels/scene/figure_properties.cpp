@@ -3,6 +3,7 @@
 #include "ui/document/document.h"
 #include "ui/document/scene_changes.h"
 #include "ui/document/view_state.h"
+#include "ui/panels/scene/capture_rows.h"
 #include "ui/panels/scene/figure_list.h"
 #include "ui/panels/scene/mesh_list.h"
 #include "ui/panels/scene/reading_rows.h"
@@ -25,6 +26,7 @@ FigureProperties::FigureProperties(Document& document, ViewState& view)
     column()->addStretch();
     reading_ = new ReadingRows(document, *form_, std::bind_front(&FigureProperties::changeItem, this));
     addSpaceRows();
+    capture_ = new CaptureRows(*form_, std::bind_front(&FigureProperties::changeItem, this));
     addLookRows();
     connect(&document, &Document::projectChanged, this, &FigureProperties::follow);
     connect(&document, &Document::derivedChanged, this, &FigureProperties::follow);
@@ -40,7 +42,9 @@ void FigureProperties::addSpaceRows() {
     form_->addRow(tr("Units"), units_);
 
     up_ = described(new QComboBox, "figureUp", tr("The axis that points up in the file"));
-    up_->addItems({tr("Auto"), "Y", "Z"});
+    up_->addItem(tr("Auto"));
+    for (const UpAxis up : allOf<UpAxis>())
+        up_->addItem(toQt(upAxisLabel(up)));
     connect(up_, &QComboBox::activated, this, [this](int index) {
         const auto up = index == 0 ? std::nullopt : std::optional(static_cast<UpAxis>(index - 1));
         changeItem(tr("Set the up axis"), [&](SceneItem& item) { item.overrides.up = up; });
@@ -106,6 +110,7 @@ void FigureProperties::follow() {
     ownFloor_->setChecked(item.overrides.floor.has_value());
     floor_->setEnabled(ownFloor_->isChecked());
     showValue(floor_, item.overrides.floor.value_or(0));
+    capture_->show(item, id.kind == ItemKind::Take);
     colour_->setIcon(icon("dot", QColor(document_.colour(id))));
 
     const auto loaded = document_.loaded(id);
@@ -130,7 +135,7 @@ void FigureProperties::showFindings(const SceneItem& item, const Take& take) {
     if (!item.overrides.metresPerUnit)
         units_->setItemText(0, tr("Auto: %1").arg(UnitCombo::unitName(space.metresPerUnit)));
     if (!item.overrides.up)
-        up_->setItemText(0, tr("Auto: %1").arg(space.up == UpAxis::Y ? 'Y' : 'Z'));
+        up_->setItemText(0, tr("Auto: %1").arg(toQt(upAxisLabel(space.up))));
     if (!item.overrides.floor)
         showValue(floor_, take.character.floor / space.metresPerUnit);
     const QString motion = take.clip.empty() ? tr("No motion.")

@@ -17,6 +17,7 @@ struct Take;
 
 namespace understudy::ui {
 
+class CaptureRows;
 class Document;
 class MeshList;
 class ReadingRows;
@@ -49,6 +50,7 @@ private:
     QComboBox* up_ = nullptr;
     QCheckBox* ownFloor_ = nullptr;
     QDoubleSpinBox* floor_ = nullptr;
+    CaptureRows* capture_ = nullptr;
     QPushButton* colour_ = nullptr;
     MeshList* meshes_ = nullptr;
 };

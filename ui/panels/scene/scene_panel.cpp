@@ -4,6 +4,7 @@
 #include "ui/panels/scene/figure_properties.h"
 #include "ui/panels/scene/joint_tree.h"
 #include "ui/panels/scene/joint_values.h"
+#include "ui/panels/scene/parts_page.h"
 
 #include <QTabWidget>
 #include <QVBoxLayout>
@@ -23,6 +24,7 @@ ScenePanel::ScenePanel(Document& document, ViewState& view, QWidget* parent) : Q
     tabs->setDocumentMode(true);
     tabs->addTab(joints, tr("Joints"));
     tabs->addTab(new FigureProperties(document, view), tr("Properties"));
+    tabs->addTab(new PartsPage(document, view), tr("Parts"));
 
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(6, 6, 6, 6);

@@ -54,6 +54,15 @@ TimeLanes::Lane keysLane(const std::vector<FrameMark>& marks, const QPalette& pa
     return keys;
 }
 
+TimeLanes::Lane repairLane(const std::vector<FrameRange>& repaired, const QPalette& palette) {
+    TimeLanes::Lane lane{QObject::tr("Repairs")};
+    for (const FrameRange& run : repaired)
+        lane.bars.push_back({.frames = {run.begin, run.end},
+                             .colour = toneColour(Tone::Bad, palette),
+                             .tip = QObject::tr("A dropout or a spike, bridged from the frames around it")});
+    return lane;
+}
+
 void shiftMark(EditList& list, const FrameMark& mark, int frames) {
     const auto shift = [&](auto& edit) {
         if constexpr (requires { edit.keys; })

@@ -147,6 +147,8 @@ void TimelinePanel::showLanes() {
     if (lanes.empty())
         lanes = foundContactLanes((fits ? *analysis : noAnalysis).contacts);
     lanes.push_back(keysLane((result ? *result : noResult).marks, palette()));
+    if (result && result->take && !result->take->repaired.empty())
+        lanes.push_back(repairLane(result->take->repaired, palette()));
     lanes_->setLanes(std::move(lanes));
 }
 
