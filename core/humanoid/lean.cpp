@@ -14,6 +14,8 @@ namespace {
 constexpr float leastFloorLean = radians(1.5F); ///< Trackers drift by about this much.
 constexpr float leastBodyLean = radians(3.5F);  ///< People's own posture accounts for less.
 constexpr float levelSoles = radians(1);
+constexpr float steadySoles = radians(2.5F); ///< Between their quartiles. A rest pose that is not flat parts them more.
+constexpr float leastRise = 0.03F; ///< Leg lengths, over a standard deviation of the path: more than footfalls scatter.
 constexpr float doubtfulBodyLean = radians(7);     ///< Of one who is nearly always on their feet.
 constexpr float doubtfulDancersLean = radians(15); ///< Of one who is often off them, and so off balance.
 constexpr float shortestPath = 0.3F;     ///< Leg lengths: the standard deviation of footfalls that can show a slope.
@@ -26,7 +28,6 @@ constexpr double shortestSeconds = 1; ///< In less than a stride, a body need no
 struct Support {
     Vec3 ankle;
     Vec3 balance; ///< From the supporting foot to the centre of mass.
-    Vec3 soleUp;
     bool still = false;
 };
 
@@ -72,7 +73,7 @@ public:
             return {};
         const Vec2 body = meanBalance();
         const FloorFit floor = fitFloor();
-        Vec2 soles = usualSoles();
+        auto [soles, solesSpread] = usualSoles();
         for (const Vec2& direction : floor.stances)
             soles += direction * direction.dot(floor.gradient - soles);
         // Where there is no path, the soles have to agree with the body.
@@ -92,8 +93,11 @@ public:
         const bool followsFloor =
             soles.norm() > levelSoles && bodyAlongPath.dot(alongPath) > alongPath.squaredNorm() / 2;
         // A lean that is sure in one direction makes a lesser one believable in the other.
-        const bool pathLeans = alongPath.norm() > leastFloorLean && followsFloor;
-        const bool leans = pathLeans || offPath > (floor.uneven ? doubtfulLean_ : leastBodyLean);
+        const bool pathLeans = alongPath.norm() > leastFloorLean && floor.rise > leastRise && followsFloor;
+        const bool solesAreSure = !floor.uneven && solesSpread < steadySoles;
+        const bool leans = pathLeans || offPath > (solesAreSure ? leastBodyLean : doubtfulLean_);
+        // Steps to either side even out one who walks, but one who stands may favour a leg.
+        const bool walks = !floor.directions.empty() && doubtfulLean_ == doubtfulBodyLean;
 
         LeanGuess found;
         Vec2 gradient = leans ? alongPath : Vec2::Zero();
@@ -101,7 +105,7 @@ public:
             found.slopeDegrees = degrees(std::atan(alongPath.norm()));
         if (leans && offPath > leastFloorLean)
             gradient += 0.7F * solesOffPath + 0.3F * bodyOffPath;
-        else if (bodyOffPath.norm() > doubtfulLean_)
+        else if (bodyOffPath.norm() > (walks ? leastBodyLean : doubtfulLean_))
             found.doubtful = leanOfGradient(gradient + bodyOffPath);
         found.lean = leanOfGradient(gradient);
         return found;
@@ -112,6 +116,7 @@ private:
         Vec2 gradient = Vec2::Zero();
         std::vector<Vec2> directions; ///< Those, at right angles, in which the footfalls spread far enough.
         std::vector<Vec2> stances;    ///< Those in which they spread only as far as two feet stand apart.
+        float rise = 0;               ///< Along `directions`, as for leastRise.
         bool uneven = false;          ///< They lie on no one plane.
     };
 
@@ -145,8 +150,12 @@ private:
             onBoth ? Vec3((middleOfFoot(pose, left) + middleOfFoot(pose, right)) / 2) : middleOfFoot(pose, leg);
         const Vec3 restUp =
             snappedToAxis(directionOr(bodyLine(rest_, roles_), Vec3::UnitY()), Quat::Identity(), radians(15));
-        const Quat turn = pose.rotation(roles_[leg.end]) * rest_.rotation(roles_[leg.end]).conjugate();
-        supports_.push_back({ankle, centreOfMass(pose, roles_) - foot, turn * restUp, isStill(leg.end)});
+        supports_.push_back({ankle, centreOfMass(pose, roles_) - foot, isStill(leg.end)});
+        // A still ankle is one whose heel is down. In a take that is in place none is still.
+        for (const Role end : {left.end, right.end})
+            if (isStill(end) || (end == leg.end && !leftStill && !rightStill))
+                soles_.push_back(
+                    gradientSquareTo(pose.rotation(roles_[end]) * (rest_.rotation(roles_[end]).conjugate() * restUp)));
     }
 
     /// It is the mean that vanishes over time, as otherwise the body would gather speed.
@@ -157,19 +166,17 @@ private:
         return gradientSquareTo(sum);
     }
 
-    /// The mean of the quartiles, which passes over heel strikes, and is fair to both feet. A still ankle is one
-    /// whose heel is down.
-    Vec2 usualSoles() const {
-        const bool anyStill = std::ranges::any_of(supports_, &Support::still);
+    /// The mean of the quartiles, which passes over heel strikes and is fair to both feet, and their distance.
+    std::pair<Vec2, float> usualSoles() const {
         Vec2 gradient;
+        Vec2 spread;
         for (int axis = 0; axis < 2; ++axis) {
-            std::vector<float> values;
-            for (const Support& support : supports_)
-                if (support.still || !anyStill)
-                    values.push_back(gradientSquareTo(support.soleUp)[axis]);
+            std::vector<float> values(soles_.size());
+            std::ranges::transform(soles_, values.begin(), [&](const Vec2& sole) { return sole[axis]; });
             gradient[axis] = (quantile(values, 0.25F) + quantile(values, 0.5F) + quantile(values, 0.75F)) / 3;
+            spread[axis] = quantile(values, 0.75F) - quantile(values, 0.25F);
         }
-        return gradient;
+        return {gradient, spread.norm()};
     }
 
     /// Least squares, reweighted so that raised heels count for little. There are no directions on steps.
@@ -209,10 +216,12 @@ private:
             const Vec3 direction(std::cos(turn), 0, std::sin(turn));
             const float variance = direction.dot(spread * direction);
             fit.gradient += onPlan(direction) * (spread * direction).y() / (variance + 1e-4F);
-            if (variance > shortestPath * shortestPath)
+            if (variance > shortestPath * shortestPath) {
                 fit.directions.push_back(onPlan(direction));
-            else if (variance > narrowestStance * narrowestStance)
+                fit.rise = std::hypot(fit.rise, (spread * direction).y() / std::sqrt(variance));
+            } else if (variance > narrowestStance * narrowestStance) {
                 fit.stances.push_back(onPlan(direction));
+            }
         }
         return fit;
     }
@@ -224,6 +233,7 @@ private:
     float leg_ = 1;
     float doubtfulLean_ = 0;
     std::vector<Support> supports_;
+    std::vector<Vec2> soles_; ///< The gradient of each that is down.
 };
 
 } // namespace

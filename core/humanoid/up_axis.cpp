@@ -15,6 +15,7 @@ constexpr float levelBodyWeight = 0.8F;      ///< A body lying on, or floating o
 constexpr float habit = 0.05F;               ///< For the expected axis.
 constexpr float habitOfYForCreatures = 0.5F; ///< Their shape says nothing of which way is up.
 constexpr float narrowLead = 0.3F;
+constexpr float steepestPath = 0.4F; ///< Rise over run, of a slope or a leaning world, that is no wandering.
 
 /// Each of these is a share of the take, from 0 to 1.
 struct AxisEvidence {
@@ -41,21 +42,25 @@ public:
         const Vec3 up = FileSpace{1, axis}.toCore().conjugate() * Vec3::UnitY();
         const JointIndex body = std::max(roles_[Role::Hips], 0);
         const float share = 1 / static_cast<float>(poses_.size());
-        AxisEvidence found{.atRest = standingDirection(rest_, roles_).dot(up)};
+        AxisEvidence found{.atRest = restIsABody() ? standingDirection(rest_, roles_).dot(up) : 0};
         std::vector<float> lows;
+        Eigen::AlignedBox3f path;
         for (const auto& [frame, pose] : poses_) {
             const float height = pose.position(body).dot(up) / size_;
             float low = height;
             for (JointIndex joint = body; joint < skeleton_.size(); ++joint)
                 low = std::min(low, pose.position(joint).dot(up) / size_);
             lows.push_back(low);
+            path.extend(across(pose.position(body), up) / size_);
             const bool grounded = low > -0.1F && low < 0.2F && height > 0.07F;
             found.upright += share * standingDirection(pose, roles_).dot(up);
             found.grounded += grounded ? share : 0;
             found.lying += grounded && height < 0.3F && facing(pose).dot(up) > -0.5F ? share : 0;
             found.aloft += low >= 0.2F ? share : 0;
         }
-        found.wandering = std::min(quantile(lows, 0.8F) - quantile(lows, 0.2F), 1.0F);
+        const float climb = quantile(lows, 0.8F) - quantile(lows, 0.2F);
+        const float run = (0.8F - 0.2F) * path.sizes().norm();
+        found.wandering = std::clamp(climb - bearing_ * steepestPath * run, 0.0F, 1.0F);
         return found;
     }
 
@@ -69,6 +74,14 @@ public:
     }
 
 private:
+    /// Where every bone lies along one axis at rest, the shoulders are together, and the rest pose says nothing.
+    bool restIsABody() const {
+        const auto shoulders = [&](const WorldPose& pose) {
+            return (pose.position(roles_[Role::LeftUpperArm]) - pose.position(roles_[Role::RightUpperArm])).norm();
+        };
+        return isHumanoid(roles_) && shoulders(rest_) > 0.7F * shoulders(poses_.front().world);
+    }
+
     Vec3 facing(const WorldPose& pose) const {
         return isHumanoid(roles_)
                    ? Vec3(rightToLeft(pose, roles_, Role::LeftUpperLeg).cross(standingDirection(pose, roles_)))
@@ -128,10 +141,10 @@ UpAxisGuess guessUpAxis(const Skeleton& skeleton, const RoleMap& roles, const Cl
             guess.rival = other;
     }
     // A level body that floats over the floor of its zero pose looks just the same, but seldom meets the other.
-    if (!guess.rival && evidence[best].grounded < 0.25F && std::abs(evidence[best].atRest) < 0.7F)
-        guess.rival = std::ranges::max(ranked, {}, [&](UpAxis axis) { return evidence[axis].atRest; });
-    if (guess.rival == best)
-        guess.rival.reset();
+    const UpAxis ofRest = std::ranges::max(ranked, {}, [&](UpAxis axis) { return evidence[axis].atRest; });
+    if (!guess.rival && evidence[best].grounded < 0.25F && std::abs(evidence[best].atRest) < 0.7F &&
+        evidence[ofRest].atRest > 0.7F)
+        guess.rival = ofRest;
     guess.beyondDoubt =
         scores[best] > scores[expected] + 2 * narrowLead && (grounded || evidence[expected].upright < -0.7F);
     return guess;
