@@ -90,8 +90,7 @@ private:
     void limitContacts(Diagnostics& diagnostics) {
         for (const Limb limb : allOf<Limb>()) {
             const LimbRoles& roles = limbRoles[limb];
-            const bool moves =
-                solvedRegions().has(regionOf(roles.upper)) && (roles.isArm || solvedRegions().has(BodyRegion::Hips));
+            const bool moves = regions().has(regionOf(roles.upper)) && (roles.isArm || regions().has(BodyRegion::Hips));
             settings_.limbs[limb] = settings_.limbs[limb] && moves && target_.own().roles.has(roles.upper);
         }
         for (const Character* lone : {&own_, &target_.own()}) {
