@@ -1,6 +1,6 @@
 #include "ui/document/preview.h"
 
-#include "core/project/ensemble.h"
+#include "core/project/ensemble_analysis.h"
 #include "ui/document/cast_changes.h"
 
 namespace understudy::ui {
@@ -74,8 +74,7 @@ public:
 
         std::shared_ptr<const Analysis> analysis;
         if (output_ && output_->take && audition_.empty())
-            analysis =
-                pipeline_.analyse(output_, target_, project_.clip(), {true, true, true}, job.progress().part(0.7F, 1));
+            analysis = analyse(job.progress().part(0.7F, 1));
         pipeline_.dropOldAnalyses();
         job.deliver([preview = preview_, revision = revision_, analysis, clip = project_.activeClip,
                      summary = summary(analysis.get())] {
@@ -170,6 +169,15 @@ private:
         const ClipRecipe inStep{.sourceEdits = clip.sourceEdits, .edits = timeEdits(clip.edits)};
         if (!inStep.sourceEdits.empty() || !inStep.edits.empty())
             ofSource = pipeline_.result(source_, nullptr, inStep, progress.part(1, 1));
+    }
+
+    std::shared_ptr<const Analysis> analyse(const Progress& progress) const {
+        const ClipRecipe& clip = project_.clip();
+        constexpr Extras all{true, true, true};
+        if (!together())
+            return pipeline_.analyse(output_, target_, clip, all, progress);
+        return analyseEnsemble(pipeline_, *values_[ItemKind::Take][clip.lead().take].ensemble, clip, all,
+                               Measured::Lead, progress);
     }
 
     /// Only the clip's own figures have results.
