@@ -1,7 +1,7 @@
 // The time from an edit in the window until its preview has reached the docks and been handed to the renderer, for
 // the sample's take repeated to 5,000 frames. Usage: bench_preview [CHARACTER]. It needs a display.
 #include "core/project/export.h"
-#include "core/project/load.h"
+#include "core/project/run.h"
 #include "ui/jobs/job_runner.h"
 #include "ui/shell/main_window.h"
 #include "ui/widgets/text.h"
@@ -88,6 +88,33 @@ double medianSeconds(ui::Document& document, const TimedEdit& edit) {
     return times[repeats / 2];
 }
 
+/// A file of 100 animations, each another second of the project's take, as clips on its character.
+Project libraryOf(Project project, const std::filesystem::path& file) {
+    constexpr int clips = 100;
+    Project cutting = projectOf(*project.take());
+    cutting.clips.assign(clips, ClipRecipe(cutting.clip()));
+    for (int i = 0; i < clips; ++i)
+        cutting.clips[i].edits = {{edits::Trim{{20 * i, 20 * i + 120}}}};
+    cutting.output = {.file = file, .format = &formatNamed("glb")};
+    Diagnostics diagnostics;
+    project.takes[0].asset = {.file = runProject(cutting, diagnostics)};
+    expandToAllAnimations(Pipeline(), project);
+    return project;
+}
+
+void measureLibrary(ui::Document& document, const Project& library) {
+    QElapsedTimer clock;
+    clock.start();
+    document.reset(library);
+    waitUntil([&] { return document.previewCurrent(); });
+    const double shown = static_cast<double>(clock.nsecsElapsed()) * 1e-9;
+    waitUntil([&] { return document.jobs().idle(); });
+    fmt::print("A library of {} clips: the first plays after {:.3f} s, and all are measured after {:.3f} s\n",
+               library.clips.size(), shown, static_cast<double>(clock.nsecsElapsed()) * 1e-9);
+    const TimedEdit next{"another clip", [](Project& project, float /*by*/) { project.activeClip += 13; }};
+    fmt::print("  {:<22}{:.3f} s\n", next.name, medianSeconds(document, next));
+}
+
 int measure(const QTemporaryDir& scratch, const QString& character) {
     Project project = sampleProject();
     project.takes[0].asset = {.file = ui::toPath(scratch.filePath("long.bvh"))};
@@ -110,6 +137,7 @@ int measure(const QTemporaryDir& scratch, const QString& character) {
         const double seconds = medianSeconds(document, edit);
         fmt::print("  {:<22}{:.3f} s{}\n", edit.name, seconds, seconds > barSeconds ? "  over the bar" : "");
     }
+    measureLibrary(document, libraryOf(project, ui::toPath(scratch.filePath("library.glb"))));
     return 0;
 }
 
