@@ -109,6 +109,24 @@ std::vector<ClipRun> planRuns(const Pipeline& pipeline, const Project& project, 
     return runs;
 }
 
+/// Where a user could expect the character's own animations in the result, and will not find them.
+void mentionOwnAnimations(const Pipeline& pipeline, const Project& project, Diagnostics& diagnostics) {
+    const SceneItem* character = project.character();
+    const OwnAnimations wish = project.output.ownAnimations;
+    if (character == nullptr || !project.output.format->traits.severalClips || extendsCharacterFile(project) ||
+        wish == OwnAnimations::Drop || project.output.animationOnly)
+        return;
+    const auto isCharacter = [&](const SceneItem& take) { return take.asset.file == character->asset.file; };
+    if (std::ranges::any_of(project.takes, isCharacter) || pipeline.animationsOf(character->asset).empty())
+        return;
+    const std::string message = "its own animations are not in the result, which is written anew; to keep them, give "
+                                "the file as a take too, with --all-clips";
+    if (wish == OwnAnimations::Replace)
+        diagnostics.warn({character->asset.file}, message);
+    else
+        diagnostics.note({character->asset.file}, message);
+}
+
 /// One text for each clip, in `file` or in the folder that stands for it.
 struct SideFiles {
     std::vector<std::filesystem::path> files;
@@ -249,8 +267,10 @@ std::filesystem::path runProject(const Project& project, Diagnostics& diagnostic
     inputs.insert(inputs.end(), side.files.begin(), side.files.end());
 
     std::filesystem::path written;
-    if (outputs.motion)
+    if (outputs.motion) {
+        mentionOwnAnimations(pipeline, project, diagnostics);
         written = exportOutcomes(std::move(outcomes), project, inputs, diagnostics, progress.part(0.7F, 1));
+    }
     for (std::size_t i = 0; i < side.files.size(); ++i) {
         if (several)
             makeFolder(side.files[i].parent_path());
@@ -261,6 +281,11 @@ std::filesystem::path runProject(const Project& project, Diagnostics& diagnostic
 
 bool writesFolder(const Project& project) {
     return exportedClips(project).size() > 1 && !project.output.format->traits.severalClips;
+}
+
+bool extendsCharacterFile(const Project& project) {
+    const Format* own = project.character() != nullptr ? readerOf(project.character()->asset.file) : nullptr;
+    return own != nullptr && own->traits.extendsOwnFile && project.output.format->traits.extendsOwnFile;
 }
 
 Project withActiveClipAlone(Project project) {

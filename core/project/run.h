@@ -43,6 +43,9 @@ std::filesystem::path runProject(const Project& project, Diagnostics& diagnostic
 /// True when the project exports several clips in a format that holds one.
 bool writesFolder(const Project& project);
 
+/// True when the export is the character's own file, extended, and so can keep that file's animations.
+bool extendsCharacterFile(const Project& project);
+
 /// The project with its active clip as the only one that is ticked.
 Project withActiveClipAlone(Project project);
 

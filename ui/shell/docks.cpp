@@ -17,6 +17,7 @@
 #include <QMainWindow>
 #include <QScreen>
 #include <QSettings>
+#include <QTimer>
 
 namespace understudy::ui {
 namespace {
@@ -50,8 +51,15 @@ Docks::Docks(QMainWindow& window, Document& document, ViewState& view)
     connect(&document, &Document::projectChanged, this, [this, &document, wasSet = false]() mutable {
         const std::size_t count = document.project().clips.size();
         docks_[Dock::Clips]->setWindowTitle(count > 1 ? tr("Clips (%1)").arg(count) : tr("Clips"));
-        if (!std::exchange(wasSet, count > 1) && count > 1)
-            reveal(Dock::Clips);
+        if (std::exchange(wasSet, count > 1) || count <= 1)
+            return;
+        reveal(Dock::Clips);
+        // Later, as the window may not have its size yet. A library's names are long, and differ in the middle.
+        QTimer::singleShot(0, this, [this] {
+            if (const int width = std::min(clipsPanel_->widthForNames(), window_.width() * 3 / 10);
+                width > docks_[Dock::Clips]->width())
+                window_.resizeDocks({docks_[Dock::Clips]}, {width}, Qt::Horizontal);
+        });
     });
     connect(problems, &ProblemsPanel::remedyWanted, this, [this](Remedy remedy) { reveal(remedyDocks[remedy]); });
     connect(problems, &ProblemsPanel::countChanged, this, [this](int count) {

@@ -190,6 +190,28 @@ private slots:
         QCOMPARE(out.clips[0].frameCount(), frames);
     }
 
+    void keepsTheCharactersOwnAsClipsInAnotherFormat() {
+        const Scratch scratch;
+        Sitting user;
+        Project project = projectOf({{.builtin = "touches"}}, {{.file = writeLibrary(scratch, "hero.glb")}});
+        user.document.reset(project);
+        user.press(Qt::Key_0, Qt::ControlModifier);
+        user.find<QTabWidget>("clipTabs")->setCurrentIndex(1);
+        for (int time = 0; time < 2; ++time)
+            user.click("ownAsClips");
+        user.find<QTabWidget>("clipTabs")->setCurrentIndex(0);
+        QCOMPARE(columnOf(clipList(user), 0), (QStringList{"touches", "nod", "walk"}));
+        Diagnostics diagnostics;
+        project = user.project();
+        project.activeClip = 2;
+        const Clip kept = produce({}, withActiveClipAlone(project), {}, diagnostics).front().take.clip;
+        const Clip own = contentsOf(scratch.path("hero.glb")).clips[1];
+        for (JointIndex joint = 0; joint < own.jointCount(); ++joint) {
+            QVERIFY(kept.frame(50)[joint].rotation.angularDistance(own.frame(50)[joint].rotation) < 1e-3F);
+            QVERIFY((kept.frame(50)[joint].translation - own.frame(50)[joint].translation).norm() < 1e-4F);
+        }
+    }
+
     void readsOnlyTheTakeOnShowOfALongList() {
         const Scratch scratch;
         Sitting user;
@@ -203,6 +225,35 @@ private slots:
         for (const ItemId id : user.document.items())
             QCOMPARE(user.document.loaded(id) != nullptr, id.index == 1);
         QCOMPARE(columnOf(clipList(user), 3).indexOf("fails"), 3);
+    }
+
+    void showsMorphTargets() {
+        const Scratch scratch;
+        Diagnostics diagnostics;
+        Take take = loadTake({{.builtin = "average"}}, diagnostics);
+        SkinnedMesh mesh = *take.character.mesh;
+        mesh.parts[0].morphs = {{"swell", mesh.parts[0].normals}};
+        take.character.mesh = std::make_shared<SkinnedMesh>(std::move(mesh));
+        take.clip = Clip(restPose(take.character.skeleton), 3, 1.0 / 30);
+        take.clip.curves = {{"swell", {0, 0.05F, 0}}};
+        exportTake(take, {.file = scratch.path("face.glb"), .format = &formatNamed("glb")}, diagnostics);
+        Sitting user;
+        user.document.reset(projectOf({{.file = scratch.path("face.glb")}}));
+        user.settle();
+        user.view.setPlaying(false);
+        const auto bodyPixelsAt = [&](int frame) {
+            user.view.setFrame(frame);
+            const QImage grey = user.picture().convertToFormat(QImage::Format_Grayscale8);
+            const int background = grey.constScanLine(0)[0];
+            int count = 0;
+            for (int y = 0; y < grey.height(); ++y)
+                for (int x = 0; x < grey.width(); ++x)
+                    count += std::abs(grey.constScanLine(y)[x] - background) > 70 ? 1 : 0;
+            return count;
+        };
+        const int plain = bodyPixelsAt(0);
+        QVERIFY(bodyPixelsAt(1) > 1.2 * plain);
+        QVERIFY(std::abs(bodyPixelsAt(2) - plain) < 0.05 * plain);
     }
 
     void makesAStillSkeletonTheCharacter() {

@@ -97,6 +97,14 @@ void ClipList::renameCurrent() {
         editItem(currentItem(), NameColumn);
 }
 
+int ClipList::widthForNames() const {
+    int longest = 0;
+    for (int row = 0; row < topLevelItemCount(); ++row)
+        longest = std::max(longest, fontMetrics().horizontalAdvance(topLevelItem(row)->text(NameColumn)));
+    const int tickAndScrollBar = 3 * style()->pixelMetric(QStyle::PM_ScrollBarExtent);
+    return longest + tickAndScrollBar + header()->length() - columnWidth(NameColumn);
+}
+
 void ClipList::choose(int clip) {
     if (clip == document_.project().activeClip)
         return;

@@ -17,6 +17,8 @@ public:
     /// Places in Project::clips, in order.
     std::vector<int> selectedClips() const;
     void renameCurrent();
+    /// The width at which no name is cut short.
+    int widthForNames() const;
 
 protected:
     void changeEvent(QEvent* event) override;

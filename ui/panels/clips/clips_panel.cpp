@@ -61,6 +61,10 @@ ClipsPanel::ClipsPanel(Document& document, ViewState& view, QWidget* parent)
     follow();
 }
 
+int ClipsPanel::widthForNames() const {
+    return list_->widthForNames() + layout()->contentsMargins().left() + layout()->contentsMargins().right();
+}
+
 QAction* ClipsPanel::addListAction(const char* name, const QString& text, const QString& tip,
                                    const std::function<void()>& run) {
     QAction* action = list_->addAction(text, this, run);

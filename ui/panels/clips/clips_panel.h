@@ -19,6 +19,9 @@ class ClipsPanel : public QWidget {
 public:
     ClipsPanel(Document& document, ViewState& view, QWidget* parent = nullptr);
 
+    /// The width at which no clip's name is cut short.
+    int widthForNames() const;
+
 signals:
     /// The window asks for the files.
     void takesWanted(bool everyAnimation);

@@ -25,13 +25,11 @@ bool namesFrames(const Edit& edit) {
     const auto names = [](const auto& one) {
         if constexpr (requires { one.frames; })
             return one.frames != edits::wholeClip;
-        else
-            return requires {
-                one.frame;
-            }
-        || requires {
-            one.keys;
-        };
+        if constexpr (requires { one.frame; })
+            return true;
+        if constexpr (requires { one.keys; })
+            return true;
+        return false;
     };
     return std::visit(names, edit);
 }

@@ -1,6 +1,6 @@
 #include "ui/panels/clips/own_animations.h"
 
-#include "core/io/formats/formats.h"
+#include "core/project/run.h"
 #include "ui/document/document.h"
 #include "ui/document/scene_changes.h"
 #include "ui/document/view_state.h"
@@ -18,7 +18,10 @@ OwnAnimationList::OwnAnimationList(Document& document, ViewState& view)
       replaceNamed_(described(new QCheckBox(tr("Replace those named as a clip")), "replaceNamed",
                               tr("Without this, a clip with such a name is exported with a number after it"))),
       replace_(makeButton("replaceOwn", tr("Replace"), tr("Give the current clip this animation's name and place"),
-                          [this] { replaceCurrent(); })) {
+                          [this] { replaceCurrent(); })),
+      asClips_(makeButton("ownAsClips", tr("Keep them as clips"),
+                          tr("Add each to your clips, with its motion as it is"), [this] { addAsClips(); })),
+      fates_(new QWidget) {
     list_->setColumnCount(2);
     list_->setHeaderHidden(true);
     list_->setRootIsDecorated(false);
@@ -32,8 +35,12 @@ OwnAnimationList::OwnAnimationList(Document& document, ViewState& view)
     column->setSpacing(4);
     column->addWidget(list_, 1);
     column->addWidget(hint_);
-    column->addWidget(replaceNamed_);
-    column->addLayout(
+    column->addWidget(asClips_);
+    column->addWidget(fates_);
+    auto* fates = new QVBoxLayout(fates_);
+    fates->setContentsMargins({});
+    fates->addWidget(replaceNamed_);
+    fates->addLayout(
         makeRow({replace_, makeButton("keepAll", tr("Keep all"), tr("Keep every one"), [this] { keep(names_, true); }),
                  makeButton("dropAll", tr("Drop all"), tr("Export none of them"), [this] { keep(names_, false); })}));
     for (QPushButton* button : findChildren<QPushButton*>())
@@ -95,6 +102,23 @@ void OwnAnimationList::replaceCurrent() {
     });
 }
 
+void OwnAnimationList::addAsClips() {
+    document_.change(tr("Add animations"), [&](Project& project) {
+        const int active = project.activeClip;
+        const auto firstNew = project.take() ? std::ssize(project.clips) : 0;
+        const SceneItem character = *project.character();
+        const auto known = std::ranges::find(project.takes, character.asset, &SceneItem::asset);
+        const auto take = static_cast<int>(known - project.takes.begin());
+        if (known == project.takes.end())
+            project.takes.push_back(
+                {.asset = character.asset, .overrides = character.overrides, .visible = firstNew == 0});
+        addAnimations(project, take, names_, names_.front());
+        for (auto clip = project.clips.begin() + firstNew; clip != project.clips.end(); ++clip)
+            clip->retarget = {.method = Method::Rotations};
+        project.activeClip = active;
+    });
+}
+
 void OwnAnimationList::fill() {
     const QSignalBlocker quiet(list_);
     const Project& project = document_.project();
@@ -104,8 +128,7 @@ void OwnAnimationList::fill() {
     QStringList clips;
     for (const int clip : exportedClips(project))
         clips << shownClipName(document_, clip);
-    const Format* own = project.character() ? readerOf(project.character()->asset.file) : nullptr;
-    const bool extended = own && own->traits.extendsOwnFile && output.format->traits.extendsOwnFile;
+    const bool extended = extendsCharacterFile(project);
 
     while (list_->topLevelItemCount() > count())
         delete list_->takeTopLevelItem(count());
@@ -116,13 +139,15 @@ void OwnAnimationList::fill() {
         const bool replaced =
             (dropped || output.ownAnimations == OwnAnimations::Replace) && clips.contains(toQt(names_[i]));
         row->setText(0, toQt(names_[i]));
-        row->setCheckState(0, dropped ? Qt::Unchecked : Qt::Checked);
+        row->setData(0, Qt::CheckStateRole, extended ? QVariant(dropped ? Qt::Unchecked : Qt::Checked) : QVariant());
         row->setText(1, !extended ? QString() : replaced ? tr("replaced") : dropped ? tr("dropped") : tr("kept"));
     }
     hint_->setText(names_.empty() ? tr("The character's file has no animations.")
                                   : tr("Only a glTF or VRM character that is exported as glb or VRM keeps its own "
-                                       "animations. For another format, add them as clips."));
+                                       "animations by itself."));
     hint_->setVisible(names_.empty() || !extended);
+    asClips_->setVisible(!names_.empty() && !extended);
+    fates_->setVisible(extended);
     replaceNamed_->setChecked(output.ownAnimations == OwnAnimations::Replace);
     replaceNamed_->setEnabled(output.ownAnimations != OwnAnimations::Drop);
     replace_->setEnabled(list_->currentItem() && project.take());

@@ -28,12 +28,15 @@ private:
     void fill();
     void keep(const std::vector<std::string>& names, bool kept);
     void replaceCurrent();
+    void addAsClips();
 
     Document& document_;
     QTreeWidget* list_;
     QLabel* hint_;
     QCheckBox* replaceNamed_;
     QPushButton* replace_;
+    QPushButton* asClips_;
+    QWidget* fates_; ///< The controls for an export that can keep them.
     std::vector<std::string> names_;
 };
 
