@@ -1,7 +1,6 @@
 #include "core/project/solve.h"
 
 #include "core/edit/figure.h"
-#include "core/edit/loops.h"
 #include "core/humanoid/body_measures.h"
 #include "core/math/rotation.h"
 #include "core/retarget/stages/rotations.h"
@@ -79,51 +78,14 @@ void carryRootTravel(const Character& source, const Clip& motion, const Characte
     });
 }
 
-/// Gives the solve of a closed loop's open form its last frame back.
-void closeAgain(const Character& source, const Clip& motion, const Character& target, const WorldMap& map,
-                RetargetResult& result) {
-    const JointIndex body = std::max(source.roles[Role::Hips], 0);
-    const auto place = [&](int frame) {
-        return worldTransform(source.skeleton, motion.frame(frame), body).translation;
-    };
-    const Vec3 travel = map.placement.rotation * edits::onGround(place(motion.frameCount() - 1) - place(0)) * map.scale;
-    Take start{target, result.clip};
-    const edits::Figure figure(start);
-    if (travel.norm() > 1e-5F)
-        figure.move(start.clip.frame(0), {Quat::Identity(), travel});
-    result.clip = closedWith(result.clip, start.clip.frame(0));
-    if (!result.contacts.empty())
-        result.contacts.push_back(result.contacts.front());
-    if (!result.goals.empty()) {
-        result.goals.push_back(result.goals.front());
-        for (LimbGoal& goal : result.goals.back()) {
-            goal.end += travel;
-            goal.middle += travel;
-        }
-    }
-}
-
 } // namespace
 
 RetargetResult retargetClip(const Body& source, const Clip& motion, const Body& target,
                             const RetargetSettings& settings, Diagnostics& diagnostics, const Progress& progress) {
-    // Copied rotations have no filter to wrap round, and close as well as their source does.
-    const bool closed =
-        !motion.loops && settings.method == Method::Contacts && endsAsItStarts(source.character, motion);
-    Clip open;
-    if (closed) {
-        open = motion;
-        open.truncate(motion.frameCount() - 1);
-        open.loops = true;
-    }
-    RetargetResult result = retarget(source, closed ? open : motion, target, settings, diagnostics, progress);
-    if (const bool byRoot = travelsByRoot(source.character, motion, target.character); closed || byRoot) {
-        const WorldMap map = worldMapOf(source.character, motion, target.character, settings);
-        if (closed)
-            closeAgain(source.character, motion, target.character, map, result);
-        if (byRoot && !map.sameRig)
+    RetargetResult result = retarget(source, motion, target, settings, diagnostics, progress);
+    if (travelsByRoot(source.character, motion, target.character))
+        if (const WorldMap map = worldMapOf(source.character, motion, target.character, settings); !map.sameRig)
             carryRootTravel(source.character, motion, target.character, map, result.clip);
-    }
     result.clip.name = motion.name;
     result.clip.loops = motion.loops;
     result.clip.curves = motion.curves;

@@ -5,7 +5,7 @@
 namespace understudy {
 
 /// retarget(), and what belongs to a clip beside its poses. The name, the curves and an open loop's flag carry over.
-/// A closed loop is solved as a circle and keeps its closing frame. Travel on a root bone stays on the target's.
+/// Travel on a root bone stays on the target's.
 RetargetResult retargetClip(const Body& source, const Clip& motion, const Body& target,
                             const RetargetSettings& settings, Diagnostics& diagnostics, const Progress& progress = {});
 
