@@ -66,6 +66,13 @@ class SetTest(CliTest):
         self.refused(2, "either", *job, "-o", "a.glb", "--replace", "--drop-animations")
         self.refused(2, "--name names one", "retarget", "walk", "touches", "heavy", "-o", "a.glb", "--name", "a")
 
+    def test_own_animations_that_cannot_be_kept_are_not_lost_in_silence(self):
+        self.library()
+        job = ("library.glb", "-o", "a.fbx", "--replace", *QUICK)
+        self.assertRegex(self.cli("retarget", "touches", *job).stderr, "warning: library.glb: its own animations")
+        self.assertNotIn("its own", self.cli("retarget", "library.glb", "touches", *job, "--all-clips").stderr)
+        self.assertEqual(self.info("a.fbx")["clips"], ["walk", "clap", "touches"])
+
     def test_a_loop_gets_its_closing_key(self):
         job = ("retarget", "walk", "heavy", "--loop", "--in-place=sway=yes")
         self.cli(*job, "-o", "open.bvh")
@@ -157,8 +164,13 @@ class SetTest(CliTest):
 
     def test_a_failure_names_its_clip_and_writes_nothing(self):
         self.library()
-        self.refused(1, "clip 'clap'.*outside", "convert", "library.glb", "--all-clips", "--trim", "0:50", "-o", "a.glb")
+        job = ("convert", "library.glb", "--all-clips", "--trim", "0:50", "-o", "a.glb")
+        self.refused(1, "clip 'clap'.*outside", *job)
         self.assertFalse(Path("a.glb").exists())
+
+    def test_a_deeply_nested_file_is_refused(self):
+        Path("deep.gltf").write_text('{"asset": {"version": "2.0"}, "extras": ' + "[" * 200_000 + "]" * 200_000 + "}")
+        self.refused(1, "deep.gltf.*nested", "info", "deep.gltf")
 
     def test_a_saved_set_runs_again(self):
         self.library()

@@ -43,14 +43,19 @@ std::string_view takeChunk(std::string_view& rest, const std::filesystem::path& 
     return content;
 }
 
+bool nestsDeeperThan(const Json& json, int levels) {
+    const auto isTooDeep = [&](const Json& item) { return levels == 0 || nestsDeeperThan(item, levels - 1); };
+    return json.is_structured() && std::any_of(json.begin(), json.end(), isTooDeep);
+}
+
+/// The parser does not recurse, so the depth can be checked afterward. With a callback to check it on the way, the
+/// parser takes time by the square of a list's length, and a set of animations has tens of thousands of accessors.
 Json parseJson(std::string_view text, const std::filesystem::path& file) {
-    const auto limitDepth = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-        if (depth > maxJsonDepth)
-            throw Error({file}, fmt::format("the glTF description is nested more than {} deep", maxJsonDepth));
-        return true;
-    };
     text = text.substr(0, text.find('\0')); // Some writers pad with zeros.
-    return reportingBadJson(file, [&] { return Json::parse(text.begin(), text.end(), limitDepth); });
+    Json json = reportingBadJson(file, [&] { return Json::parse(text.begin(), text.end()); });
+    if (nestsDeeperThan(json, maxJsonDepth))
+        throw Error({file}, fmt::format("the glTF description is nested more than {} deep", maxJsonDepth));
+    return json;
 }
 
 std::string percentDecoded(std::string_view uri) {
