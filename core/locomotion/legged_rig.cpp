@@ -1,6 +1,7 @@
 #include "core/locomotion/legged_rig.h"
 
 #include "core/humanoid/body_measures.h"
+#include "core/humanoid/chains.h"
 #include "core/locomotion/track.h"
 #include "core/math/rotation.h"
 
@@ -22,7 +23,7 @@ using Flesh = std::vector<std::pair<JointIndex, Vec3>>;
 
 std::optional<LeggedBody> humanoidLegs(const Character& character) {
     const RoleMap& roles = character.roles;
-    if (!isHumanoid(roles) || !hasBothSides(roles, Role::LeftLowerLeg) || !hasBothSides(roles, Role::LeftFoot))
+    if (!hasBothSides(roles, Role::LeftLowerLeg) || !hasBothSides(roles, Role::LeftFoot))
         return std::nullopt;
     LeggedBody body{.root = bodyRoot(character.skeleton, roles)};
     for (const Side side : allOf<Side>()) {
@@ -158,18 +159,13 @@ Flesh fleshOf(const Character& character, const WorldPose& pose) {
 }
 
 std::optional<LeggedRig> leggedRigOf(const Character& character) {
-    std::optional<LeggedBody> body = humanoidLegs(character);
-    const bool humanoid = body.has_value();
-    // The T-pose of a humanoid whose feet are not mapped does not stand on them.
-    LocalPose standing =
-        isHumanoid(character.roles) && !humanoid ? restPose(character.skeleton) : character.reference.local;
-    const WorldPose reference = toWorld(character.skeleton, standing);
-    if (!humanoid)
-        body = findLegs(character.skeleton, reference, character.mesh.get());
+    const bool humanoid = isHumanoid(character.roles);
+    const std::optional<LeggedBody> body = humanoid ? humanoidLegs(character) : leggedBodyOf(character);
+    const WorldPose& reference = character.reference.world;
     if (!body)
         return std::nullopt;
     LeggedRig rig{.character = &character,
-                  .standing = std::move(standing),
+                  .standing = character.reference.local,
                   .spine = body->spine,
                   .neck = body->neck,
                   .tail = body->tail,
