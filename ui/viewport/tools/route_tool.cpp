@@ -34,7 +34,7 @@ Drag routeDrag(const ToolContext& context, const QString& label, const RouteChan
                 if (edits::lastRoute(list) == nullptr)
                     list.push_back({project.take() ? Edit(edits::Follow()) : Edit(edits::Autowalk())});
                 edits::Route& route = *edits::lastRoute(list);
-                const bool closes = !route.file.empty() && isClosed(points);
+                const bool closes = !route.file.empty() && understudy::isClosed(points);
                 route = {.curved = route.curved || route.empty(), .closed = route.closed || closes};
                 for (const Vec2& point : std::span(points).first(points.size() - (closes ? 1 : 0)))
                     route.points.push_back({point.x(), point.y()});
@@ -91,8 +91,8 @@ std::vector<Grip> routeGrips(const ToolContext& context) {
     const RouteView& route = context.stage.route();
     if (route.points.size() > mostGrips)
         return {};
-    const int count = static_cast<int>(route.points.size()) - (isClosed(route.points) ? 1 : 0);
-    const int spans = isClosed(route.line) ? count : count - 1;
+    const int count = static_cast<int>(route.points.size()) - (understudy::isClosed(route.points) ? 1 : 0);
+    const int spans = understudy::isClosed(route.line) ? count : count - 1;
     std::vector<Grip> grips;
     for (int i = 0; i < spans && std::ssize(route.line) > spans; ++i) {
         const std::size_t twice = (2 * i + 1) * (route.line.size() - 1) / spans;
