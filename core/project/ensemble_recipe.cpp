@@ -16,7 +16,7 @@ bool partsPerformers(const Edit& edit) {
     using namespace edits;
     if (kindOf(edit).group == EditGroup::Placement)
         return !isOneOf<TravelToRoot, TravelToHips>(edit);
-    return isOneOf<Join, Loop, Mirror, CompleteCycle>(edit);
+    return isOneOf<Join, Loop, Follow, Mirror, CompleteCycle>(edit);
 }
 
 EditList editsOfPerformer(EditList shared, const EditList& own, bool isLead) {
