@@ -168,8 +168,9 @@ private:
         }
         if (controls_.goals.empty())
             return aim;
+        // A goal is passed within the flock's own radius. Were it less, the outer members would have to turn back.
         if (mover.goal + 1 < controls_.goals.size() &&
-            (controls_.goals[mover.goal] - place).norm() < gathered_ / 2 + mover.body.radius)
+            (controls_.goals[mover.goal] - place).norm() < gathered_ + mover.body.radius)
             ++mover.goal;
         return unitOrZero(aim + unitOrZero(controls_.goals[mover.goal] - place));
     }

@@ -160,7 +160,11 @@ Footing findFooting(const LeggedRig& rig, const Clip& clip, float bodySpeed) {
         std::vector<Bearing>& bearings = footing.bearings.emplace_back();
         for (int frame = 0; frame < clip.frameCount(); ++frame) {
             const auto speedOf = [&](const PivotTrack& pivot) {
-                return pivot.heights[frame] < plantedHeight ? (pivot.velocities[frame] + footing.belt).norm() : slow;
+                // In a cycle keyed in place, a paw that goes back faster than the others bears weight all the same.
+                const Vec2 velocity = pivot.velocities[frame] + footing.belt;
+                const Vec2 ahead = footing.belt.normalized();
+                const Vec2 slip = velocity - ahead * std::min(velocity.dot(ahead), 0.0F);
+                return pivot.heights[frame] < plantedHeight ? std::min(velocity.norm(), slip.norm() + slow / 2) : slow;
             };
             const float heel = speedOf(pivots[2 * leg]);
             const float ball = speedOf(pivots[2 * leg + 1]);

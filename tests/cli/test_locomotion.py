@@ -108,7 +108,9 @@ class LocomotionTest(CliTest):
             scene = Glb("crowd.glb")
             self.assertEqual((len(scene.json["skins"]), scene.frames), (200, 31))
             self.assertEqual(sum("mesh" in node for node in scene.nodes), 100 * len(scene.json["meshes"]))
-            plans = np.stack([scene.skin(member, slice(0, None, 3), 61)[..., ::2] for member in range(200)], 1)
+            plans = [scene.skin(member, slice(0, None, 3), 61)[..., ::2] for member in range(200)]
+            most = max(plan.shape[1] for plan in plans)
+            plans = np.stack([np.pad(plan, [(0, 0), (0, most - plan.shape[1]), (0, 0)], "edge") for plan in plans], 1)
             self.assertLess(np.linalg.norm(plans, axis=3).max(), 16)
             centres = (plans.max(2) + plans.min(2)) / 2
             radii = np.linalg.norm(plans - centres[:, :, None], axis=3).max(2)

@@ -62,7 +62,7 @@ private slots:
         const FlockControls controls{.goals = {{0, 25}, {20, 25}}, .obstacles = {{{0, 12}, 3}}};
         for (const Track& track : moveFlock(mixed(20), controls, 2400, 1.0 / 30, 2)) {
             QVERIFY(std::ranges::any_of(track.stances,
-                                        [](const Stance& stance) { return (stance.place - Vec2(0, 25)).norm() < 4; }));
+                                        [](const Stance& stance) { return (stance.place - Vec2(0, 25)).norm() < 6; }));
             QVERIFY((track.stances.back().place - Vec2(20, 25)).norm() < 8);
             QVERIFY(track.speedAt(2390) < 0.3F);
         }

@@ -28,7 +28,7 @@ class WalkTest : public QObject {
         if (name == "person")
             return understood(*builtinAsset("average"));
         if (name == "bare person")
-            return understood(withRandomAxes(syntheticRig({.dummyRoot = true}), 3));
+            return understood(withRandomAxes(syntheticMotion({.dummyRoot = true}), 3));
         const int pairs = name == "spider" ? 4 : name == "beetle" ? 3 : 2;
         return understood(syntheticAnimal({.pairs = pairs,
                                            .legBones = name == "deer" ? 4 : 3,
