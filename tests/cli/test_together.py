@@ -85,6 +85,14 @@ class TogetherTest(CliTest):
         self.assertIn("it holds 2 people, and only the first is used", alone.stderr)
         self.refused(1, "there is no person 3 in it: it holds 2", "retarget", "both.bvh#3", "tall", "-o", "x.bvh")
 
+    def test_the_same_output_holds_all_in_one_scene(self):
+        first, second = self.copied_pair("handshake#2", first="handshake#1")
+        for scene in ("both.glb", "both.fbx"):
+            self.cli("retarget", "handshake", "average", "-o", scene, "--with", "handshake", "average", scene, *COPY)
+            np.testing.assert_allclose(self.copied_pair(scene, first=scene), (first, second), atol=0.1)
+        self.cli("retarget", "carry", "tall", "-o", "all.usda", "--prop", "box", "box", "all.usda", *COPY)
+        self.assertEqual(Path("all.usda").read_text("utf-8").count("def Skeleton "), 2)
+
     def test_a_track_and_a_mesh_are_read_in_the_space_of_the_takes(self):
         Path("box.obj").write_text(CUBE)
         self.cli("retarget", "carry", "tall", "-o", "x.bvh", "--prop", "box", "box", "wanted.csv", *COPY)
