@@ -64,19 +64,20 @@ private slots:
 
     void aDrawnPlantHoldsTheFootAlsoInASavedProject() {
         Timeline bench(builtinProject());
-        const FrameSpan plant = bench.longest(0);
-        const int frame = plant.end + 3;
-        const Vec3 free = bench.resultPosition(Role::LeftFoot, frame);
-        dragAcross(bench.lanes(), bench.at(0, frame - 1), bench.at(0, frame + 1), Qt::ShiftModifier);
-        QCOMPARE(std::ranges::count(bench.bars(0), FrameSpan{frame - 1, frame + 2}), 1);
-        const Vec3 held = bench.resultPosition(Role::LeftFoot, frame);
-        QCOMPARE_GT((held - free).norm(), 0.005F);
+        const int frame = middleOf({bench.bars(0).at(0).end, bench.bars(0).at(1).begin});
+        const auto place = [&](int at) { return bench.resultPosition(Role::LeftFoot, at); };
+        const auto travel = [&] { return (place(frame + 3) - place(frame - 3)).norm(); };
+        const float swing = travel();
+        dragAcross(bench.lanes(), bench.at(0, frame - 3), bench.at(0, frame + 3), Qt::ShiftModifier);
+        QCOMPARE(std::ranges::count(bench.bars(0), FrameSpan{frame - 3, frame + 4}), 1);
+        QCOMPARE_LT(travel(), swing / 4);
 
         Diagnostics diagnostics;
         const Project saved = parseProject(projectText(bench.project(), "p.understudy"), "p.understudy", diagnostics);
         const Take made = produce(Pipeline(), saved, {}, diagnostics).front().take;
         const JointIndex foot = made.character.roles[Role::LeftFoot];
-        QCOMPARE(worldTransform(made.character.skeleton, made.clip.frame(frame), foot).translation, held);
+        QCOMPARE(worldTransform(made.character.skeleton, made.clip.frame(frame + 3), foot).translation,
+                 place(frame + 3));
     }
 
     void anEndIsDraggedInTheFramesAndSidesOfTheEditedResult() {
