@@ -130,7 +130,13 @@ void noteStance(const LeggedBody& body, const Character& character, bool named, 
 
 bool standsOnAllFours(const Asset& asset) {
     const std::optional<Standing> stance = stanceAtRest(asset, asset.statedUp.value_or(UpAxis::Y));
-    return stance && stance->body.legs.size() >= 4;
+    if (!stance || stance->body.legs.size() < 4)
+        return false;
+    // A T-pose that lies on its side stands on the fingers of one hand.
+    constexpr float tallestBody = 6; // Lengths of a leg. A giraffe is 3.
+    const float top = stance->body.floor + tallestBody * std::ranges::max(stance->body.legs, {}, &Leg::length).length;
+    return std::ranges::all_of(toWorld(asset.skeleton, stance->pose).joints,
+                               [&](const Transform& joint) { return joint.translation.y() < top; });
 }
 
 std::optional<UpAxis> upAxisByLegs(const Asset& asset) {
@@ -143,7 +149,10 @@ std::optional<UpAxis> upAxisByLegs(const Asset& asset) {
 
 void standCreature(const Asset& asset, const Overrides& overrides, Character& character, Diagnostics& diagnostics) {
     ReferencePose& reference = character.reference;
-    const std::optional<Standing> stance = findStance(asset, UpAxis::Y);
+    // A humanoid whose map was cleared, to be filled in again, is still no creature.
+    const auto clearsHips = [](const MappingRow& row) { return row.role == Role::Hips && row.joint.empty(); };
+    const bool cleared = overrides.map && std::ranges::any_of(overrides.map->rows, clearsHips);
+    const std::optional<Standing> stance = cleared ? std::nullopt : findStance(asset, UpAxis::Y);
     reference.local = stance ? stance->pose : restPose(asset.skeleton);
     reference.fromRest = stance && stance->fromRest && !overrides.referenceFrame;
     if (overrides.referenceFrame)
