@@ -77,7 +77,7 @@ public:
         }
         if (joints.size() > 1)
             add(turning(limb.end(), Freedom::Ball, joints[joints.size() - 2], limb.isLeg ? ankleRange : wristRange));
-        if (!limb.toes.empty()) {
+        if (!limb.toes.empty() && !plan_.hasPaws) { // A paw lies flat, and toes that bent would slide its skin.
             Link toes = hinged(limb.toes[0], limb.end(), limb.hinges.back(), toeRange);
             toes.joints = limb.toes;
             toes.most = toesDown;

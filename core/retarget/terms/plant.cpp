@@ -228,7 +228,7 @@ private:
             return;
         lower(whole.found[0], firm, support);
         const std::vector<Hull>& hulls = actor_.body[end].hulls;
-        if (!chain.isLeg || hulls[whole.found[0].hull].joint == chain.end())
+        if (!chain.isLeg || actor_.body.plan().hasPaws || hulls[whole.found[0].hull].joint == chain.end())
             return;
         HullMask sole = 0;
         for (std::size_t h = 0; h < hulls.size(); ++h)
