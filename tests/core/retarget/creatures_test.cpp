@@ -105,8 +105,14 @@ private slots:
     }
 
     void mapsSixLegs() {
-        const Stranger animal({.pairs = 3, .legBones = 2, .skinned = true, .size = 2});
-        checkTrot(animal, played(test::understood(test::syntheticTrot({.pairs = 3})), animal.character), 2);
+        // The bodies are long, so that neighbouring legs do not meet.
+        const Stranger animal(
+            {.pairs = 3, .legBones = 2, .spineJoints = 5, .skinned = true, .size = 2, .bodyLength = 1.2F});
+        checkTrot(animal,
+                  played(test::understood(test::syntheticTrot({.pairs = 3, .spineJoints = 5, .bodyLength = 1.2F}),
+                                          {.metresPerUnit = 1}),
+                         animal.character),
+                  2);
     }
 
     void keepsLegsOutOfEachOther() {
