@@ -192,10 +192,12 @@ PoseMirror::PoseMirror(const Character& character, const Figure& figure)
     : skeleton_(character.skeleton), figure_(figure), axes_(skeleton_.size(), Quat::Identity()),
       travels_(skeleton_.size()) {
     const SidePairs sides = sidePairs(character);
-    const Quat squaring = squaringTurn(character.reference.world, sides);
     partners_ = knownPartners(character, sides);
-    addPartnersByShape(character, squaring, partners_);
-    const WorldPose& reference = character.reference.world;
+    addPartnersByShape(character, squaringTurn(character.reference.world, sides), partners_);
+    // The mean of an animal's take is uneven, where its zero pose mirrors exactly, however it lies.
+    const bool isMean = isCreature(character) && !character.reference.fromRest && !character.reference.adjusted;
+    const WorldPose reference = isMean ? toWorld(skeleton_, restPose(skeleton_)) : character.reference.world;
+    const Quat squaring = squaringTurn(reference, sides);
     for (JointIndex joint = 0; joint < skeleton_.size(); ++joint) {
         if (figure.isFixed(joint))
             partners_[joint] = noJoint;
