@@ -166,12 +166,13 @@ CrowdRecipe CrowdDialog::recipe() const {
                        .seed = static_cast<std::uint32_t>(seed_->value()),
                        .speed = speed_->value(),
                        .variety = variety_->value() / 100.0,
-                       .goals = parsedList(*goals_, parseGoal),
-                       .obstacles = parsedList(*obstacles_, parseObstacle),
                        .path = {fileOf(path_)},
                        .boundary = {fileOf(boundary_)},
                        .boundaryRadius = radius_->value(),
                        .scene = fileOf(scene_)};
+    // Apart from the rest, as GCC 12 frees a default member twice when an aggregate's initialiser throws.
+    recipe.goals = parsedList(*goals_, parseGoal);
+    recipe.obstacles = parsedList(*obstacles_, parseObstacle);
     for (int i = 0; i < characters_->count(); ++i)
         if (characters_->item(i)->checkState() == Qt::Checked)
             recipe.characters.push_back(project.characters[i]);
