@@ -285,7 +285,8 @@ bool writesFolder(const Project& project) {
 
 bool extendsCharacterFile(const Project& project) {
     const Format* own = project.character() != nullptr ? readerOf(project.character()->asset.file) : nullptr;
-    return own != nullptr && own->traits.extendsOwnFile && project.output.format->traits.extendsOwnFile;
+    return own != nullptr && own->traits.extendsOwnFile &&
+           project.output.format == &ownFormatOf(project.character()->asset);
 }
 
 Project withActiveClipAlone(Project project) {

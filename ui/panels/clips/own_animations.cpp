@@ -143,7 +143,7 @@ void OwnAnimationList::fill() {
         row->setText(1, !extended ? QString() : replaced ? tr("replaced") : dropped ? tr("dropped") : tr("kept"));
     }
     hint_->setText(names_.empty() ? tr("The character's file has no animations.")
-                                  : tr("Only a glTF or VRM character that is exported as glb or VRM keeps its own "
+                                  : tr("Only a glTF, VRM or FBX character that is exported in its own format keeps its "
                                        "animations by itself."));
     hint_->setVisible(names_.empty() || !extended);
     asClips_->setVisible(!names_.empty() && !extended);
