@@ -10,7 +10,7 @@ namespace understudy::edits {
 namespace {
 
 /// A quaternion's coefficients, or a position and a zero, in each frame.
-struct Track {
+struct JointTrack {
     std::vector<Eigen::Vector4d> values;
     bool rotations = false;
 
@@ -24,7 +24,7 @@ struct Track {
 };
 
 /// A run of up to three frames that lies far from those around it, measured by their usual step.
-bool isSpike(const Track& track, int frame) {
+bool isSpike(const JointTrack& track, int frame) {
     constexpr int span = 8;
     constexpr double least = 0.02; // Metres, or 2.3 degrees.
     const int first = std::clamp(frame - span / 2, 0, track.size() - 1 - span);
@@ -41,7 +41,7 @@ bool isSpike(const Track& track, int frame) {
     return distances[3] > least + 6 * steps[span / 2];
 }
 
-void bridgeSpikes(Track& track) {
+void bridgeSpikes(JointTrack& track) {
     if (track.size() < 9)
         return;
     std::vector<int> sound;
@@ -97,7 +97,7 @@ void lowPass(std::vector<Eigen::Vector4d>& values, double cutoff) {
 }
 
 void smoothTrack(Clip& clip, JointIndex joint, bool rotations, const Smooth& edit) {
-    Track track{std::vector<Eigen::Vector4d>(clip.frameCount()), rotations};
+    JointTrack track{std::vector<Eigen::Vector4d>(clip.frameCount()), rotations};
     for (int frame = 0; frame < track.size(); ++frame) {
         const auto& [rotation, at] = clip.frame(frame)[joint];
         track.values[frame] =

@@ -286,7 +286,7 @@ void Preview::showAnalysis(std::shared_ptr<const Analysis> analysis) {
     emit analysisChanged();
 }
 
-void Preview::showSummary(int clip, SummaryPtr summary) {
+void Preview::showSummary(int clip, const SummaryPtr& summary) {
     if (std::exchange(summaries_.at(clip), summary) != summary)
         emit summariesChanged();
 }

@@ -57,7 +57,7 @@ private:
     void show(SceneValues values);
     void showAnalysis(std::shared_ptr<const Analysis> analysis);
     void showPreview(int revision, SceneValues values);
-    void showSummary(int clip, SummaryPtr summary);
+    void showSummary(int clip, const SummaryPtr& summary);
     void summariseOtherClips();
 
     JobRunner& jobs_;
