@@ -130,6 +130,7 @@ Blocking::Spot Blocking::spotOf(const PropBody& prop, int key) const {
     const float height = centre.y() - prop.hull.reach(place.rotation.conjugate() * -Vec3::UnitY()) - floor;
     Spot spot{across(centre, Vec3::UnitY()) * (travelScale_ - 1), mobility,
               smoothStep(highestShelf, highestShelf / 5, height)};
+    spot.lowest = actors_[0]->target.character.floor - floor - std::max(height, 0.0F);
     if (scenery_.scene)
         spot.grounded = smoothStep(highestShelf, highestShelf / 5,
                                    height + floor - scenery_.scene->groundUnder(centre, floor).heightAt(centre));
@@ -232,8 +233,10 @@ void Blocking::settle(int mover) {
         sums[key - 1] -= stiffnesses[key] * change.cast<double>().array();
     }
     solvePath(weights, stiffnesses, sums);
-    for (std::size_t key = 0; key < sums.size(); ++key)
+    for (std::size_t key = 0; key < sums.size(); ++key) {
         shifts_[mover][key] = sums[key].cast<float>();
+        shifts_[mover][key].y() = std::max(shifts_[mover][key].y(), spots[key].lowest);
+    }
 }
 
 void Blocking::solve() {

@@ -19,9 +19,10 @@ public:
 private:
     /// One character or prop at one key.
     struct Spot {
-        Vec3 usual = Vec3::Zero(); ///< The shift that puts it in the common world.
-        float mobility = 1;        ///< 0 while it stands still.
-        float grounded = 1;        ///< 0 while nothing but the others holds it up.
+        Vec3 usual = Vec3::Zero();                           ///< The shift that puts it in the common world.
+        float mobility = 1;                                  ///< 0 while it stands still.
+        float grounded = 1;                                  ///< 0 while nothing but the others holds it up.
+        float lowest = std::numeric_limits<float>::lowest(); ///< The shift in height that puts a prop on the floor.
     };
 
     /// Mover `a` should be shifted by `shift` more than `b`: along `normal` at least as far, or without one exactly.

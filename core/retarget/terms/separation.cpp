@@ -84,6 +84,9 @@ public:
         const float scale = actor_.body.scale();
         for (std::size_t p = 0; p < pairs_.size(); ++p) {
             const SegmentPair& pair = pairs_[p];
+            // In the draft, hands that are to meet pass through each other, or they could stay back to back.
+            if (drafting_ && !alone() && other_.body[pair.obstacle].kind == SegmentKind::End)
+                continue;
             const float allowed = std::max(pair.give, allowed_.empty() ? 0 : allowed_[pose.key * pairs_.size() + p]);
             const SegmentObstacle obstacle(pose.actors[other_.index].flesh, pair.obstacle);
             const Overlaps overlaps =
@@ -101,6 +104,8 @@ public:
             }
         }
     }
+
+    void replan() override { drafting_ = false; }
 
 private:
     bool alone() const { return &actor_ == &other_; }
@@ -129,6 +134,7 @@ private:
     const Actor& actor_;
     const Actor& other_;
     float strength_;
+    bool drafting_ = true;
     std::vector<SegmentPair> pairs_;
     std::vector<SegmentPair> performersPairs_; ///< For each of those; with no hulls unless its depth is trusted.
     Firmness firmness_;

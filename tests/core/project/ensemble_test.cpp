@@ -122,6 +122,15 @@ private slots:
             const float gap = one[SkinPart::RightHand].gapTo(other[SkinPart::RightHand]);
             if ((frame >= 90 && frame <= 129) || (frame >= 171 && frame <= 183))
                 QVERIFY2(gap < touching, miss("the hands are apart", frame, gap).c_str());
+            if (frame >= 90 && frame <= 129) {
+                const WorldPose own = toWorld(a.character.skeleton, a.clip.frame(frame));
+                const Vec3 toOther = toWorld(b.character.skeleton, b.clip.frame(frame))
+                                         .position(b.character.roles[Role::RightMiddleProximal]) -
+                                     own.position(a.character.roles[Role::RightMiddleProximal]);
+                const float inPalm =
+                    toOther.dot(a.character.carrier(a.character.roles[Role::RightHand], own).rotation * -Vec3::UnitY());
+                QVERIFY2(inPalm > 0, miss("the hands are back to back", frame, inPalm).c_str());
+            }
             for (const SkinPart part : allOf<SkinPart>())
                 for (const SkinPart solid : allOf<SkinPart>()) {
                     const float depth = std::max(one[part].depthIn(other[solid]), other[part].depthIn(one[solid]));
