@@ -115,9 +115,9 @@ public:
                 return true;
             const float before = poseDistance(run.begin - 2, run.begin - 1);
             const float after = poseDistance(run.end, run.end + 1);
-            const float step = std::max(before, after);
-            return std::min(before, after) <= 0.25F * step ||
-                   poseDistance(run.end - 1, run.end) < std::min(0.8F * float(run.size() + 1), jumpOverSteps) * step;
+            const float step = std::min(before, after);
+            return step <= 0.25F * std::max(before, after) ||
+                   poseDistance(run.end - 1, run.end) < std::min(0.75F * float(run.size() + 1), jumpOverSteps) * step;
         });
         return runs;
     }

@@ -108,6 +108,9 @@ void RigOutline::measure() {
 
 /// A loose paw is a low branch that lies at the end of a chain, much nearer to that than to its own parent.
 void RigOutline::attachLoosePaws() {
+    constexpr int mostEnds = 500; // Each may be tried against every other, and no creature has more.
+    if (std::ranges::count_if(body_, [&](JointIndex joint) { return branches_[joint].children.empty(); }) > mostEnds)
+        return;
     Eigen::AlignedBox3f box;
     for (const JointIndex joint : body_)
         for (const Vec3& point : branches_[joint].flesh)

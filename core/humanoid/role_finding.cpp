@@ -59,7 +59,9 @@ RoleMap findRoles(const Asset& asset, const Overrides& overrides, Diagnostics& d
         std::ranges::any_of(table.rows, [](const MappingRow& row) { return sideOf(row.role).has_value(); });
     const bool limbsStated =
         std::ranges::any_of(limbRoles, [&](const LimbRoles& limb) { return stated.has(limb.upper); });
-    if (!limbsStated && !mapping.quadruped && standsOnAllFours(asset))
+    const bool handAlone =
+        mapping.roles.has(Role::LeftHand) != mapping.roles.has(Role::RightHand) && !mapping.roles.has(Role::Hips);
+    if (!limbsStated && !handAlone && !mapping.quadruped && standsOnAllFours(asset))
         mapping = {.roles = stated, .quadruped = true};
     const bool sidesByName = mapping.roles.bindings[Role::LeftUpperLeg].confidence > 0.8F;
     if (asset.mirrored && sidesByName && !mapping.sidesSwapped && !tableHasSides) {
