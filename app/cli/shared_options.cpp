@@ -14,7 +14,7 @@ constexpr EnumArray<Stage, std::string_view> stagePurposes{{
     "keep hands, elbows, feet and knees in their places by the body",
     "keep claps and two-handed grips together",
     "keep the angle of palms and soles to what they touch",
-    "push the arms out of the character's own body",
+    "keep the limbs, trunk and head out of each other",
     "hold planted heels and toes still",
     "put the body on the floor and keep it above",
     "smooth the corrections over time",

@@ -115,9 +115,11 @@ public:
                 return true;
             const float before = poseDistance(run.begin - 2, run.begin - 1);
             const float after = poseDistance(run.end, run.end + 1);
+            // A pause is left by a step like the next. A dropout is left by a longer one, though by less than its
+            // frames' worth where the motion turns back.
             const float step = std::min(before, after);
-            return step <= 0.25F * std::max(before, after) ||
-                   poseDistance(run.end - 1, run.end) < std::min(0.75F * float(run.size() + 1), jumpOverSteps) * step;
+            const float least = std::max(1.1F * after, std::min(0.5F * float(run.size()), jumpOverSteps) * step);
+            return step <= 0.25F * std::max(before, after) || poseDistance(run.end - 1, run.end) < least;
         });
         return runs;
     }

@@ -101,13 +101,14 @@ std::optional<Vec3> hingeAxisLocal(const PoseEvidence& evidence, const LimbRoles
     return total > 0.1F && sum.norm() > 0.8F * total ? std::optional<Vec3>(sum.normalized()) : std::nullopt;
 }
 
-std::vector<Vec3> skinOfJoint(const PoseEvidence& evidence, JointIndex joint) {
+std::vector<Vec3> skinOfJoint(const PoseEvidence& evidence, JointIndex joint, JointIndex end) {
     if (!evidence.mesh)
         return {};
     const Skeleton& skeleton = evidence.skeleton;
     std::vector<bool> carried(skeleton.size());
     for (JointIndex other = joint; other < skeleton.size(); ++other)
-        carried[other] = other == joint || (skeleton.parent(other) != noJoint && carried[skeleton.parent(other)]);
+        carried[other] =
+            other == joint || (other != end && skeleton.parent(other) != noJoint && carried[skeleton.parent(other)]);
     const Transform toLocal = worldTransform(skeleton, restPose(skeleton), joint).inverse();
     const bool allProps = std::ranges::all_of(evidence.mesh->parts, &MeshPart::rigidProp);
     std::vector<Vec3> skin;

@@ -27,7 +27,8 @@ std::optional<Vec3> plantedUpLocal(const PoseEvidence& evidence, Side side, std:
 /// The axis that an elbow or knee bends about, in the upper joint's space, when the motion shows one clearly.
 std::optional<Vec3> hingeAxisLocal(const PoseEvidence& evidence, const LimbRoles& limb);
 
-/// The skin that mostly follows `joint` and the joints below it, in that joint's space. Props are left out.
-std::vector<Vec3> skinOfJoint(const PoseEvidence& evidence, JointIndex joint);
+/// The skin that mostly follows `joint` and the joints below it, in that joint's space. Props are left out, and
+/// so is the skin from `end` on.
+std::vector<Vec3> skinOfJoint(const PoseEvidence& evidence, JointIndex joint, JointIndex end = noJoint);
 
 } // namespace understudy

@@ -72,7 +72,7 @@ private:
         const std::optional<Vec3> lower = boneDirection(world(), roles_, limb.lower, limb.end);
         if (!upper || !lower || !evidence_.mesh || angleBetween(*upper, *lower) < radians(20))
             return upper;
-        const std::vector<Vec3> skin = skinOfJoint(evidence_, roles_[limb.upper]);
+        const std::vector<Vec3> skin = skinOfJoint(evidence_, roles_[limb.upper], roles_[limb.lower]);
         const Vec3 toMiddle = world().position(roles_[limb.lower]) - world()[roles_[limb.upper]] * meanPoint(skin);
         return !skin.empty() && angleBetween(toMiddle, *lower) < radians(5) ? lower : upper;
     }

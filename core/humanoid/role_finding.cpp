@@ -1,6 +1,7 @@
 #include "core/humanoid/role_finding.h"
 
 #include "core/humanoid/auto_map.h"
+#include "core/humanoid/body_measures.h"
 #include "core/humanoid/checks.h"
 #include "core/humanoid/creature.h"
 
@@ -61,7 +62,9 @@ RoleMap findRoles(const Asset& asset, const Overrides& overrides, Diagnostics& d
         std::ranges::any_of(limbRoles, [&](const LimbRoles& limb) { return stated.has(limb.upper); });
     const bool handAlone =
         mapping.roles.has(Role::LeftHand) != mapping.roles.has(Role::RightHand) && !mapping.roles.has(Role::Hips);
-    if (!limbsStated && !handAlone && !mapping.quadruped && standsOnAllFours(asset))
+    // A zero pose may be any tangle. With no skin, a rig that is shaped like a person must also move on all fours.
+    if (!limbsStated && !handAlone && !mapping.quadruped && standsOnAllFours(asset) &&
+        (asset.mesh || !isHumanoid(mapping.roles) || upAxisByLegs(asset)))
         mapping = {.roles = stated, .quadruped = true};
     const bool sidesByName = mapping.roles.bindings[Role::LeftUpperLeg].confidence > 0.8F;
     if (asset.mirrored && sidesByName && !mapping.sidesSwapped && !tableHasSides) {

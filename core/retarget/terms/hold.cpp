@@ -6,7 +6,7 @@ namespace understudy {
 namespace {
 
 constexpr Firmness holdingHand{0.005F, 160, 600}; ///< Worth a lean of the trunk, as a touch of one's own body is not.
-constexpr Firmness holdAngle{0.15F, 6};           ///< In radians.
+constexpr Firmness holdAngle{0.1F, 15};           ///< In radians.
 constexpr Firmness leaningTrunk{0.005F, 900};
 constexpr float trunkPress = 0.02F; ///< Metres at 175 cm by which two trunks flatten against each other.
 constexpr double holdEase = 0.2;    ///< Seconds over which a hold is reached for and let go.

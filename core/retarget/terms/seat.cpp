@@ -12,45 +12,38 @@ constexpr float underHips = 0.2F;     ///< Metres at 175 cm from the hips, withi
 constexpr float furthestSeat = 0.15F; ///< and below that, within which a scene has the seat.
 constexpr float seatGive = 0.008F;    ///< Metres at 175 cm by which flesh flattens on a seat.
 
-/// The lowest skin of the trunk and of the thighs by the hips.
-std::optional<PosedHull> seatHull(const PosedFlesh& flesh) {
+/// The height of the lowest skin of the trunk and of the thighs by the hips.
+float undersideOf(const PosedFlesh& flesh) {
     const CollisionBody& body = flesh.body();
-    int lowestSegment = -1;
-    Overlap lowest{.depth = std::numeric_limits<float>::lowest()};
+    const Vec3 hips = flesh.core(trunkSegment)[0];
+    float lowest = hips.y();
     for (int s = 0; s < body.size(); ++s) {
         const bool isThigh = body[s].kind == SegmentKind::Upper && body.plan().limbs[body[s].limb].isLeg;
         if (s != trunkSegment && !isThigh)
             continue;
-        const Vec3& hips = flesh.core(trunkSegment)[0];
         for (int h = 0; h < std::ssize(body[s].hulls); ++h) {
             const PosedHull hull = flesh.hull(s, h);
-            const float depth = hull.reach(-Vec3::UnitY()) - hull.centre.y();
             const bool under = across(hull.centre - hips, Vec3::UnitY()).norm() < underHips * body.scale();
-            if (under && (s == trunkSegment || h < body[s].foldedHulls) && depth > lowest.depth) {
-                lowest = {.hull = h, .depth = depth};
-                lowestSegment = s;
-            }
+            if (under && (s == trunkSegment || h < body[s].foldedHulls))
+                lowest = std::min(lowest, hull.centre.y() - hull.reach(-Vec3::UnitY()));
         }
     }
-    return lowestSegment < 0 ? std::nullopt : std::optional(flesh.hull(lowestSegment, lowest.hull));
-}
-
-float undersideOf(const PosedHull& hull) {
-    return hull.centre.y() - hull.reach(-Vec3::UnitY());
+    return lowest;
 }
 
 class SeatTerm : public Term {
 public:
     SeatTerm(Actor& actor, const Scenery& scenery, const Keys& keys)
-        : actor_(actor), scenery_(scenery), keys_(keys), heights_(keys.count()) {
+        : actor_(actor), scenery_(scenery), keys_(keys), heights_(keys.count()), cushions_(keys.count()) {
         actor.result.contactList.insert(actor.result.contactList.end(), actor.seats.begin(), actor.seats.end());
     }
 
     void observe(const KeyPose& pose) override {
         const PosedActor& posed = pose.actors[actor_.index];
         const Vec3 hips = posed.performer.core(trunkSegment)[0];
-        const std::optional<PosedHull> seat = seatHull(posed.performer);
-        const float performers = seat ? undersideOf(*seat) : hips.y();
+        const float performers = undersideOf(posed.performer);
+        cushions_[pose.key] = posed.copiedWorld.position(actor_.body.plan().pelvis).y() - undersideOf(posed.flesh) -
+                              seatGive * actor_.body.scale();
         const float floor = actor_.source.character.floor;
         heights_[pose.key] = actor_.target.character.floor + (performers - floor) * actor_.rotations.scale();
         if (scenery_.scene) {
@@ -83,16 +76,15 @@ public:
 
     void add(KeyPose& pose) const override {
         const float share = actor_.seated[pose.key] * actor_.effect(Stage::Floor);
-        const PosedActor& posed = pose.actors[actor_.index];
-        const std::optional<PosedHull> hull = share > 1e-3F ? seatHull(posed.flesh) : std::nullopt;
-        if (!hull)
+        if (share <= 1e-3F)
             return;
+        const PosedActor& posed = pose.actors[actor_.index];
         const float scale = actor_.body.scale();
-        const float rise = heights_[pose.key] - seatGive * scale - undersideOf(*hull);
         const JointIndex pelvis = actor_.body.plan().pelvis;
         const LinkIndex link = posed.flesh.link(pelvis);
         const Vec3& copied = posed.copiedWorld.position(pelvis);
         const Vec3 point = pose.linkage.motion(link) * copied;
+        const float rise = heights_[pose.key] + cushions_[pose.key] - point.y();
         const Vec3 miss = across(copied - point, Vec3::UnitY());
         pose.problem.addEquation(pose.linkage.moveRow(link, noLink, point, Vec3::UnitY()), rise,
                                  seatHeight.weight(std::abs(rise), scale, share));
@@ -106,6 +98,9 @@ private:
     const Scenery& scenery_;
     const Keys& keys_;
     std::vector<float> heights_; ///< Of the seat at each key, in the character's world.
+    /// From there up to the pelvis. It is taken in the copied pose, so that the body does not bob when its legs are
+    /// moved.
+    std::vector<float> cushions_;
 };
 
 } // namespace

@@ -84,16 +84,17 @@ public:
         const float scale = actor_.body.scale();
         for (std::size_t p = 0; p < pairs_.size(); ++p) {
             const SegmentPair& pair = pairs_[p];
-            // In the draft, hands that are to meet pass through each other, or they could stay back to back.
-            if (drafting_ && !alone() && other_.body[pair.obstacle].kind == SegmentKind::End)
-                continue;
             const float allowed = std::max(pair.give, allowed_.empty() ? 0 : allowed_[pose.key * pairs_.size() + p]);
             const SegmentObstacle obstacle(pose.actors[other_.index].flesh, pair.obstacle);
             const Overlaps overlaps =
                 findOverlaps(flesh, pair.probe, pair.hulls, obstacle, skinWatch * scale - allowed);
             const float doubt = overlaps.deepest(0) - allowed - plainDepth * scale;
             const Vec3 side = doubt > 0 ? Vec3(performersSide(pose.key, p) * (leaning * doubt)) : Vec3::Zero();
+            const bool clasped = overlaps.count > 0 && areClasped(pose.key, pair);
             for (Overlap overlap : overlaps) {
+                // Hands that come to each other back to back would stay so, unless they may pass.
+                if (clasped && overlap.normal.dot(performersSide(pose.key, p)) < 0)
+                    continue;
                 const PosedHull hull = flesh.hull(pair.probe, overlap.hull);
                 if (doubt > 0 && overlap.depth > allowed)
                     overlap = overlapToward(hull, overlap.hull, obstacle, side);
@@ -105,10 +106,21 @@ public:
         }
     }
 
-    void replan() override { drafting_ = false; }
-
 private:
     bool alone() const { return &actor_ == &other_; }
+
+    /// Whether a pair is a hand and another's hand or forearm, which both hold on.
+    bool areClasped(int key, const SegmentPair& pair) const {
+        const auto holds = [&](const Actor& actor, int segment) {
+            const int limb = actor.body[segment].limb;
+            if (actor.body[segment].kind < SegmentKind::Lower || actor.body.plan().limbs[limb].isLeg)
+                return false;
+            const std::vector<float>& holding = actor.holding[limbRoles[static_cast<Limb>(limb)].side];
+            return !holding.empty() && holding[key] > 0.5F;
+        };
+        return !alone() && actor_.body[pair.probe].kind == SegmentKind::End && holds(actor_, pair.probe) &&
+               holds(other_, pair.obstacle);
+    }
 
     /// The side of the obstacle on which the performer had the probe. The performer's bones do not pass through each
     /// other, so unlike the nearest way out it does not flip from one key to the next.
@@ -134,7 +146,6 @@ private:
     const Actor& actor_;
     const Actor& other_;
     float strength_;
-    bool drafting_ = true;
     std::vector<SegmentPair> pairs_;
     std::vector<SegmentPair> performersPairs_; ///< For each of those; with no hulls unless its depth is trusted.
     Firmness firmness_;
