@@ -38,6 +38,8 @@ private slots:
         const QImage plain = rig_->picture();
         QCOMPARE(plain.size(), rig_->viewport.size() * plain.devicePixelRatio());
         for (const Overlay overlay : allOf<Overlay>()) {
+            if (overlay == Overlay::Holds) // One figure has none.
+                continue;
             rig_->changeDisplay(
                 [&](DisplayOptions& display) { display.overlays[overlay] = !display.overlays[overlay]; });
             QVERIFY2(differingPixels(plain, rig_->picture()) > 20,
@@ -54,6 +56,26 @@ private slots:
             QVERIFY(picture.pixel(knee) != picture.pixel(0, 0));
             QVERIFY(differingPixels(std::exchange(previous, picture), picture) > 200);
         }
+    }
+
+    void marksWhereHandsHold() {
+        ViewportRig pair;
+        QVERIFY(pair.open());
+        Project project;
+        project.takes = {{assetNamed("handshake#1")}, {assetNamed("handshake#2")}};
+        project.characters = {{assetNamed("tall")}, {assetNamed("short")}};
+        project.clip().performers = {{0, 0}, {1, 1}};
+        pair.document.reset(project);
+        QVERIFY(pair.restore());
+        const auto marked = [&](int frame) {
+            pair.view.setFrame(frame);
+            pair.view.setDisplay({});
+            const QImage plain = pair.picture();
+            pair.changeDisplay([](DisplayOptions& display) { display.overlays[Overlay::Holds] = false; });
+            return differingPixels(plain, pair.picture());
+        };
+        QCOMPARE(marked(0), 0);
+        QCOMPARE_GT(marked(110), 20);
     }
 
     void followsThePalette() {
