@@ -10,7 +10,7 @@ namespace {
 
 void printSkinnedPoints(const std::filesystem::path& project, int frame) {
     Diagnostics diagnostics;
-    const Take take = produce(loadProject(project, diagnostics), {}, diagnostics).take;
+    const Take take = produce({}, loadProject(project, diagnostics), {}, diagnostics).at(0).take;
     const Skeleton& skeleton = take.character.skeleton;
     const std::vector<Transform> skinning = skinningTransforms(skeleton, toWorld(skeleton, take.clip.frame(frame)));
     for (const MeshPart& part : take.character.mesh->parts)
