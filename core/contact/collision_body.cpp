@@ -2,6 +2,8 @@
 
 #include "core/surface/surface_model.h"
 
+#include <cassert>
+
 namespace understudy {
 namespace {
 
@@ -19,6 +21,21 @@ std::array<Vec3, 2> coreOf(const Segment& segment, const Character& character, c
     }
     const JointIndex next = *(std::ranges::find(plan.limbs[segment.limb].joints, segment.joint) + 1);
     return {character.reference.world.position(segment.joint), character.reference.world.position(next)};
+}
+
+/// `centreOf` places a hull.
+template <class CentreOf>
+Ball boundsOf(std::span<const Hull> hulls, CentreOf centreOf) {
+    assert(hulls.size() <= Segment::maxHulls);
+    std::array<Vec3, Segment::maxHulls> centres;
+    Ball bounds{Vec3::Zero(), 0};
+    for (std::size_t h = 0; h < hulls.size(); ++h)
+        bounds.centre += centres[h] = centreOf(hulls[h]);
+    bounds.centre /= std::max(static_cast<float>(hulls.size()), 1.0F);
+    for (std::size_t h = 0; h < hulls.size(); ++h)
+        bounds.radius = std::max(bounds.radius, (centres[h] - bounds.centre).norm() + hulls[h].radius);
+    bounds.radius *= boundsSlack;
+    return bounds;
 }
 
 std::vector<int> thickFingers(const Segment& segment, const BodyPlan& plan) {
@@ -52,10 +69,14 @@ CollisionBody::CollisionBody(const Character& character, BodyPlan plan, const Bo
                            bends ? trunkStations(character, *segment.shell)
                                  : std::vector<Station>{{onSpine ? plan_.spine : segment.joint}},
                            coreOf(segment, character, plan_), thickFingers(segment, plan_)});
+        const Ball bounds = boundsOf(segment.hulls, [](const Hull& hull) { return hull.centre; });
+        if (std::ranges::all_of(segment.hulls, [&](const Hull& hull) { return hull.joint == segment.joint; }))
+            solids_.back().rigidBounds = bounds;
         carriers_.push_back(segment.joint);
         for (const Station& station : solids_.back().stations)
             carriers_.push_back(station.joint);
         for (const Hull& hull : segment.hulls) {
+            solids_.back().spreads.push_back((hull.centre - bounds.centre).norm());
             carriers_.push_back(hull.joint);
             stature_ = std::max({stature_, plan_.scale, (hull.centre.y() + hull.reach(Vec3::UnitY())) / adultHeight});
         }
@@ -83,22 +104,17 @@ PosedFlesh::PosedFlesh(const CollisionBody& body, const Linkage* linkage, std::v
     if (linkage_ == nullptr)
         linkage_ = &none;
     links_.resize(given_.size(), noLink);
-    for (const Segment& segment : body.flesh_)
-        centres_.emplace_back(segment.hulls.size());
 }
 
 [[gnu::flatten]] void PosedFlesh::place(const WorldPose& world) {
     for (const JointIndex joint : body_->carriers_)
         given_[joint] = RigidMotion::of(world[joint] * body_->toCarriers_[joint]);
     for (int s = 0; s < body_->size(); ++s) {
-        const std::vector<Hull>& hulls = (*body_)[s].hulls;
-        Ball& bounds = givenBounds_[s] = {Vec3::Zero(), 0};
-        for (std::size_t h = 0; h < hulls.size(); ++h)
-            bounds.centre += centres_[s][h] = given_[hulls[h].joint] * hulls[h].centre;
-        bounds.centre /= std::max(static_cast<float>(hulls.size()), 1.0F);
-        for (std::size_t h = 0; h < hulls.size(); ++h)
-            bounds.radius = std::max(bounds.radius, (centres_[s][h] - bounds.centre).norm() + hulls[h].radius);
-        bounds.radius *= boundsSlack;
+        const Segment& segment = (*body_)[s];
+        const std::optional<Ball>& rigid = body_->solids_[s].rigidBounds;
+        givenBounds_[s] =
+            rigid ? Ball{given_[segment.joint] * rigid->centre, rigid->radius}
+                  : boundsOf(segment.hulls, [&](const Hull& hull) { return given_[hull.joint] * hull.centre; });
     }
     follow();
 }

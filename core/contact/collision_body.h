@@ -6,6 +6,11 @@
 
 namespace understudy {
 
+struct Ball {
+    Vec3 centre;
+    float radius = 0;
+};
+
 /// A character's flesh, made ready for queries. It refers to the character.
 class CollisionBody {
 public:
@@ -25,6 +30,8 @@ public:
     int endSegment(int limb) const { return firstSegments_[limb + 1] - 1; }
     /// The hulls of a hand that its shell leaves out, as they curl, and that are too thick to overlook.
     std::span<const int> fingers(int segment) const { return solids_[segment].fingers; }
+    /// How far each of a segment's hulls is from the middle of them all, in the reference pose.
+    std::span<const float> spreads(int segment) const { return solids_[segment].spreads; }
     /// The segment of this body that answers to one of another's, whose limbs may have other numbers of bones.
     int counterpart(const CollisionBody& other, int segment) const;
 
@@ -36,6 +43,8 @@ private:
         std::vector<Station> stations;
         std::array<Vec3, 2> core; ///< The line that the flesh lies round, in reference space.
         std::vector<int> fingers;
+        std::vector<float> spreads;
+        std::optional<Ball> rigidBounds; ///< In reference space, when all the hulls ride on the segment's joint.
     };
 
     const Character& character_;
@@ -47,11 +56,6 @@ private:
     std::vector<int> firstSegments_;
     std::vector<JointIndex> carriers_;  ///< Each joint that carries any of it.
     std::vector<Transform> toCarriers_; ///< By joint: from reference space into the joint's.
-};
-
-struct Ball {
-    Vec3 centre;
-    float radius = 0;
 };
 
 /// A hull in a pose. It refers to the PosedFlesh that gave it.
@@ -92,7 +96,8 @@ public:
     PosedHull hull(int segment, int index) const {
         const Hull& hull = (*body_)[segment].hulls[index];
         const RigidMotion& moved = motion(hull.joint);
-        return {hull, given_[hull.joint].turn, moved.turn, moved * centres_[segment][index], links_[hull.joint]};
+        return {hull, given_[hull.joint].turn, moved.turn, moved * (given_[hull.joint] * hull.centre),
+                links_[hull.joint]};
     }
 
 private:
@@ -102,7 +107,6 @@ private:
     const Linkage* linkage_;
     std::vector<LinkIndex> links_;
     std::vector<RigidMotion> given_; ///< By joint: from reference space into the given pose.
-    std::vector<std::vector<Vec3>> centres_;
     std::vector<Ball> givenBounds_;
     std::vector<Ball> bounds_;
     std::vector<PosedShell> shells_;

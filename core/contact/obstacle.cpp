@@ -1,11 +1,10 @@
 #include "core/contact/obstacle.h"
 
-#include <cassert>
-
 namespace understudy {
 namespace {
 
-constexpr float fingerGive = 0.008F; ///< Metres at 175 cm. Fingers slip between each other.
+constexpr float fingerGive = 0.008F;    ///< Metres at 175 cm. Fingers slip between each other.
+constexpr float fleshHollowness = 0.3F; ///< Of a waist, or of a trunk that is bent forward.
 
 } // namespace
 
@@ -34,6 +33,10 @@ std::optional<ObstacleHit> SegmentObstacle::nearest(const Vec3& pointWorld, floa
     return best;
 }
 
+float SegmentObstacle::hollowness() const {
+    return fingers_.empty() ? fleshHollowness : anyShape;
+}
+
 void Overlaps::add(const Overlap& overlap) {
     if (count == found.size() && overlap.depth <= found.back().depth)
         return;
@@ -45,22 +48,63 @@ void Overlaps::add(const Overlap& overlap) {
 }
 
 [[gnu::flatten]] Overlaps findOverlaps(const PosedFlesh& flesh, int segment, HullMask hulls, const Obstacle& obstacle,
-                                       float margin) {
-    Overlaps overlaps;
+                                       float margin, float mostSpare) {
+    Overlaps overlaps{.spare = mostSpare};
     const Ball& bounds = flesh.bounds(segment);
-    const int count = static_cast<int>(flesh.body()[segment].hulls.size());
-    assert(count <= std::numeric_limits<HullMask>::digits);
-    if (!obstacle.mayReach(bounds.centre, bounds.radius + margin) ||
-        !obstacle.nearest(bounds.centre, bounds.radius + margin))
+    const std::vector<Hull>& own = flesh.body()[segment].hulls;
+    const float range = bounds.radius + margin + mostSpare;
+    const std::optional<ObstacleHit> middle =
+        obstacle.mayReach(bounds.centre, range) ? obstacle.nearest(bounds.centre, range) : std::nullopt;
+    if (!middle)
         return overlaps;
-    for (int index = 0; index < count; ++index) {
+    const auto passOver = [&](float depth) { overlaps.spare = std::min(overlaps.spare, -depth - margin); };
+    if (middle->distance > bounds.radius + margin) {
+        passOver(bounds.radius - middle->distance);
+        return overlaps;
+    }
+
+    // The obstacle lies behind the plane that touches it there, or nearly, which bounds each hull's depth.
+    struct Candidate {
+        float deepest;
+        int hull;
+    };
+    std::array<Candidate, Segment::maxHulls> candidates;
+    std::size_t kept = 0;
+    const float hollowness = obstacle.hollowness();
+    const std::span<const float> spreads = flesh.body().spreads(segment);
+    JointIndex joint = noJoint;
+    Vec3 inward = Vec3::Zero(); // With `level`: the plane, in the reference space of the hulls that ride on `joint`.
+    float level = 0;
+    for (int index = 0; index < std::ssize(own); ++index) {
         if ((hulls >> index & 1U) == 0)
             continue;
-        const PosedHull hull = flesh.hull(segment, index);
+        const Hull& hull = own[index];
+        if (std::exchange(joint, hull.joint) != hull.joint) {
+            const PosedHull posed = flesh.hull(segment, index);
+            inward = posed.toReference(-middle->normal);
+            level = middle->distance + (posed.centre - bounds.centre).dot(middle->normal) + hull.centre.dot(inward);
+        }
+        const float height = level - hull.centre.dot(inward) - hollowness * spreads[index];
+        float deepest = hull.radius - height;
+        if (deepest > -margin - overlaps.spare)
+            deepest = hull.reach(inward) - height;
+        if (deepest > -margin)
+            candidates[kept++] = {deepest, index};
+        else
+            passOver(deepest);
+    }
+    std::ranges::sort(std::span(candidates).first(kept), std::greater(), &Candidate::deepest);
+    for (const auto& [deepest, index] : std::span(candidates).first(kept)) {
         const float least = overlaps.count == overlaps.found.size() ? overlaps.found.back().depth : -margin;
-        if (const std::optional<ObstacleHit> hit = obstacle.nearest(hull.centre, hull.hull.radius - least))
-            if (const float depth = hull.reach(-hit->normal) - hit->distance; depth > least)
+        if (deepest <= least)
+            break;
+        const PosedHull hull = flesh.hull(segment, index);
+        if (const auto hit = obstacle.nearest(hull.centre, hull.hull.radius - least + overlaps.spare)) {
+            const float depth = hull.reach(-hit->normal) - hit->distance;
+            if (depth > least)
                 overlaps.add({index, hit->normal, depth, hit->link});
+            passOver(std::min(depth, -margin));
+        }
     }
     return overlaps;
 }

@@ -18,8 +18,12 @@ public:
     virtual std::optional<ObstacleHit> nearest(const Vec3& pointWorld, float range) const = 0;
     /// False when it is surely further than `range` from the point. Much cheaper than nearest().
     virtual bool mayReach(const Vec3& pointWorld, float range) const = 0;
+    /// How steeply it may rise above a plane that touches it: 0 when it is convex.
+    virtual float hollowness() const { return anyShape; }
 
 protected:
+    static constexpr float anyShape = 1e6F;
+
     ~Obstacle() = default;
 };
 
@@ -37,6 +41,7 @@ public:
     bool mayReach(const Vec3& pointWorld, float range) const override {
         return pointWorld.dot(normal_) - height_ <= range;
     }
+    float hollowness() const override { return 0; }
 
 private:
     Vec3 normal_;
@@ -56,6 +61,7 @@ public:
         const Ball& bounds = flesh_.bounds(segment_);
         return (pointWorld - bounds.centre).norm() <= bounds.radius + range;
     }
+    float hollowness() const override;
 
 private:
     const PosedFlesh& flesh_;
@@ -67,6 +73,7 @@ private:
 /// A set of one segment's hulls, by their indices.
 using HullMask = std::uint32_t;
 inline constexpr HullMask allHulls = ~HullMask{0};
+static_assert(std::numeric_limits<HullMask>::digits >= Segment::maxHulls);
 
 /// A hull in or near an obstacle.
 struct Overlap {
@@ -80,6 +87,7 @@ struct Overlap {
 struct Overlaps {
     std::array<Overlap, 3> found;
     std::size_t count = 0;
+    float spare = 0; ///< With none found: the margin could have been this much wider.
 
     void add(const Overlap& overlap);
     const Overlap* begin() const { return found.data(); }
@@ -87,8 +95,9 @@ struct Overlaps {
     float deepest(float otherwise) const { return count == 0 ? otherwise : found[0].depth; }
 };
 
-/// The segment's hulls that are in the obstacle or within `margin` of it.
-Overlaps findOverlaps(const PosedFlesh& flesh, int segment, HullMask hulls, const Obstacle& obstacle, float margin);
+/// The segment's hulls that are in the obstacle or within `margin` of it. `mostSpare` is as much as is worth knowing.
+Overlaps findOverlaps(const PosedFlesh& flesh, int segment, HullMask hulls, const Obstacle& obstacle, float margin,
+                      float mostSpare = 0);
 
 /// The overlap of a hull with the plane that touches the obstacle nearest to a point `shift` from the hull's centre.
 /// A shift chooses the way out, where the nearest way would be the wrong one.

@@ -21,6 +21,8 @@ inline constexpr int noLimb = -1;
 
 /// The flesh of one bone, in two forms: hulls, which probe other things, and a shell, which others probe.
 struct Segment {
+    static constexpr int maxHulls = 32;
+
     SegmentKind kind = SegmentKind::Trunk;
     int limb = noLimb;
     JointIndex joint = noJoint;

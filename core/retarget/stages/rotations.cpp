@@ -203,8 +203,8 @@ void RotationStage::placeBody(const WorldPose& sourceWorld, LocalPoseRef local) 
     }
 }
 
-void RotationStage::apply(LocalPoseView source, const WorldPose& sourceWorld, LocalPoseRef local,
-                          WorldPose& world) const {
+[[gnu::flatten]] void RotationStage::apply(LocalPoseView source, const WorldPose& sourceWorld, LocalPoseRef local,
+                                           WorldPose& world) const {
     if (creature_)
         return creature_->apply(source, sourceWorld, placement_, local, world);
     const Skeleton& skeleton = target_.skeleton;

@@ -87,7 +87,7 @@ TwistStage::Segment TwistStage::findSegment(const Character& target, Role root, 
     return segment;
 }
 
-void TwistStage::spread(const Segment& segment, LocalPoseRef local) {
+[[gnu::flatten]] void TwistStage::spread(const Segment& segment, LocalPoseRef local) {
     const Transform end = alongChain(segment.between, local) * local[segment.end];
     // A segment that is bent or stretched cannot be rebuilt without moving its end.
     if (!segment.between.empty() && (end.translation - segment.endFromRoot.translation).squaredNorm() > 1e-8F)

@@ -48,7 +48,7 @@ public:
                 findOverlaps(posed.flesh, segments_[i], allHulls, floor_, 0).deepest(0) * (1 - strength_);
     }
 
-    void add(KeyPose& pose) const override {
+    void add(KeyPose& pose) override {
         const PosedFlesh& flesh = pose.actors[actor_.index].flesh;
         const float scale = actor_.body.scale();
         for (std::size_t i = 0; i < segments_.size(); ++i) {

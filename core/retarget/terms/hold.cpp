@@ -41,7 +41,7 @@ public:
         }
     }
 
-    void add(KeyPose& pose) const override {
+    void add(KeyPose& pose) override {
         for (std::size_t i = 0; i < meetings_[pose.key].size(); ++i)
             if (const float share = shares_[pose.key][i]; share > 1e-3F) {
                 const Meeting& meeting = meetings_[pose.key][i];

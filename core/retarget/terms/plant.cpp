@@ -93,7 +93,7 @@ public:
         });
     }
 
-    void add(KeyPose& pose) const override {
+    void add(KeyPose& pose) override {
         for (int limb = 0; limb < std::ssize(states_); ++limb)
             if (actor_.freeLimbs[limb]) {
                 addTurn(pose, limb);

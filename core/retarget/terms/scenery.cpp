@@ -15,7 +15,7 @@ public:
     SceneryTerm(const Actor& actor, const Scenery& scenery, const Keys& keys)
         : actor_(actor), scenery_(scenery), keys_(keys) {}
 
-    void add(KeyPose& pose) const override {
+    void add(KeyPose& pose) override {
         if (scenery_.scene)
             keepOut(pose, MeshObstacle(scenery_.scene->mesh), solidScene, actor_.effect(Stage::Floor));
         for (const PropBody& prop : scenery_.props)

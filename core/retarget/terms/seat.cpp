@@ -74,7 +74,7 @@ public:
         }
     }
 
-    void add(KeyPose& pose) const override {
+    void add(KeyPose& pose) override {
         const float share = actor_.seated[pose.key] * actor_.effect(Stage::Floor);
         if (share <= 1e-3F)
             return;

@@ -9,6 +9,7 @@ constexpr Firmness shellSkin{0.008F, 400}; ///< With no mesh behind it, it is le
 
 // Metres, on a body 175 cm tall.
 constexpr float skinWatch = 0.035F;  ///< Flesh this near a part could be taken into it by one step.
+constexpr float lookAhead = 0.08F;   ///< Most of the later rounds together move a part less than this.
 constexpr float ownDepth = 0.015F;   ///< A hand that was in the performer's own skin may stay up to this deep.
 constexpr float plainDepth = 0.012F; ///< From deeper than this, the nearest way out may be the wrong one.
 constexpr float tieBreak = 0.008F;   ///< Bones nearer than this are merged in the take too.
@@ -55,6 +56,9 @@ public:
             performersPairs_.push_back(twin);
         }
         allowed_.resize(trusted || strength_ < 1 ? keys.count() * pairs_.size() : 0);
+        spare_.resize(keys.count() * pairs_.size());
+        seen_.assign(std::size_t(keys.count()) * (actor.body.size() + (alone() ? 0 : other.body.size())),
+                     {Vec3::Zero(), Vec3::Zero()});
     }
 
     void observe(const KeyPose& pose) override {
@@ -79,15 +83,23 @@ public:
         }
     }
 
-    void add(KeyPose& pose) const override {
+    void add(KeyPose& pose) override {
         const PosedFlesh& flesh = pose.actors[actor_.index].flesh;
         const float scale = actor_.body.scale();
+        thread_local std::vector<float> moves;
+        measureMoves(pose, moves);
+        const int firstOther = alone() ? 0 : actor_.body.size();
         for (std::size_t p = 0; p < pairs_.size(); ++p) {
             const SegmentPair& pair = pairs_[p];
+            float& spare = spare_[pose.key * pairs_.size() + p];
+            spare -= moves[pair.probe] + moves[firstOther + pair.obstacle];
+            if (spare > 0)
+                continue;
             const float allowed = std::max(pair.give, allowed_.empty() ? 0 : allowed_[pose.key * pairs_.size() + p]);
             const SegmentObstacle obstacle(pose.actors[other_.index].flesh, pair.obstacle);
             const Overlaps overlaps =
-                findOverlaps(flesh, pair.probe, pair.hulls, obstacle, skinWatch * scale - allowed);
+                findOverlaps(flesh, pair.probe, pair.hulls, obstacle, skinWatch * scale - allowed, lookAhead * scale);
+            spare = overlaps.spare;
             const float doubt = overlaps.deepest(0) - allowed - plainDepth * scale;
             const Vec3 side = doubt > 0 ? Vec3(performersSide(pose.key, p) * (leaning * doubt)) : Vec3::Zero();
             const bool clasped = overlaps.count > 0 && areClasped(pose.key, pair);
@@ -108,6 +120,19 @@ public:
 
 private:
     bool alone() const { return &actor_ == &other_; }
+
+    /// How far each segment of the character, and then of the other, has moved since this key was last solved. It is
+    /// measured at the core; what a roll about that adds is small beside skinWatch.
+    void measureMoves(const KeyPose& pose, std::vector<float>& moves) {
+        const int own = actor_.body.size();
+        moves.resize(own + (alone() ? 0 : other_.body.size()));
+        for (int i = 0; i < std::ssize(moves); ++i) {
+            const Line now =
+                i < own ? pose.actors[actor_.index].flesh.core(i) : pose.actors[other_.index].flesh.core(i - own);
+            const Line before = std::exchange(seen_[pose.key * moves.size() + i], now);
+            moves[i] = std::sqrt(std::max((now[0] - before[0]).squaredNorm(), (now[1] - before[1]).squaredNorm()));
+        }
+    }
 
     /// Whether a pair is a hand and another's hand or forearm, which both hold on.
     bool areClasped(int key, const SegmentPair& pair) const {
@@ -153,6 +178,8 @@ private:
     std::vector<Line>
         cores_; ///< For each key: each segment of the performer, and then of the other if that is another.
     std::vector<float> allowed_; ///< Metres of overlap, for each key and pair; or empty.
+    std::vector<float> spare_;   ///< Likewise: how much nearer the two may come before they need looking at again.
+    std::vector<Line> seen_;     ///< For each key: the cores that measureMoves last saw.
 };
 
 } // namespace

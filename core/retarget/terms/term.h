@@ -43,7 +43,7 @@ public:
     /// Decides over time, when every key has been observed.
     virtual void plan() {}
     /// Adds its residuals at the present pose. The performers are no longer posed.
-    virtual void add(KeyPose& pose) const = 0;
+    virtual void add(KeyPose& pose) = 0;
     /// Sees the first, rough solution; and decides again.
     virtual void observeDraft(const KeyPose& /*pose*/) {}
     virtual void replan() {}

@@ -91,7 +91,7 @@ public:
             resting_[limb] = resting(limb);
     }
 
-    void add(KeyPose& pose) const override {
+    void add(KeyPose& pose) override {
         for (const SkinGoal& goal : goals_[pose.key]) {
             const Hold hold = holdOf(goal, pose.key);
             if (hold.share <= 0)
