@@ -1,5 +1,10 @@
 #include "core/contact/obstacle.h"
 
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <utility>
+
 namespace understudy {
 namespace {
 
