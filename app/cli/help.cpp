@@ -74,7 +74,8 @@ std::string synopsis(const Command& command) {
     for (const OptionGroup& group : command.groups)
         for (const Option& option : group.options)
             if (option.use == Option::Use::Required)
-                line += fmt::format(" -{} {}", option.letter, option.valueName);
+                line += option.letter == 0 ? " " + spelling(option)
+                                           : fmt::format(" -{} {}", option.letter, option.valueName);
     return command.groups.empty() ? line : line + " [OPTIONS]";
 }
 

@@ -130,6 +130,13 @@ std::vector<CsvRow> parseCsv(std::string_view text, const std::filesystem::path&
     return rows;
 }
 
+bool isHashComment(std::string_view row) {
+    constexpr std::array<std::string_view, 4> notAvailable{"#N/A", "#NV", "#N/D", "#N/B"};
+    const std::string_view word = row.substr(0, row.find_first_of(" \t,;|"));
+    const bool isError = word.ends_with('!') || word.ends_with('?') || std::ranges::count(notAvailable, word) > 0;
+    return row.starts_with('#') && !(isError && word.size() > 2);
+}
+
 std::string csvCell(std::string_view text) {
     std::string guarded = (needsGuard(text) ? "'" : "") + std::string(text);
     if (text.find_first_of(",;\t\"\r\n") == std::string_view::npos && trimmed(text) == text)

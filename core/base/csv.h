@@ -19,6 +19,9 @@ struct CsvRow {
 /// Throws Error for a quote that is never closed.
 std::vector<CsvRow> parseCsv(std::string_view text, const std::filesystem::path& file);
 
+/// True for a row that begins with `#`, unless that is a spreadsheet's error in its first cell, such as `#DIV/0!`.
+bool isHashComment(std::string_view row);
+
 /// The user's text as one cell: quoted where needed, and with an apostrophe before what a spreadsheet would run as a
 /// formula. parseCsv gives the text back.
 std::string csvCell(std::string_view text);

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from harness import CLI, FIXTURES, SHARED, CliTest, rows_of
 
-COMMANDS = ("info", "map", "check", "convert", "retarget", "surface", "calibrate", "batch", "run")
+COMMANDS = ("info", "map", "check", "convert", "retarget", "autowalk", "crowd", "surface", "calibrate", "batch", "run")
 NO_HUMANOID = FIXTURES / "awkward_names.bvh"
 
 
@@ -23,6 +23,8 @@ class UsageTest(CliTest):
             text = self.cli(command, "--help").stdout
             self.assertIn(f"Examples:\n  understudy-cli {command} ", text)
             self.assertLessEqual(max(map(len, text.splitlines())), 110)
+            self.assertTrue(text.replace("\n", "").isprintable(), command)
+        self.assertIn("autowalk CHARACTER -o FILE --path FILE [OPTIONS]", self.cli("autowalk", "--help").stdout)
         self.assertRegex(self.cli("--version").stdout, r"^understudy-cli \d+\.\d+")
 
     def test_bad_usage_exits_with_2(self):

@@ -68,7 +68,7 @@ struct TableHead {
 
 bool isBlankOrComment(std::string_view line) {
     line = trimmed(line);
-    return line.empty() || line.starts_with('#') || line.starts_with("//");
+    return line.empty() || isHashComment(line) || line.starts_with("//");
 }
 
 bool saysMissing(std::string_view cell) {

@@ -20,8 +20,16 @@ float coordinateOf(std::string_view text, const Location& where) {
     return static_cast<float>(*value);
 }
 
-/// The columns that a header names x, y and z, perhaps with a unit or a prefix: "X (m)", "pos_x".
-std::vector<std::size_t> namedColumns(const CsvRow& header, const std::filesystem::path& file) {
+bool isNumericCell(const std::string& cell) {
+    return parseSpreadsheetNumber(cell).has_value();
+}
+
+bool isCommentRow(const CsvRow& row) {
+    return isHashComment(row.cells.front());
+}
+
+/// The columns that a header names x, y and z, perhaps with a unit or a prefix: "X (m)", "pos_x". None for another row.
+std::vector<std::size_t> namedColumns(const CsvRow& header) {
     std::vector<std::size_t> columns;
     for (const std::string_view axis : {"x", "y", "z"}) {
         const auto names = [&](const std::string& cell) {
@@ -30,14 +38,38 @@ std::vector<std::size_t> namedColumns(const CsvRow& header, const std::filesyste
                 words, [](char c) { return c < 'a' || c > 'z'; }, ' ');
             return std::ranges::count(splitWords(words), axis) > 0;
         };
-        if (const auto found = std::ranges::find_if(header.cells, names); found != header.cells.end())
+        const auto found = std::ranges::find_if(header.cells, names);
+        if (found != header.cells.end() && std::ranges::count(columns, found - header.cells.begin()) == 0)
             columns.push_back(found - header.cells.begin());
     }
-    if (columns.size() < 2)
-        throw Error({file, header.line}, fmt::format("expected numbers, or a header that names the columns x and z, or "
-                                                     "x, y and z, not {}",
-                                                     excerpt(header.cells.front())));
-    return columns;
+    return columns.size() < 2 ? std::vector<std::size_t>() : columns;
+}
+
+/// Removes the rows above the first point, and returns the last that names the axes. NumPy writes it as a comment.
+std::optional<CsvRow> takePathHeader(std::vector<CsvRow>& rows, const std::filesystem::path& file) {
+    const auto first = std::ranges::find_if(rows, [](const CsvRow& row) {
+        return !isCommentRow(row) && 2 * std::ranges::count_if(row.cells, isNumericCell) > std::ssize(row.cells);
+    });
+    std::vector<CsvRow> above(rows.begin(), first);
+    std::optional<CsvRow> header;
+    std::size_t taken = 0;
+    for (std::size_t index = 0; index < above.size(); ++index) {
+        CsvRow& row = above[index];
+        const bool commented = isCommentRow(row);
+        std::erase(row.cells, "#");
+        const bool fits = !commented || (first != rows.end() && row.cells.size() == first->cells.size());
+        if (fits && !namedColumns(row).empty()) {
+            header = row;
+            taken = index + 1;
+        }
+    }
+    rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(taken));
+    std::erase_if(rows, isCommentRow);
+    if (!header && !rows.empty() && std::ranges::none_of(rows.front().cells, isNumericCell))
+        throw Error({file, rows.front().line},
+                    fmt::format("expected numbers, or a header that names the columns x and z, or x, y and z, not {}",
+                                excerpt(rows.front().cells.front())));
+    return header;
 }
 
 std::vector<Vec3> pointsOfCsv(std::string_view text, const std::filesystem::path& file) {
@@ -47,19 +79,17 @@ std::vector<Vec3> pointsOfCsv(std::string_view text, const std::filesystem::path
             const std::vector<std::string_view> words = splitWords(lone);
             row.cells.assign(words.begin(), words.end());
         }
-    std::erase_if(rows, [](const CsvRow& row) { return row.cells.front().starts_with('#'); });
+    const std::optional<CsvRow> header = takePathHeader(rows, file);
     if (rows.empty())
         return {};
-    const auto isNumber = [](const std::string& cell) { return parseSpreadsheetNumber(cell).has_value(); };
-    const bool hasHeader = std::ranges::none_of(rows.front().cells, isNumber);
     std::vector<std::size_t> columns{0, 1, 2};
-    if (hasHeader)
-        columns = namedColumns(rows.front(), file);
+    if (header)
+        columns = namedColumns(*header);
     else
         columns.resize(std::clamp<std::size_t>(rows.front().cells.size(), 2, 3));
     std::vector<Vec3> points;
-    for (const CsvRow& row : std::span(rows).subspan(hasHeader ? 1 : 0)) {
-        if (row.cells.size() > (hasHeader ? rows.front().cells.size() : columns.size()))
+    for (const CsvRow& row : rows) {
+        if (row.cells.size() > (header ? header->cells.size() : columns.size()))
             throw Error({file, row.line},
                         fmt::format("this row has {} values; each must have x and z, or each x, y and "
                                     "z, unless a header names the columns",

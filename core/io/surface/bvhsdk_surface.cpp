@@ -39,7 +39,7 @@ std::vector<NumberRow> numberRows(std::string_view text, const std::filesystem::
         std::vector<std::string_view> words;
         for (const std::string& cell : row.cells)
             std::ranges::copy(splitWords(cell), std::back_inserter(words));
-        if (words.empty() || words[0].starts_with('#') ||
+        if (words.empty() || isHashComment(words[0]) ||
             (rows.empty() && std::ranges::none_of(row.cells, [](std::string_view cell) {
                  return parseSpreadsheetNumber(takeWord(cell)).has_value();
              })))

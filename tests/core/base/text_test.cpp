@@ -82,6 +82,13 @@ private slots:
         VERIFY_CONTAINS(test::errorOf([] { parseCsv("a\n\"b\nc", "f"); }), "f:2: a quote");
     }
 
+    void aSpreadsheetsErrorIsNoComment() {
+        for (const char* row : {"#", "# x,y", "#1,2", "#note", "#! made by a script", "# N/A"})
+            QVERIFY2(isHashComment(row), row);
+        for (const char* row : {"#N/A,1", "#DIV/0!;2", "#NAME?\t3", "#WERT!", "#NV;4", "1,#N/A", ""})
+            QVERIFY2(!isHashComment(row), row);
+    }
+
     void cellsStayText() {
         QCOMPARE(csvCell("=SUM(A1)"), "'=SUM(A1)"s);
         for (const std::string name :

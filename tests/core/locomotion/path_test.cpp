@@ -20,9 +20,11 @@ class PathTest : public QObject {
 private slots:
     void readsOnePathHoweverItIsSaved() {
         const Polyline expected{{0, 0}, {1.5F, 2}, {3, -1}};
-        for (const char* text : {"0,0\n1.5,2\n3,-1", "\xEF\xBB\xBFx;z\r\n0;0\r\n1,5;2\r\n3;-1\r\n\r\n",
-                                 "0,7,0\n1.5,8,2\n3,9,-1\n", "frame,Z (m),pos_x\n1,0,0\n2,2,1.5\n3,-1,3\n",
-                                 "# x z\n0.0e+00 0.0e+00\n1.5 2\n3 -1\n", "x,y,z\n0,0,0\n1.5,-2,0\n3,1,0\n"})
+        for (const char* text :
+             {"0,0\n1.5,2\n3,-1", "\xEF\xBB\xBFx;z\r\n0;0\r\n1,5;2\r\n3;-1\r\n\r\n", "0,7,0\n1.5,8,2\n3,9,-1\n",
+              "frame,Z (m),pos_x\n1,0,0\n2,2,1.5\n3,-1,3\n", "# x z\n0.0e+00 0.0e+00\n1.5 2\n3 -1\n",
+              "x,y,z\n0,0,0\n1.5,-2,0\n3,1,0\n", "# t x z\n0 0 0\n1 1.5 2\n2 3 -1\n",
+              "Route of 2026\n\nz,x\n0,0\n2,1.5\n-1,3\n", "# from x to z\n0,0\n#9,9\n1.5,2\n# 8,8\n3,-1\n"})
             QVERIFY2(read("path.csv", text) == expected, text);
         for (const char* text : {"v 0 0 0\nv 1.5 0 2\nv 3 0 -1\n", "o Curve\nv 0 0 0\nv 3 0 -1\nv 1.5 0 2\nl 1 3 -2\n",
                                  "v 0 0 0\rv 1.5 1 2 # bend\rv 3 0 -1\rl 2 3\rl 2 1\r"})
@@ -33,6 +35,8 @@ private slots:
 
     void namesWhatIsWrong() {
         VERIFY_CONTAINS(errorOf([] { read("a.csv", "0,0\n1,two\n"); }), "a.csv:2: expected a coordinate");
+        VERIFY_CONTAINS(errorOf([] { read("a.csv", "x,z\n0,0\n#N/A,1\n2,2\n"); }), "a.csv:3: expected a coordinate");
+        VERIFY_CONTAINS(errorOf([] { read("a.csv", "#DIV/0!,0\n1,1\n2,2\n"); }), "a.csv:1: expected a coordinate");
         VERIFY_CONTAINS(errorOf([] { read("a.csv", "0,0\n1,2,3\n"); }), "a.csv:2: this row has 3");
         VERIFY_CONTAINS(errorOf([] { read("a.csv", "east,north\n1,2\n"); }), "a.csv:1: expected numbers");
         VERIFY_CONTAINS(errorOf([] { read("a.csv", "x,z\n1,2\n"); }), "two points");
