@@ -33,6 +33,16 @@ bool standsUp(const LeggedBody& body, const WorldPose& pose) {
     return legsStand && (body.legs.size() == 2 || std::abs(trunk.y()) <= trunk.norm() * std::sin(steepestTrunk));
 }
 
+/// A person whose file has another up axis rests on fingers and toes, with legs that go on in line with the trunk.
+bool liesFaceDown(const LeggedBody& body, const WorldPose& pose) {
+    constexpr float inLine = radians(30);
+    if (body.legs.size() != 4)
+        return false;
+    return std::ranges::all_of(std::span(body.legs).last(2), [&](const Leg& leg) {
+        return angleBetween(pose.position(leg.hip()) - pose.position(leg.paw()), body.forward) < inLine;
+    });
+}
+
 std::optional<Standing> stanceIn(const Asset& asset, LocalPose pose, bool fromRest) {
     const WorldPose world = toWorld(asset.skeleton, pose);
     std::optional<LeggedBody> body = findLegs(asset.skeleton, world, asset.mesh.get());
@@ -132,11 +142,13 @@ bool standsOnAllFours(const Asset& asset) {
     const std::optional<Standing> stance = stanceAtRest(asset, asset.statedUp.value_or(UpAxis::Y));
     if (!stance || stance->body.legs.size() < 4)
         return false;
+    const WorldPose world = toWorld(asset.skeleton, stance->pose);
+    if (liesFaceDown(stance->body, world))
+        return false;
     // A T-pose that lies on its side stands on the fingers of one hand.
     constexpr float tallestBody = 6; // Lengths of a leg. A giraffe is 3.
     const float top = stance->body.floor + tallestBody * std::ranges::max(stance->body.legs, {}, &Leg::length).length;
-    return std::ranges::all_of(toWorld(asset.skeleton, stance->pose).joints,
-                               [&](const Transform& joint) { return joint.translation.y() < top; });
+    return std::ranges::all_of(world.joints, [&](const Transform& joint) { return joint.translation.y() < top; });
 }
 
 std::optional<UpAxis> upAxisByLegs(const Asset& asset) {

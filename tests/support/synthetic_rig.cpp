@@ -240,12 +240,16 @@ Asset withoutNames(Asset asset, std::uint32_t seed) {
     return asset;
 }
 
-Asset withLoweredArms(Asset asset, float radiansDown) {
+Asset withLoweredArms(Asset asset, float radiansDown, float elbowBend) {
     std::vector<Quat> axes(asset.skeleton.size(), Quat::Identity());
     for (JointIndex joint = 0; joint < asset.skeleton.size(); ++joint)
-        for (const Side side : allOf<Side>())
-            if (asset.skeleton.isAncestor(asset.skeleton.find(side == Side::Left ? "LeftArm" : "RightArm"), joint))
+        for (const Side side : allOf<Side>()) {
+            const std::string prefix = side == Side::Left ? "Left" : "Right";
+            if (asset.skeleton.isAncestor(asset.skeleton.find(prefix + "Arm"), joint))
                 axes[joint] = rotationAbout(Vec3::UnitZ(), radiansDown * sideSign(side));
+            if (asset.skeleton.isAncestor(asset.skeleton.find(prefix + "ForeArm"), joint))
+                axes[joint] = rotationAbout(Vec3::UnitY(), elbowBend * sideSign(side)) * axes[joint];
+        }
     return withAxes(std::move(asset), axes);
 }
 

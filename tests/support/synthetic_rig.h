@@ -35,7 +35,7 @@ Asset inFileSpace(Asset asset, const FileSpace& space);
 Asset withRandomAxes(Asset asset, std::uint32_t seed);
 /// Joints called "bone_017", in no order.
 Asset withoutNames(Asset asset, std::uint32_t seed);
-/// The zero pose has the arms lowered by this much: 45 degrees for an A-pose.
-Asset withLoweredArms(Asset asset, float radiansDown);
+/// The zero pose has the arms lowered by this much: 45 degrees for an A-pose. Its elbows bend forward.
+Asset withLoweredArms(Asset asset, float radiansDown, float elbowBend = 0);
 
 } // namespace understudy::test

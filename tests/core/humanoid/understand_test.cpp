@@ -54,6 +54,15 @@ private slots:
         QCOMPARE(test::understood(lying).character.skeleton.space().up, UpAxis::Y);
     }
 
+    void aPersonWithAnotherUpAxisIsNotOnAllFours() {
+        for (int bend = 10; bend <= 60; bend += 10) {
+            const Asset upright = test::withLoweredArms(test::syntheticRig(), radians(45), radians(float(bend)));
+            const Character character = test::understood(test::inFileSpace(upright, {0.1, UpAxis::Z})).character;
+            QVERIFY2(missingRoles(character).empty(), qPrintable(QString::number(bend)));
+            QCOMPARE(character.skeleton.space().up, UpAxis::Z);
+        }
+    }
+
     void findsTheFloor() {
         for (const float height : {0.0F, -0.9F, 0.4F}) {
             const Take take =
@@ -197,8 +206,10 @@ private slots:
             Diagnostics diagnostics;
             const Asset asset = readBvh(entry.path(), diagnostics);
             const Character character = test::understood(asset).character;
-            if (!missingRoles(character).empty())
+            if (const std::filesystem::path folder = entry.path().parent_path().filename();
+                !missingRoles(character).empty() && (folder == "dog" || folder == "parser-tests"))
                 continue;
+            QVERIFY2(missingRoles(character).empty(), entry.path().c_str());
             ++humanoids;
             const QString name = QString::fromStdString(toUtf8(entry.path().filename()));
             QCOMPARE(name + failedChecks(character, character.reference.world), name);
