@@ -51,7 +51,8 @@ struct PosedActor {
     WorldPose performerWorld;
     WorldPose copiedWorld;
     PosedFlesh performer;
-    PosedFlesh flesh; ///< The character's, as the solve has moved it.
+    PosedFlesh flesh;         ///< The character's, as the solve has moved it.
+    std::vector<float> moves; ///< Metres that each segment of the flesh has moved since this key was last solved.
 };
 
 } // namespace understudy

@@ -6,7 +6,7 @@
 #include "core/retarget/frame_loop.h"
 #include "core/retarget/limb_goals.h"
 #include "core/retarget/shots.h"
-#include "core/retarget/terms/term.h"
+#include "core/retarget/terms/segment_tracks.h"
 
 // Every key minimises the same sum of terms, over the corrections of all the actors' links. Keys are tied to each
 // other in rounds: each starts from the last round's corrections, smoothed over time, and is drawn toward them. So a
@@ -43,6 +43,9 @@ public:
     Solver(std::span<Actor* const> actors, Scenery& scenery, int period)
         : actors_(actors), scenery_(scenery), keys_(keysOf(actors, period)), smoother_(actors, keys_),
           loops_(period != 0) {
+        auto tracks = std::make_unique<SegmentTracks>(actors, keys_);
+        const SegmentTracks& segments = *tracks;
+        terms_.push_back(std::move(tracks));
         for (int index = 0; Actor * actor : actors) {
             actor->index = index++;
             actor->firstLink = width_;
@@ -50,7 +53,7 @@ public:
             smoothing_ = std::max(smoothing_, actor->effect(Stage::Smoothing));
             findSeats(*actor, actors.size() > 1, scenery, keys_);
             onPaws_ = onPaws_ && actor->body.plan().hasPaws;
-            addTerms(*actor);
+            addTerms(*actor, segments);
             goals_.emplace_back(*actor, keys_);
         }
         if (actors.size() > 1 || !scenery.empty())
@@ -108,7 +111,7 @@ private:
                (key - shot.begin + round) % 2 == 0;
     }
 
-    void addTerms(Actor& actor) {
+    void addTerms(Actor& actor, const SegmentTracks& segments) {
         terms_.push_back(plantTerm(actor, scenery_, keys_));
         if (actor.source.surface != nullptr && actor.target.surface != nullptr)
             terms_.push_back(touchTerm(actor, keys_));
@@ -122,7 +125,7 @@ private:
             terms_.push_back(sceneryTerm(actor, scenery_, keys_));
         for (const Actor* other : actors_)
             if (actor.effect(Stage::PushOut) > 0)
-                terms_.push_back(separationTerm(actor, *other, keys_));
+                terms_.push_back(separationTerm(actor, *other, segments, keys_));
     }
 
     template <class Step>

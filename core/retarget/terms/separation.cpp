@@ -1,5 +1,5 @@
 #include "core/contact/segment_pairs.h"
-#include "core/retarget/terms/term.h"
+#include "core/retarget/terms/segment_tracks.h"
 
 namespace understudy {
 namespace {
@@ -15,7 +15,7 @@ constexpr float plainDepth = 0.012F; ///< From deeper than this, the nearest way
 constexpr float tieBreak = 0.008F;   ///< Bones nearer than this are merged in the take too.
 constexpr float leaning = 2;         ///< The way out is sought this many depths toward the performer's side.
 
-using Line = std::array<Vec3, 2>;
+using Line = SegmentTracks::Core;
 
 /// From the nearest point of `b` to the nearest point of `a`. Nearly parallel lines give the offset of their middles,
 /// so that the answer is continuous.
@@ -36,11 +36,10 @@ Vec3 offsetBetween(const Line& a, const Line& b) {
 
 class SeparationTerm : public Term {
 public:
-    SeparationTerm(const Actor& actor, const Actor& other, const Keys& keys)
-        : actor_(actor), other_(other), strength_(actor.effect(Stage::PushOut)),
+    SeparationTerm(const Actor& actor, const Actor& other, const SegmentTracks& tracks, const Keys& keys)
+        : actor_(actor), other_(other), tracks_(tracks), strength_(actor.effect(Stage::PushOut)),
           pairs_(alone() ? segmentPairs(actor.body) : segmentPairs(actor.body, other.body)),
-          firmness_(actor.body.evidence() == SurfaceEvidence::Mesh ? meshSkin : shellSkin),
-          stride_(actor.performer.size() + (alone() ? 0 : other.performer.size())), cores_(keys.count() * stride_) {
+          firmness_(actor.body.evidence() == SurfaceEvidence::Mesh ? meshSkin : shellSkin) {
         std::erase_if(pairs_, [&](const SegmentPair& pair) {
             const int limb = actor.body[pair.probe].limb;
             return (limb != noLimb && !actor.freeLimbs[limb]) || pair.hulls == 0;
@@ -57,17 +56,11 @@ public:
         }
         allowed_.resize(trusted || strength_ < 1 ? keys.count() * pairs_.size() : 0);
         spare_.resize(keys.count() * pairs_.size());
-        seen_.assign(std::size_t(keys.count()) * (actor.body.size() + (alone() ? 0 : other.body.size())),
-                     {Vec3::Zero(), Vec3::Zero()});
     }
 
     void observe(const KeyPose& pose) override {
         const PosedActor& posed = pose.actors[actor_.index];
-        for (int segment = 0; segment < actor_.performer.size(); ++segment)
-            cores_[pose.key * stride_ + segment] = posed.performer.core(segment);
         const PosedActor& others = pose.actors[other_.index];
-        for (int segment = 0; segment < other_.performer.size() && !alone(); ++segment)
-            cores_[pose.key * stride_ + actor_.performer.size() + segment] = others.performer.core(segment);
         const auto depthOf = [](const PosedFlesh& flesh, const PosedFlesh& solid, const SegmentPair& pair) {
             return pair.hulls == 0
                        ? 0
@@ -86,13 +79,12 @@ public:
     void add(KeyPose& pose) override {
         const PosedFlesh& flesh = pose.actors[actor_.index].flesh;
         const float scale = actor_.body.scale();
-        thread_local std::vector<float> moves;
-        measureMoves(pose, moves);
-        const int firstOther = alone() ? 0 : actor_.body.size();
+        const std::span<const float> moves = pose.actors[actor_.index].moves;
+        const std::span<const float> othersMoves = pose.actors[other_.index].moves;
         for (std::size_t p = 0; p < pairs_.size(); ++p) {
             const SegmentPair& pair = pairs_[p];
             float& spare = spare_[pose.key * pairs_.size() + p];
-            spare -= moves[pair.probe] + moves[firstOther + pair.obstacle];
+            spare -= moves[pair.probe] + othersMoves[pair.obstacle];
             if (spare > 0)
                 continue;
             const float allowed = std::max(pair.give, allowed_.empty() ? 0 : allowed_[pose.key * pairs_.size() + p]);
@@ -121,19 +113,6 @@ public:
 private:
     bool alone() const { return &actor_ == &other_; }
 
-    /// How far each segment of the character, and then of the other, has moved since this key was last solved. It is
-    /// measured at the core; what a roll about that adds is small beside skinWatch.
-    void measureMoves(const KeyPose& pose, std::vector<float>& moves) {
-        const int own = actor_.body.size();
-        moves.resize(own + (alone() ? 0 : other_.body.size()));
-        for (int i = 0; i < std::ssize(moves); ++i) {
-            const Line now =
-                i < own ? pose.actors[actor_.index].flesh.core(i) : pose.actors[other_.index].flesh.core(i - own);
-            const Line before = std::exchange(seen_[pose.key * moves.size() + i], now);
-            moves[i] = std::sqrt(std::max((now[0] - before[0]).squaredNorm(), (now[1] - before[1]).squaredNorm()));
-        }
-    }
-
     /// Whether a pair is a hand and another's hand or forearm, which both hold on.
     bool areClasped(int key, const SegmentPair& pair) const {
         const auto holds = [&](const Actor& actor, int segment) {
@@ -151,10 +130,11 @@ private:
     /// other, so unlike the nearest way out it does not flip from one key to the next.
     Vec3 performersSide(int key, std::size_t pair) const {
         const CollisionBody& performer = actor_.performer;
-        const Line* const cores = &cores_[key * stride_];
+        const std::span<const Line> cores = tracks_.performersCores(actor_, key);
         const SegmentPair& own = performersPairs_[pair];
         if (!alone())
-            return directionOr(offsetBetween(cores[own.probe], cores[performer.size() + own.obstacle]), Vec3::Zero());
+            return directionOr(offsetBetween(cores[own.probe], tracks_.performersCores(other_, key)[own.obstacle]),
+                               Vec3::Zero());
         Vec3 offset = offsetBetween(cores[own.probe], cores[own.obstacle]);
         const int limb = performer[own.probe].limb;
         if (const int other = performer[own.obstacle].limb; other != noLimb) {
@@ -170,22 +150,20 @@ private:
 
     const Actor& actor_;
     const Actor& other_;
+    const SegmentTracks& tracks_;
     float strength_;
     std::vector<SegmentPair> pairs_;
     std::vector<SegmentPair> performersPairs_; ///< For each of those; with no hulls unless its depth is trusted.
     Firmness firmness_;
-    std::size_t stride_;
-    std::vector<Line>
-        cores_; ///< For each key: each segment of the performer, and then of the other if that is another.
     std::vector<float> allowed_; ///< Metres of overlap, for each key and pair; or empty.
     std::vector<float> spare_;   ///< Likewise: how much nearer the two may come before they need looking at again.
-    std::vector<Line> seen_;     ///< For each key: the cores that measureMoves last saw.
 };
 
 } // namespace
 
-std::unique_ptr<Term> separationTerm(const Actor& actor, const Actor& other, const Keys& keys) {
-    return std::make_unique<SeparationTerm>(actor, other, keys);
+std::unique_ptr<Term> separationTerm(const Actor& actor, const Actor& other, const SegmentTracks& tracks,
+                                     const Keys& keys) {
+    return std::make_unique<SeparationTerm>(actor, other, tracks, keys);
 }
 
 } // namespace understudy

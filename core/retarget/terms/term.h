@@ -61,8 +61,10 @@ std::unique_ptr<Term> plantTerm(Actor& actor, const Scenery& scenery, const Keys
 std::unique_ptr<Term> floorTerm(const Actor& actor, const Keys& keys);
 /// Hands, elbows, feet and knees keep their places by the skin. Both bodies have a surface.
 std::unique_ptr<Term> touchTerm(Actor& actor, const Keys& keys);
+class SegmentTracks;
 /// The actor's limbs, trunk and head keep out of those of `other`, which may be the same actor.
-std::unique_ptr<Term> separationTerm(const Actor& actor, const Actor& other, const Keys& keys);
+std::unique_ptr<Term> separationTerm(const Actor& actor, const Actor& other, const SegmentTracks& tracks,
+                                     const Keys& keys);
 /// Fills the actor's seats, which the terms of its feet and the blocking also read.
 void findSeats(Actor& actor, bool amongOthers, const Scenery& scenery, const Keys& keys);
 /// A body that sits stays on its seat.
