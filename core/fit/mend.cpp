@@ -3,7 +3,9 @@
 #include "core/humanoid/checks.h"
 
 #include <fmt/format.h>
+#include <map>
 #include <numeric>
+#include <set>
 
 namespace understudy {
 namespace {
@@ -103,10 +105,19 @@ int dropSpikes(BodyTracks& body) {
                         if (jumpsAndReturns(body, *end, shot, frame))
                             spikes[role].emplace_back(end, frame);
     });
-    int count = 0;
+    std::map<PointTrack*, std::set<int>> framesOf;
     for (const auto& ofRole : spikes)
         for (const auto& [track, frame] : ofRole)
-            count += static_cast<int>(isSeen(std::exchange((*track)[frame], unseenPoint())));
+            framesOf[track].insert(frame);
+    int count = 0;
+    for (const auto& [track, frames] : framesOf) {
+        // A point that jumps in half of its sightings has no place to be put back to.
+        if (2 * std::ssize(frames) >= std::ranges::count_if(*track, isSeen))
+            continue;
+        for (const int frame : frames)
+            (*track)[frame] = unseenPoint();
+        count += static_cast<int>(frames.size());
+    }
     return count;
 }
 

@@ -115,6 +115,15 @@ class Positions(MotionTest):
         for message in ("missing points were filled", "jumped away", "changed places were put back: 4"):
             self.assertIn(message, said)
 
+    def test_a_point_that_jumps_whenever_it_is_seen_is_kept(self):
+        points = self.points.copy()
+        points[:, 20] = np.nan
+        points[10:12, 20] = self.points[10:12, 20] + ((0.4, 0, 0), (0, -0.1, 0.4))
+        np.save("points.npy", points)
+        said = self.cli("convert", "points.npy", "--source-layout", "smpl22", "-o", "out.csv").stderr
+        self.assertNotIn("jumped away", said)
+        self.assertTrue(np.isfinite(np.loadtxt("out.csv", delimiter=",", skiprows=1)).all())
+
     def test_legs_that_are_never_seen_stand_still(self):
         points = self.points.copy()
         points[:, [4, 5, 7, 8, 10, 11]] = np.nan
