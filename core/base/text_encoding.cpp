@@ -49,7 +49,8 @@ std::string detectedEncoding(std::string_view bytes, const std::filesystem::path
     const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
     ucsdet_setText(detector.getAlias(), sample.data(), static_cast<std::int32_t>(sample.size()), &status);
     const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
-    if (match == nullptr || failed(status))
+    // The detector also has names for EBCDIC with a direction, such as IBM420_ltr, which no converter has.
+    if (match == nullptr || failed(status) || ucnv_countAliases(ucsdet_getName(match, &status), &status) == 0)
         throw Error({file}, "this is a binary file, or text in an unknown encoding, which --encoding can name");
     return ucsdet_getName(match, &status);
 }

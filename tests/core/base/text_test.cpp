@@ -51,6 +51,9 @@ private slots:
 
     void refusesWhatIsNoText() {
         VERIFY_CONTAINS(test::errorOf([] { decodeText("glTF\2\0\0\0abcdefgh"s, "f"); }), "f: this is a binary file");
+        VERIFY_CONTAINS(
+            test::errorOf([] { decodeText("\x56\xB1\x40\x56\xB1\x40\x56\xB1\x40"s, "f"); }), // Arabic EBCDIC.
+            "f: this is a binary file, or text in an unknown encoding");
         VERIFY_CONTAINS(test::errorOf([] { decodeText("PK\3\4x", "f"); }), "workbook");
         VERIFY_CONTAINS(test::errorOf([] { decodeText("\xEF\xBB\xBF \r\n", "f"); }), "empty");
     }
