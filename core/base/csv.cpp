@@ -131,10 +131,12 @@ std::vector<CsvRow> parseCsv(std::string_view text, const std::filesystem::path&
 }
 
 bool isHashComment(std::string_view row) {
+    if (!row.starts_with('#'))
+        return false;
     constexpr std::array<std::string_view, 4> notAvailable{"#N/A", "#NV", "#N/D", "#N/B"};
     const std::string_view word = row.substr(0, row.find_first_of(" \t,;|"));
     const bool isError = word.ends_with('!') || word.ends_with('?') || std::ranges::count(notAvailable, word) > 0;
-    return row.starts_with('#') && !(isError && word.size() > 2);
+    return !isError || word.size() <= 2;
 }
 
 std::string csvCell(std::string_view text) {

@@ -43,9 +43,6 @@ public:
     Solver(std::span<Actor* const> actors, Scenery& scenery, int period)
         : actors_(actors), scenery_(scenery), keys_(keysOf(actors, period)), smoother_(actors, keys_),
           loops_(period != 0) {
-        auto tracks = std::make_unique<SegmentTracks>(actors, keys_);
-        const SegmentTracks& segments = *tracks;
-        terms_.push_back(std::move(tracks));
         for (int index = 0; Actor * actor : actors) {
             actor->index = index++;
             actor->firstLink = width_;
@@ -53,7 +50,7 @@ public:
             smoothing_ = std::max(smoothing_, actor->effect(Stage::Smoothing));
             findSeats(*actor, actors.size() > 1, scenery, keys_);
             onPaws_ = onPaws_ && actor->body.plan().hasPaws;
-            addTerms(*actor, segments);
+            addTerms(*actor);
             goals_.emplace_back(*actor, keys_);
         }
         if (actors.size() > 1 || !scenery.empty())
@@ -111,7 +108,17 @@ private:
                (key - shot.begin + round) % 2 == 0;
     }
 
-    void addTerms(Actor& actor, const SegmentTracks& segments) {
+    /// Made for the first separation term, and so ahead of them all.
+    const SegmentTracks& segmentTracks() {
+        if (segmentTracks_ == nullptr) {
+            auto tracks = std::make_unique<SegmentTracks>(actors_, keys_);
+            segmentTracks_ = tracks.get();
+            terms_.push_back(std::move(tracks));
+        }
+        return *segmentTracks_;
+    }
+
+    void addTerms(Actor& actor) {
         terms_.push_back(plantTerm(actor, scenery_, keys_));
         if (actor.source.surface != nullptr && actor.target.surface != nullptr)
             terms_.push_back(touchTerm(actor, keys_));
@@ -125,7 +132,7 @@ private:
             terms_.push_back(sceneryTerm(actor, scenery_, keys_));
         for (const Actor* other : actors_)
             if (actor.effect(Stage::PushOut) > 0)
-                terms_.push_back(separationTerm(actor, *other, segments, keys_));
+                terms_.push_back(separationTerm(actor, *other, segmentTracks(), keys_));
     }
 
     template <class Step>
@@ -239,7 +246,8 @@ private:
     CorrectionSmoother smoother_;
     bool loops_;
     Terms terms_;
-    int width_ = 0; ///< The number of links.
+    const SegmentTracks* segmentTracks_ = nullptr; ///< One of the terms.
+    int width_ = 0;                                ///< The number of links.
     float smoothing_ = 0;
     bool onPaws_ = true;            ///< Every actor is an animal.
     std::vector<Dofs> corrections_; ///< For each key and link.

@@ -50,20 +50,18 @@ std::optional<CsvRow> takePathHeader(std::vector<CsvRow>& rows, const std::files
     const auto first = std::ranges::find_if(rows, [](const CsvRow& row) {
         return !isCommentRow(row) && 2 * std::ranges::count_if(row.cells, isNumericCell) > std::ssize(row.cells);
     });
-    std::vector<CsvRow> above(rows.begin(), first);
     std::optional<CsvRow> header;
-    std::size_t taken = 0;
-    for (std::size_t index = 0; index < above.size(); ++index) {
-        CsvRow& row = above[index];
-        const bool commented = isCommentRow(row);
+    auto belowHeader = rows.begin();
+    for (auto above = rows.begin(); above != first; ++above) {
+        CsvRow row = *above;
         std::erase(row.cells, "#");
-        const bool fits = !commented || (first != rows.end() && row.cells.size() == first->cells.size());
+        const bool fits = !isCommentRow(*above) || (first != rows.end() && row.cells.size() == first->cells.size());
         if (fits && !namedColumns(row).empty()) {
             header = row;
-            taken = index + 1;
+            belowHeader = above + 1;
         }
     }
-    rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(taken));
+    rows.erase(rows.begin(), belowHeader);
     std::erase_if(rows, isCommentRow);
     if (!header && !rows.empty() && std::ranges::none_of(rows.front().cells, isNumericCell))
         throw Error({file, rows.front().line},
