@@ -2,7 +2,7 @@
 #include "app/cli/values.h"
 #include "core/base/text.h"
 #include "core/edit/edit_table.h"
-#include "core/fit/layouts.h"
+#include "core/import/fit/layouts.h"
 #include "core/project/names.h"
 
 #include <thread>

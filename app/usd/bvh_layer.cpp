@@ -1,7 +1,7 @@
 #include "app/usd/bvh_layer.h"
 
 #include "core/base/text.h"
-#include "core/humanoid/understand.h"
+#include "core/import/understand.h"
 #include "core/io/bvh/bvh_reader.h"
 #include "core/io/usd/usda_writer.h"
 

@@ -1,1 +1,1 @@
-understudy_library(core_builtin PUBLIC core_humanoid)
+understudy_library(core_builtin PUBLIC core_rig)

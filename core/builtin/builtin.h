@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/humanoid/asset.h"
+#include "core/rig/asset.h"
 
 namespace understudy {
 

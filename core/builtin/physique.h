@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/humanoid/role_map.h"
+#include "core/rig/role_map.h"
 
 #include <array>
 

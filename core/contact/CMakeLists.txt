@@ -1,1 +1,1 @@
-understudy_library(core_contact PUBLIC core_surface core_ik)
+understudy_library(core_contact PUBLIC core_rig)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/anim/clip.h"
-#include "core/humanoid/role.h"
+#include "core/rig/role.h"
 
 namespace understudy {
 

@@ -1,9 +1,9 @@
 #include "core/edit/figure.h"
 #include "core/edit/lookup.h"
 #include "core/edit/operations.h"
-#include "core/humanoid/presets.h"
 #include "core/math/euler.h"
 #include "core/math/rotation.h"
+#include "core/rig/presets.h"
 
 #include <set>
 

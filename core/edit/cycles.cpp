@@ -1,8 +1,8 @@
 #include "core/edit/lookup.h"
 #include "core/edit/mirror.h"
 #include "core/edit/operations.h"
-#include "core/humanoid/chains.h"
 #include "core/math/rotation.h"
+#include "core/rig/chains.h"
 
 #include <fmt/format.h>
 #include <numeric>

@@ -1,7 +1,7 @@
 #include "core/base/limits.h"
 #include "core/edit/edit_table.h"
-#include "core/humanoid/presets.h"
 #include "core/math/euler.h"
+#include "core/rig/presets.h"
 
 namespace understudy {
 namespace edits {

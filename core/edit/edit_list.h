@@ -3,7 +3,7 @@
 #include "core/base/diagnostics.h"
 #include "core/base/progress.h"
 #include "core/edit/edits.h"
-#include "core/humanoid/character.h"
+#include "core/rig/character.h"
 
 #include <functional>
 #include <variant>

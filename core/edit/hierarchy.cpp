@@ -1,7 +1,7 @@
 #include "core/edit/figure.h"
 #include "core/edit/lookup.h"
 #include "core/edit/operations.h"
-#include "core/humanoid/chains.h"
+#include "core/rig/chains.h"
 
 namespace understudy::edits {
 namespace {

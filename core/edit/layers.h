@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/edit/edits.h"
-#include "core/humanoid/character.h"
+#include "core/rig/character.h"
 
 namespace understudy::edits {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/humanoid/character.h"
+#include "core/rig/character.h"
 
 // From what a user wrote to joints and frames. Each throws an Error that says what is allowed.
 namespace understudy::edits {

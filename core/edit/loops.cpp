@@ -1,8 +1,8 @@
 #include "core/edit/loops.h"
 
 #include "core/edit/figure.h"
-#include "core/humanoid/chains.h"
 #include "core/math/rotation.h"
+#include "core/rig/chains.h"
 
 namespace understudy {
 namespace {

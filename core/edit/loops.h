@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/humanoid/character.h"
+#include "core/rig/character.h"
 
 // A loop comes in two forms. An open one (Clip::loops) stops a frame short of its start, as a player that steps
 // through frames wants it. A closed one ends on its first pose, as a player that blends between timed keys wants it.

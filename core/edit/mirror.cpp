@@ -2,10 +2,10 @@
 
 #include "core/base/parallel.h"
 #include "core/edit/operations.h"
-#include "core/humanoid/body_measures.h"
-#include "core/humanoid/chains.h"
-#include "core/humanoid/joint_name.h"
 #include "core/math/rotation.h"
+#include "core/rig/body_measures.h"
+#include "core/rig/chains.h"
+#include "core/rig/joint_name.h"
 
 #include <map>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/humanoid/character.h"
 #include "core/ik/jacobian.h"
+#include "core/rig/character.h"
 
 namespace understudy::edits {
 

@@ -1,9 +1,9 @@
 #include "core/locomotion/legged_rig.h"
 
-#include "core/humanoid/body_measures.h"
-#include "core/humanoid/chains.h"
 #include "core/locomotion/track.h"
 #include "core/math/rotation.h"
+#include "core/rig/body_measures.h"
+#include "core/rig/chains.h"
 
 namespace understudy {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/humanoid/character.h"
-#include "core/humanoid/legs.h"
+#include "core/rig/character.h"
+#include "core/rig/legs.h"
 
 namespace understudy {
 

@@ -1,10 +1,10 @@
 #include "core/locomotion/walker.h"
 
 #include "core/base/parallel.h"
-#include "core/humanoid/body_measures.h"
 #include "core/locomotion/footfalls.h"
 #include "core/locomotion/paws.h"
 #include "core/math/rotation.h"
+#include "core/rig/body_measures.h"
 
 namespace understudy {
 namespace {

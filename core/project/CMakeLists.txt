@@ -1,3 +1,2 @@
 find_package(nlohmann_json REQUIRED)
 understudy_library(core_project PUBLIC core_builtin core_edit core_quality core_retarget core_io PRIVATE nlohmann_json::nlohmann_json)
-set_source_files_properties(batch_record.cpp PROPERTIES COMPILE_DEFINITIONS UNDERSTUDY_VERSION="${PROJECT_VERSION}")

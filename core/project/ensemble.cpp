@@ -1,7 +1,7 @@
-#include "core/humanoid/ik_bones.h"
-#include "core/humanoid/lean.h"
+#include "core/import/axes/lean.h"
 #include "core/project/ensemble_analysis.h"
 #include "core/project/ensemble_steps.h"
+#include "core/rig/ik_bones.h"
 
 namespace understudy {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/anim/mesh_tools.h"
 #include "core/base/text.h"
 #include "core/edit/figure.h"
-#include "core/humanoid/lean.h"
+#include "core/import/axes/lean.h"
 #include "core/io/assimp/import.h"
 #include "core/project/ensemble_steps.h"
 

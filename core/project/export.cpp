@@ -5,7 +5,7 @@
 #include "core/base/text.h"
 #include "core/edit/edit_list.h"
 #include "core/edit/loops.h"
-#include "core/humanoid/understand.h"
+#include "core/import/understand.h"
 #include "core/project/solve.h"
 
 #include <fmt/format.h>

@@ -2,8 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/builtin/builtin.h"
-#include "core/fit/fit.h"
-#include "core/humanoid/auto_weights.h"
+#include "core/import/auto_weights.h"
+#include "core/import/fit/fit.h"
 #include "core/io/assimp/import.h"
 #include "core/io/surface/surface_files.h"
 

@@ -1,6 +1,6 @@
 #include "core/project/people.h"
 
-#include "core/humanoid/people.h"
+#include "core/import/people.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/humanoid/understand.h"
+#include "core/import/understand.h"
 
 namespace understudy {
 

@@ -1,9 +1,9 @@
-#include "core/humanoid/body_measures.h"
-#include "core/humanoid/doubts.h"
-#include "core/humanoid/drive.h"
-#include "core/humanoid/whole_body.h"
+#include "core/import/doubts.h"
 #include "core/project/ensemble_steps.h"
 #include "core/project/solve.h"
+#include "core/retarget/drive.h"
+#include "core/rig/body_measures.h"
+#include "core/rig/whole_body.h"
 
 #include <deque>
 #include <fmt/format.h>

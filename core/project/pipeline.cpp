@@ -1,8 +1,8 @@
 #include "core/edit/loops.h"
-#include "core/humanoid/ik_bones.h"
 #include "core/io/assimp/import.h"
 #include "core/project/ensemble_steps.h"
 #include "core/project/routes.h"
+#include "core/rig/ik_bones.h"
 
 namespace understudy {
 namespace {

@@ -1,8 +1,8 @@
-#include "core/humanoid/body_measures.h"
-#include "core/humanoid/whole_body.h"
 #include "core/project/hidden_meshes.h"
 #include "core/project/people.h"
 #include "core/project/steps.h"
+#include "core/rig/body_measures.h"
+#include "core/rig/whole_body.h"
 
 #include <fmt/format.h>
 

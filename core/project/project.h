@@ -1,11 +1,11 @@
 #pragma once
 
 #include "core/edit/edit_list.h"
-#include "core/humanoid/body_regions.h"
-#include "core/humanoid/understand.h"
+#include "core/import/understand.h"
 #include "core/io/formats/asset_ref.h"
 #include "core/io/formats/export_settings.h"
 #include "core/retarget/settings.h"
+#include "core/rig/body_regions.h"
 #include "core/surface/landmarks.h"
 
 namespace understudy {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/edit/edit_list.h"
-#include "core/humanoid/body_regions.h"
 #include "core/quality/report.h"
 #include "core/retarget/retarget.h"
+#include "core/rig/body_regions.h"
 
 // What the pipeline works out from a project. None of it changes once made, so an equal pointer is an equal value.
 namespace understudy {

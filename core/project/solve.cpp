@@ -1,9 +1,9 @@
 #include "core/project/solve.h"
 
 #include "core/edit/figure.h"
-#include "core/humanoid/body_measures.h"
 #include "core/math/rotation.h"
 #include "core/retarget/stages/rotations.h"
+#include "core/rig/body_measures.h"
 
 namespace understudy {
 namespace {

@@ -1,8 +1,8 @@
 #include "core/quality/skin.h"
 
 #include "core/base/parallel.h"
-#include "core/humanoid/body_measures.h"
 #include "core/quality/skin_pieces.h"
+#include "core/rig/body_measures.h"
 
 namespace understudy {
 namespace {

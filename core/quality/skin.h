@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/humanoid/character.h"
 #include "core/quality/skin_part.h"
 #include "core/quality/solid.h"
+#include "core/rig/character.h"
 
 namespace understudy {
 

@@ -1,1 +1,1 @@
-understudy_library(core_retarget PUBLIC core_contact)
+understudy_library(core_retarget PUBLIC core_import core_solve)

@@ -1,6 +1,6 @@
 #include "core/retarget/blocking.h"
 
-#include "core/retarget/terms/plant_hold.h"
+#include "core/solve/terms/plant_hold.h"
 
 // Each mover's shift s minimises, over all keys,
 //     usual weight |s - usual|^2  +  relations' weights |s - wanted|^2  +  stiffness |change of s - change of usual|^2,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/retarget/meetings.h"
+#include "core/solve/meetings.h"
 
 namespace understudy {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/parallel.h"
-#include "core/humanoid/character.h"
+#include "core/rig/character.h"
 
 namespace understudy {
 

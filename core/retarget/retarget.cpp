@@ -1,11 +1,11 @@
 #include "core/retarget/retarget.h"
 
-#include "core/humanoid/chains.h"
-#include "core/humanoid/joined_rig.h"
 #include "core/retarget/ensemble.h"
 #include "core/retarget/frame_loop.h"
-#include "core/retarget/solver.h"
 #include "core/retarget/unrolled_loop.h"
+#include "core/rig/chains.h"
+#include "core/rig/joined_rig.h"
+#include "core/solve/solver.h"
 
 #include <deque>
 #include <numeric>

@@ -2,7 +2,7 @@
 
 #include "core/base/diagnostics.h"
 #include "core/base/progress.h"
-#include "core/humanoid/contact_track.h"
+#include "core/contact/contact_track.h"
 #include "core/retarget/settings.h"
 #include "core/surface/body_surface.h"
 

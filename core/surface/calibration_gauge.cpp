@@ -1,6 +1,6 @@
 #include "core/surface/calibration_gauge.h"
 
-#include "core/humanoid/body_measures.h"
+#include "core/rig/body_measures.h"
 #include "core/surface/body_surface.h"
 
 namespace understudy {

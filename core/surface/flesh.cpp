@@ -1,7 +1,7 @@
 #include "core/surface/flesh.h"
 
 #include "core/base/parallel.h"
-#include "core/humanoid/fingers.h"
+#include "core/rig/fingers.h"
 #include "core/surface/skin_regions.h"
 #include "core/surface/surface_model.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/humanoid/body_plan.h"
+#include "core/rig/body_plan.h"
 #include "core/surface/hull.h"
 #include "core/surface/shell.h"
 

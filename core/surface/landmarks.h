@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/humanoid/character.h"
+#include "core/rig/character.h"
 
 namespace understudy {
 

@@ -1,8 +1,8 @@
 #include "core/surface/skin_regions.h"
 
-#include "core/humanoid/joint_name.h"
-#include "core/humanoid/posing.h"
 #include "core/math/rotation.h"
+#include "core/rig/joint_name.h"
+#include "core/rig/posing.h"
 
 namespace understudy {
 namespace {

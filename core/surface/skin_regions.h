@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/humanoid/body_plan.h"
+#include "core/rig/body_plan.h"
 #include "core/surface/skin_rays.h"
 
 namespace understudy {

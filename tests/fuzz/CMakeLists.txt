@@ -21,7 +21,7 @@ endforeach()
 # The layers that parse nothing come from the ordinary build: instrumenting their algebra takes many minutes, and
 # would spend the fuzzer's time on coverage of it.
 set(below core_base core_math)
-foreach(layer anim humanoid fit surface ik locomotion builtin edit)
+foreach(layer anim rig import contact surface ik locomotion builtin edit)
   add_library(core_${layer} STATIC IMPORTED GLOBAL)
   set_target_properties(core_${layer} PROPERTIES
                         IMPORTED_LOCATION ${PROJECT_SOURCE_DIR}/build/core/${layer}/libcore_${layer}.a)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/fit/fit.h"
-#include "core/fit/point_take.h"
+#include "core/import/fit/fit.h"
+#include "core/import/fit/point_take.h"
 #include "tests/fuzz/fuzz_target.h"
 
 namespace understudy::fuzz {

@@ -1,6 +1,6 @@
 // Maps, paths and surface files, which share the CSV reader.
 
-#include "core/humanoid/understand.h"
+#include "core/import/understand.h"
 #include "core/io/bvh/bvh_reader.h"
 #include "core/io/maps/map_files.h"
 #include "core/io/path/path_file.h"

@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(test_support STATIC ${sources})
-target_link_libraries(test_support PUBLIC core_humanoid Qt6::Test)
+target_link_libraries(test_support PUBLIC core_import Qt6::Test)
 understudy_reuse_header(test_support test_pch)
 set_source_files_properties(files.cpp PROPERTIES COMPILE_DEFINITIONS UNDERSTUDY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

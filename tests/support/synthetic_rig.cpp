@@ -1,6 +1,6 @@
 #include "tests/support/synthetic_rig.h"
 
-#include "core/humanoid/file_space.h"
+#include "core/import/axes/file_space.h"
 #include "core/math/rotation.h"
 
 #include <fmt/format.h>

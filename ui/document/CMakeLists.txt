@@ -1,1 +1,1 @@
-understudy_ui_library(ui_document PUBLIC ui_jobs core_project)
+understudy_ui_library(ui_document PUBLIC ui_jobs core_batch)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/edit/edits.h"
-#include "core/humanoid/role.h"
+#include "core/rig/role.h"
 #include "ui/document/item_id.h"
 
 #include <QObject>

@@ -1,6 +1,6 @@
 #include "ui/shell/batch_dialog.h"
 
-#include "core/project/batch.h"
+#include "core/batch/batch.h"
 #include "ui/document/document.h"
 #include "ui/shell/file_types.h"
 #include "ui/widgets/inputs.h"

@@ -1,6 +1,6 @@
 #include "ui/viewport/draw_stage.h"
 
-#include "core/retarget/displacements.h"
+#include "core/solve/displacements.h"
 #include "core/surface/surface_drawing.h"
 #include "ui/document/text.h"
 #include "ui/viewport/draw_figure.h"

@@ -1,4 +1,4 @@
-#include "core/project/batch.h"
+#include "core/batch/batch.h"
 
 #include "app/cli/commands/commands.h"
 #include "app/cli/console.h"

@@ -2,13 +2,13 @@
 #include "app/cli/console.h"
 #include "app/cli/job.h"
 #include "app/cli/values.h"
-#include "core/humanoid/auto_map.h"
-#include "core/humanoid/body_measures.h"
-#include "core/humanoid/chains.h"
-#include "core/humanoid/checks.h"
+#include "core/import/mapping/auto_map.h"
+#include "core/import/rest_pose/checks.h"
 #include "core/io/maps/map_files.h"
 #include "core/project/names.h"
 #include "core/project/pipeline.h"
+#include "core/rig/body_measures.h"
+#include "core/rig/chains.h"
 
 #include <nlohmann/json.hpp>
 

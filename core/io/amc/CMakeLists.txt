@@ -1,1 +1,1 @@
-understudy_library(io_amc PUBLIC core_humanoid)
+understudy_library(io_amc PUBLIC core_rig)

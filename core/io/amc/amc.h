@@ -2,9 +2,9 @@
 
 #include "core/base/diagnostics.h"
 #include "core/base/progress.h"
-#include "core/humanoid/asset.h"
 #include "core/io/amc/asf.h"
 #include "core/io/read_options.h"
+#include "core/rig/asset.h"
 
 namespace understudy {
 

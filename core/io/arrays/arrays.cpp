@@ -2,7 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/fit/point_take.h"
+#include "core/import/fit/point_take.h"
 #include "core/io/arrays/own_arrays.h"
 #include "core/io/arrays/smpl.h"
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/base/diagnostics.h"
-#include "core/humanoid/asset.h"
 #include "core/io/arrays/array_file.h"
 #include "core/io/read_options.h"
+#include "core/rig/asset.h"
 
 // Reads what writeNpz writes, which docs/numpy.md lists.
 namespace understudy {

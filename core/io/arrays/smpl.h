@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/base/diagnostics.h"
-#include "core/humanoid/asset.h"
-#include "core/humanoid/character.h"
 #include "core/io/arrays/array_file.h"
 #include "core/io/read_options.h"
+#include "core/rig/asset.h"
+#include "core/rig/character.h"
 
 // Parameters of the SMPL family, as AMASS stores them. The body models may not be passed on, so the skeletons are
 // Understudy's own, from resources/layouts/: round figures for an average adult in each model's zero pose.

@@ -1,5 +1,5 @@
 #include "core/base/parallel.h"
-#include "core/fit/statistics.h"
+#include "core/import/fit/statistics.h"
 #include "core/io/arrays/smpl.h"
 #include "core/math/rotation.h"
 

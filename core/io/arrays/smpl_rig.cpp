@@ -1,5 +1,5 @@
-#include "core/fit/layouts.h"
-#include "core/humanoid/checks.h"
+#include "core/import/fit/layouts.h"
+#include "core/import/rest_pose/checks.h"
 #include "core/io/arrays/smpl.h"
 #include "core/math/rotation.h"
 

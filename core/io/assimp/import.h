@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/diagnostics.h"
-#include "core/humanoid/asset.h"
+#include "core/rig/asset.h"
 
 namespace understudy {
 

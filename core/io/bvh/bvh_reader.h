@@ -2,7 +2,7 @@
 
 #include "core/base/diagnostics.h"
 #include "core/base/progress.h"
-#include "core/humanoid/asset.h"
+#include "core/rig/asset.h"
 
 namespace understudy {
 

@@ -1,1 +1,1 @@
-understudy_library(io_csv PUBLIC core_fit)
+understudy_library(io_csv PUBLIC core_import)

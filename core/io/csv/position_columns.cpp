@@ -1,7 +1,7 @@
 #include "core/io/csv/position_columns.h"
 
 #include "core/base/text.h"
-#include "core/humanoid/joint_name.h"
+#include "core/rig/joint_name.h"
 
 #include <fmt/format.h>
 #include <map>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/diagnostics.h"
-#include "core/humanoid/asset.h"
 #include "core/io/read_options.h"
+#include "core/rig/asset.h"
 
 namespace understudy {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/diagnostics.h"
-#include "core/fit/point_take.h"
+#include "core/import/fit/point_take.h"
 
 namespace understudy {
 

@@ -2,7 +2,7 @@
 
 #include "core/base/diagnostics.h"
 #include "core/base/progress.h"
-#include "core/humanoid/character.h"
+#include "core/rig/character.h"
 
 namespace understudy {
 

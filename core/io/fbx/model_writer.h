@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/humanoid/character.h"
 #include "core/io/fbx/additions.h"
+#include "core/rig/character.h"
 
 // A character as new objects, in centimetres with Y up.
 namespace understudy::fbx {

@@ -1,1 +1,1 @@
-understudy_library(core_io PUBLIC core_humanoid)
+understudy_library(core_io PUBLIC core_rig)

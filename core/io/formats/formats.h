@@ -2,10 +2,10 @@
 
 #include "core/base/diagnostics.h"
 #include "core/base/progress.h"
-#include "core/humanoid/asset.h"
-#include "core/humanoid/character.h"
 #include "core/io/formats/asset_ref.h"
 #include "core/io/formats/export_settings.h"
+#include "core/rig/asset.h"
+#include "core/rig/character.h"
 
 // The one table of formats, which loading, exporting, dialogs, help and batches all read.
 namespace understudy {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/humanoid/character.h"
 #include "core/io/gltf/document.h"
+#include "core/rig/character.h"
 
 namespace understudy::gltf {
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/base/diagnostics.h"
-#include "core/humanoid/role.h"
 #include "core/io/gltf/document.h"
 #include "core/math/affine.h"
+#include "core/rig/role.h"
 
 namespace understudy::gltf {
 

@@ -3,7 +3,7 @@
 #include "core/base/atomic_file.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/humanoid/checks.h"
+#include "core/import/rest_pose/checks.h"
 #include "core/io/gltf/buffers.h"
 #include "core/io/gltf/gaze.h"
 #include "core/io/gltf/nodes.h"

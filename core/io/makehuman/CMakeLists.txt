@@ -1,2 +1,2 @@
 find_package(nlohmann_json 3.11 REQUIRED)
-understudy_library(io_makehuman PUBLIC core_humanoid PRIVATE io_scene nlohmann_json::nlohmann_json)
+understudy_library(io_makehuman PUBLIC core_rig PRIVATE io_scene nlohmann_json::nlohmann_json)

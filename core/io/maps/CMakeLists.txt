@@ -1,2 +1,2 @@
 find_package(pugixml REQUIRED)
-understudy_library(io_maps PUBLIC core_humanoid PRIVATE pugixml::pugixml)
+understudy_library(io_maps PUBLIC core_import PRIVATE pugixml::pugixml)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/diagnostics.h"
-#include "core/humanoid/role_map.h"
+#include "core/rig/role_map.h"
 
 namespace understudy {
 

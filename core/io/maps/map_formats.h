@@ -2,7 +2,7 @@
 
 #include "core/base/csv.h"
 #include "core/base/diagnostics.h"
-#include "core/humanoid/role_map.h"
+#include "core/rig/role_map.h"
 
 // One parser for each format, all on UTF-8 text.
 

@@ -1,7 +1,7 @@
 #include "core/base/text.h"
-#include "core/humanoid/auto_map.h"
-#include "core/humanoid/joint_name.h"
+#include "core/import/mapping/auto_map.h"
 #include "core/io/maps/map_formats.h"
+#include "core/rig/joint_name.h"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -3,7 +3,7 @@
 #include "core/anim/file_pose.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/humanoid/contact_track.h"
+#include "core/contact/contact_track.h"
 #include "core/io/npz/npz_archive.h"
 #include "core/math/euler.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/progress.h"
-#include "core/humanoid/character.h"
 #include "core/io/npz/npz_options.h"
+#include "core/rig/character.h"
 
 namespace understudy {
 

@@ -2,8 +2,8 @@
 
 #include "core/anim/skinned_mesh.h"
 #include "core/base/diagnostics.h"
-#include "core/humanoid/role.h"
 #include "core/math/affine.h"
+#include "core/rig/role.h"
 
 #include <functional>
 

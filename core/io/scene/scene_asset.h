@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/humanoid/asset.h"
 #include "core/io/scene/scene.h"
+#include "core/rig/asset.h"
 
 namespace understudy::imported {
 

@@ -1,8 +1,8 @@
 #include "core/retarget/stages/creature_copy.h"
 
-#include "core/humanoid/chains.h"
-#include "core/humanoid/pose_samples.h"
 #include "core/math/rotation.h"
+#include "core/rig/chains.h"
+#include "core/rig/pose_samples.h"
 
 namespace understudy {
 namespace {

@@ -1,10 +1,10 @@
 #include "core/retarget/stages/creature_links.h"
 
 #include "core/base/text.h"
-#include "core/humanoid/body_measures.h"
-#include "core/humanoid/chains.h"
-#include "core/humanoid/joint_name.h"
 #include "core/math/rotation.h"
+#include "core/rig/body_measures.h"
+#include "core/rig/chains.h"
+#include "core/rig/joint_name.h"
 
 #include <fmt/format.h>
 #include <map>

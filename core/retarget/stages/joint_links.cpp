@@ -1,12 +1,12 @@
 #include "core/retarget/stages/joint_links.h"
 
-#include "core/humanoid/body_measures.h"
-#include "core/humanoid/chains.h"
-#include "core/humanoid/checks.h"
-#include "core/humanoid/fingers.h"
-#include "core/humanoid/joint_name.h"
-#include "core/humanoid/toes.h"
-#include "core/humanoid/understand.h"
+#include "core/import/rest_pose/checks.h"
+#include "core/import/understand.h"
+#include "core/rig/body_measures.h"
+#include "core/rig/chains.h"
+#include "core/rig/fingers.h"
+#include "core/rig/joint_name.h"
+#include "core/rig/toes.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,7 @@
 #include "core/retarget/stages/rotations.h"
 
-#include "core/humanoid/body_measures.h"
-#include "core/humanoid/file_space.h"
 #include "core/math/rotation.h"
+#include "core/rig/body_measures.h"
 
 namespace understudy {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/humanoid/body_measures.h"
 #include "core/retarget/stages/creature_copy.h"
+#include "core/rig/body_measures.h"
 
 namespace understudy {
 

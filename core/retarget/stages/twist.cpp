@@ -1,7 +1,7 @@
 #include "core/retarget/stages/twist.h"
 
-#include "core/humanoid/joint_name.h"
 #include "core/math/rotation.h"
+#include "core/rig/joint_name.h"
 
 #include <map>
 

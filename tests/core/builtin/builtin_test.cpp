@@ -1,5 +1,5 @@
 #include "core/builtin/builtin.h"
-#include "core/humanoid/auto_weights.h"
+#include "core/import/auto_weights.h"
 #include "core/math/rotation.h"
 #include "tests/support/messages.h"
 #include "tests/support/registry.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/builtin/builtin.h"
-#include "core/humanoid/understand.h"
+#include "core/import/understand.h"
 #include "core/retarget/retarget.h"
 
 #include <map>

@@ -1,5 +1,5 @@
-#include "core/humanoid/posing.h"
 #include "core/math/rotation.h"
+#include "core/rig/posing.h"
 #include "tests/core/contacts/bodies.h"
 #include "tests/support/registry.h"
 #include "tests/support/synthetic_rig.h"

@@ -1,4 +1,4 @@
-#include "core/contact/mesh_obstacle.h"
+#include "core/collision/mesh_obstacle.h"
 #include "core/math/rotation.h"
 #include "tests/core/contacts/odd_bodies.h"
 #include "tests/support/registry.h"

@@ -1,7 +1,7 @@
-#include "core/humanoid/posing.h"
 #include "core/math/rotation.h"
 #include "core/quality/company.h"
 #include "core/quality/quality.h"
+#include "core/rig/posing.h"
 #include "tests/core/contacts/bodies.h"
 #include "tests/support/registry.h"
 

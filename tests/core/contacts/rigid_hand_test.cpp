@@ -1,4 +1,4 @@
-#include "core/humanoid/fingers.h"
+#include "core/rig/fingers.h"
 #include "core/surface/surface_model.h"
 #include "tests/core/contacts/bodies.h"
 #include "tests/support/registry.h"

@@ -1,6 +1,6 @@
-#include "core/humanoid/posing.h"
 #include "core/math/rotation.h"
 #include "core/quality/quality.h"
+#include "core/rig/posing.h"
 #include "tests/core/contacts/odd_bodies.h"
 #include "tests/support/registry.h"
 

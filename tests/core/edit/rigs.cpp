@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/builtin/builtin.h"
-#include "core/humanoid/understand.h"
+#include "core/import/understand.h"
 #include "core/io/bvh/bvh_reader.h"
 #include "core/io/bvh/bvh_writer.h"
 #include "core/math/rotation.h"

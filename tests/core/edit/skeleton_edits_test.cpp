@@ -1,5 +1,5 @@
 #include "core/edit/figure.h"
-#include "core/humanoid/understand.h"
+#include "core/import/understand.h"
 #include "core/io/bvh/bvh_reader.h"
 #include "core/io/bvh/bvh_writer.h"
 #include "core/math/rotation.h"

@@ -1,1 +1,1 @@
-understudy_tests(project LINK core_project)
+understudy_tests(project LINK core_batch)

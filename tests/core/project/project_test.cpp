@@ -1,6 +1,6 @@
+#include "core/batch/batch.h"
 #include "core/edit/edit_table.h"
 #include "core/math/rotation.h"
-#include "core/project/batch.h"
 #include "core/project/export.h"
 #include "core/project/project_file.h"
 #include "core/project/run.h"

@@ -1,6 +1,6 @@
-#include "core/humanoid/chains.h"
 #include "core/math/rotation.h"
 #include "core/retarget/retarget.h"
+#include "core/rig/chains.h"
 #include "tests/support/messages.h"
 #include "tests/support/registry.h"
 #include "tests/support/synthetic_animal.h"

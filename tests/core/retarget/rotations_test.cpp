@@ -1,10 +1,10 @@
 #include "core/base/parallel.h"
-#include "core/humanoid/body_measures.h"
 #include "core/io/bvh/bvh_reader.h"
 #include "core/io/bvh/bvh_writer.h"
 #include "core/math/rotation.h"
 #include "core/retarget/retarget.h"
 #include "core/retarget/stages/twist.h"
+#include "core/rig/body_measures.h"
 #include "tests/support/registry.h"
 #include "tests/support/synthetic_rig.h"
 

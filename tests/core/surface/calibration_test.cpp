@@ -1,6 +1,6 @@
-#include "core/humanoid/posing.h"
 #include "core/io/bvh/bvh_reader.h"
 #include "core/math/rotation.h"
+#include "core/rig/posing.h"
 #include "core/surface/body_surface.h"
 #include "core/surface/calibration.h"
 #include "tests/support/files.h"

@@ -1,6 +1,6 @@
-#include "core/humanoid/chains.h"
 #include "core/io/bvh/bvh_writer.h"
 #include "core/io/maps/map_files.h"
+#include "core/rig/chains.h"
 #include "tests/support/synthetic_animal.h"
 #include "tests/support/synthetic_rig.h"
 #include "tests/ui/panels/bench.h"

@@ -1,4 +1,4 @@
-#include "core/humanoid/checks.h"
+#include "core/import/rest_pose/checks.h"
 #include "core/project/load.h"
 #include "core/project/project_file.h"
 #include "tests/ui/shell/sitting.h"

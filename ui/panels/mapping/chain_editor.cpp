@@ -1,7 +1,7 @@
 #include "ui/panels/mapping/chain_editor.h"
 
-#include "core/humanoid/chains.h"
-#include "core/humanoid/joint_name.h"
+#include "core/rig/chains.h"
+#include "core/rig/joint_name.h"
 #include "ui/panels/common/panel.h"
 #include "ui/panels/mapping/quadruped_diagram.h"
 #include "ui/widgets/inputs.h"

@@ -1,7 +1,7 @@
 #include "ui/panels/mapping/mapping_model.h"
 
-#include "core/humanoid/auto_map.h"
-#include "core/humanoid/chains.h"
+#include "core/import/mapping/auto_map.h"
+#include "core/rig/chains.h"
 #include "ui/panels/common/panel.h"
 #include "ui/widgets/inputs.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/humanoid/checks.h"
+#include "core/import/rest_pose/checks.h"
 #include "ui/document/document.h"
 #include "ui/widgets/parts.h"
 

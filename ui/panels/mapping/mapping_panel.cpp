@@ -1,8 +1,8 @@
 #include "ui/panels/mapping/mapping_panel.h"
 
-#include "core/humanoid/auto_map.h"
-#include "core/humanoid/chains.h"
+#include "core/import/mapping/auto_map.h"
 #include "core/io/maps/map_files.h"
+#include "core/rig/chains.h"
 #include "ui/panels/mapping/chain_editor.h"
 #include "ui/panels/mapping/map_offer.h"
 #include "ui/panels/mapping/matrix_dialog.h"

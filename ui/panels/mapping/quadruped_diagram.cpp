@@ -1,6 +1,6 @@
 #include "ui/panels/mapping/quadruped_diagram.h"
 
-#include "core/humanoid/chains.h"
+#include "core/rig/chains.h"
 
 namespace understudy::ui {
 namespace {

@@ -1,8 +1,8 @@
 #include "ui/panels/problems/problem_list.h"
 
-#include "core/humanoid/body_measures.h"
-#include "core/humanoid/doubts.h"
+#include "core/import/doubts.h"
 #include "core/project/ensemble.h"
+#include "core/rig/body_measures.h"
 #include "ui/document/document.h"
 #include "ui/panels/common/fault_text.h"
 #include "ui/widgets/messages.h"

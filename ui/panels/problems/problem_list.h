@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/humanoid/role.h"
+#include "core/rig/role.h"
 #include "ui/document/item_id.h"
 
 #include <QString>

@@ -1,6 +1,6 @@
 #include "ui/panels/scene/parts_page.h"
 
-#include "core/humanoid/drive.h"
+#include "core/retarget/drive.h"
 #include "ui/document/scene_changes.h"
 #include "ui/panels/mapping/role_diagram.h"
 

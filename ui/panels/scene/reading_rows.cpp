@@ -1,6 +1,6 @@
 #include "ui/panels/scene/reading_rows.h"
 
-#include "core/fit/layouts.h"
+#include "core/import/fit/layouts.h"
 #include "core/io/formats/formats.h"
 #include "core/io/maps/map_files.h"
 #include "ui/document/document.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/humanoid/character.h"
+#include "core/rig/character.h"
 #include "ui/widgets/curve_plot.h"
 
 namespace understudy::ui {

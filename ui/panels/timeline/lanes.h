@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/contact/contact_track.h"
 #include "core/edit/edit_list.h"
-#include "core/humanoid/contact_track.h"
 #include "ui/widgets/time_ruler.h"
 
 namespace understudy::ui {

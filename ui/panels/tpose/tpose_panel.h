@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/humanoid/checks.h"
+#include "core/import/rest_pose/checks.h"
 #include "ui/panels/common/panel.h"
 
 class QCheckBox;

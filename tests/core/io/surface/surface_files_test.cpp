@@ -1,4 +1,4 @@
-#include "core/humanoid/understand.h"
+#include "core/import/understand.h"
 #include "core/io/bvh/bvh_reader.h"
 #include "core/io/surface/bvhsdk_surface.h"
 #include "core/io/surface/native_surface.h"

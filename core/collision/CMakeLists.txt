@@ -1,0 +1,1 @@
+understudy_library(core_collision PUBLIC core_surface core_ik)

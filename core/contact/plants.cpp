@@ -1,0 +1,222 @@
+#include "core/contact/plants.h"
+
+#include "core/anim/frame_runs.h"
+#include "core/base/parallel.h"
+
+#include <cmath>
+
+namespace understudy {
+namespace {
+
+// Lengths are in legs, of which an adult's is about 0.84 m, and speeds in legs a second.
+constexpr float restSpeed = 0.16F; ///< A clean plant is this slow at least once,
+constexpr float liftSpeed = 0.26F; ///< and ends at this speed.
+constexpr float palmLiftSpeed = 0.36F;
+constexpr float plantHeight = 0.12F; ///< Above the pivot's height when standing.
+constexpr float palmHeight = 0.11F;
+constexpr float slideShare = 0.4F;  ///< A foot that slides at under this share of the body's speed is still a stance,
+constexpr float steadySlide = 0.3F; ///< if it keeps under this share for half the time.
+constexpr float jitterTravel = 0.025F; ///< A foot that ends a short break this near its start has only jittered.
+constexpr float bearingDrop = 0.45F;   ///< A raised foot bears weight only this far below the hips.
+constexpr float inPlaceExtent = 0.6F;  ///< Hips that keep within this go nowhere.
+constexpr float slowestBelt = 0.25F;
+
+// Seconds.
+constexpr double speedReach = 0.035; ///< Speeds are taken over this long, each way.
+constexpr double travelReach = 0.15;
+constexpr double shortestPlant = 0.05;
+constexpr double shortestRaisedPlant = 0.12;
+constexpr double longestJitter = 0.2;
+
+using Path = std::vector<Vec3>;
+
+Vec3 alongFloor(const Vec3& v) {
+    return {v.x(), 0, v.z()};
+}
+
+float medianOf(std::vector<float> values) {
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::nth_element(values.begin(), middle, values.end());
+    return *middle;
+}
+
+class PlantFinder {
+public:
+    PlantFinder(const Character& character, const BodyPlan& plan, const Clip& clip)
+        : plan_(plan), frameTime_(clip.frameTime()), frames_(clip.frameCount()), floor_(character.floor) {
+        for (int limb = 0; limb < plan.limbCount(); ++limb) {
+            paths_.push_back(pivotPaths(character, plan.limbs[limb], clip));
+            if (plan.limbs[limb].isLeg) {
+                legs_.push_back(limb);
+                leg_ = std::max(leg_, plan.limbs[limb].length);
+            }
+        }
+        const JointIndex hip = plan.limbs[legs_.back()].joints[0];
+        const Vec3 middle = character.reference.world.position(hip).cwiseProduct(Vec3(0, 1, 1));
+        hips_ =
+            pivotPaths(character, {.joints = {character.skeleton.parent(hip)}, .pivots = {middle, middle}}, clip)[0];
+        belt_ = findBelt();
+    }
+
+    Plants find() const {
+        Plants plants{{paths_.size(), std::vector<PlantedPivots>(frames_)}, belt_ * leg_};
+        parallelFor(paths_.size(), 1, [&](std::size_t index, std::size_t) {
+            const int limb = static_cast<int>(index);
+            for (const int pivot : {0, 1})
+                for (const FrameRange run : plan_.limbs[limb].isLeg ? stances(limb, pivot) : palmRests(limb))
+                    for (int f = run.begin; f < run.end; ++f)
+                        plants.limbs[limb][f][pivot] = true;
+        });
+        return plants;
+    }
+
+private:
+    int framesIn(double seconds) const {
+        return static_cast<int>(std::clamp(std::round(seconds / frameTime_), 1.0, 1e6));
+    }
+
+    Vec3 velocity(const Path& path, int f, int reach) const {
+        const int before = std::max(f - reach, 0);
+        const int after = std::min(f + reach, frames_ - 1);
+        return (path[after] - path[before]) / static_cast<float>(std::max(after - before, 1) * frameTime_ * leg_);
+    }
+
+    float height(int limb, int pivot, int f) const {
+        return (paths_[limb][pivot][f].y() - floor_ - plan_.limbs[limb].pivots[pivot].y()) / leg_;
+    }
+
+    /// In a clip that goes nowhere, the lowest foot moves with the ground, and nearly always the same way.
+    Vec3 findBelt() const {
+        Eigen::AlignedBox3f extent;
+        for (const Vec3& place : hips_)
+            extent.extend(alongFloor(place));
+        if (frames_ < 3 || extent.sizes().norm() > inPlaceExtent * leg_)
+            return Vec3::Zero();
+        std::vector<float> xs;
+        std::vector<float> zs;
+        for (int f = 0; f < frames_; ++f) {
+            const auto lowest = [&](int limb) { return std::min(height(limb, 0, f), height(limb, 1, f)); };
+            const int limb = std::ranges::min(legs_, {}, lowest);
+            const Vec3 moving =
+                velocity(paths_[limb][height(limb, 1, f) <= height(limb, 0, f) ? 1 : 0], f, framesIn(speedReach));
+            if (lowest(limb) < plantHeight) {
+                xs.push_back(moving.x());
+                zs.push_back(moving.z());
+            }
+        }
+        if (xs.empty())
+            return Vec3::Zero();
+        const Vec3 belt(medianOf(xs), 0, medianOf(zs));
+        std::size_t agreeing = 0;
+        for (std::size_t i = 0; i < xs.size(); ++i)
+            agreeing += static_cast<std::size_t>((Vec3(xs[i], 0, zs[i]) - belt).norm() < 0.6F * belt.norm());
+        return belt.norm() > slowestBelt && 5 * agreeing >= 3 * xs.size() ? belt : Vec3::Zero();
+    }
+
+    std::vector<FrameRange> palmRests(int limb) const {
+        const Path& path = paths_[limb][0];
+        const int reach = framesIn(speedReach);
+        std::vector<FrameRange> runs = runsWhere(frames_, [&](int f) {
+            return path[f].y() - floor_ < palmHeight * leg_ &&
+                   (velocity(path, f, reach) - belt_).norm() < palmLiftSpeed;
+        });
+        runs = withoutJitter(runs, path);
+        std::erase_if(runs, [&](FrameRange run) { return run.size() < std::min(framesIn(shortestPlant), frames_); });
+        return runs;
+    }
+
+    std::vector<FrameRange> withoutJitter(const std::vector<FrameRange>& runs, const Path& path) const {
+        std::vector<FrameRange> joined;
+        for (const FrameRange run : runs) {
+            const int last = joined.empty() ? 0 : joined.back().end - 1;
+            const Vec3 carried = belt_ * static_cast<float>((run.begin - last) * frameTime_);
+            if (!joined.empty() && run.begin - last <= framesIn(longestJitter) &&
+                ((path[run.begin] - path[last]) / leg_ - carried).norm() < jitterTravel)
+                joined.back().end = run.end;
+            else
+                joined.push_back(run);
+        }
+        return joined;
+    }
+
+    /// A foot held still in the air is no plant: then another stands lower all the while.
+    bool bearsWeight(int limb, int pivot, FrameRange run) const {
+        const int middle = (run.begin + run.end) / 2;
+        const int reach = framesIn(speedReach);
+        if (run.size() < framesIn(shortestRaisedPlant) ||
+            hips_[middle].y() - paths_[limb][pivot][middle].y() < bearingDrop * leg_)
+            return false;
+        const auto standsLower = [&](int other, int f) {
+            const auto still = [&](int p) { return velocity(paths_[other][p], f, reach).norm() < 2 * liftSpeed; };
+            return std::min(height(other, 0, f), height(other, 1, f)) < height(limb, pivot, f) - plantHeight / 2 &&
+                   (still(0) || still(1));
+        };
+        for (int f = run.begin; f < run.end; ++f)
+            if (std::ranges::none_of(legs_, [&](int other) { return other != limb && standsLower(other, f); }))
+                return true;
+        return false;
+    }
+
+    /// Runs of slow frames are found generously, so that a sliding stance is whole. Each is then cut back to where
+    /// the foot is about as slow as in most of it, so that a clean stance keeps its sharp ends.
+    std::vector<FrameRange> stances(int limb, int pivot) const {
+        const Path& path = paths_[limb][pivot];
+        const int reach = framesIn(speedReach);
+        const int bodyReach = framesIn(travelReach);
+        std::vector<float> speeds(frames_);
+        for (int f = 0; f < frames_; ++f)
+            speeds[f] = (velocity(path, f, reach) - belt_).norm();
+        const auto bodySpeed = [&](int f) { return alongFloor(velocity(hips_, f, bodyReach) - belt_).norm(); };
+        const auto low = [&](int f) { return height(limb, pivot, f) < plantHeight; };
+        const auto slow = [&](int f) { return speeds[f] < liftSpeed + slideShare * bodySpeed(f); };
+
+        std::vector<FrameRange> found;
+        for (FrameRange run : withoutJitter(runsWhere(frames_, slow), path)) {
+            const std::vector<float> within(speeds.begin() + run.begin, speeds.begin() + run.end);
+            const float usual = medianOf(within);
+            const int middle = (run.begin + run.end) / 2;
+            if (std::ranges::min(within) > restSpeed && usual > steadySlide * bodySpeed(middle))
+                continue;
+            const float sharp = std::max(liftSpeed, 1.5F * usual);
+            while (speeds[run.begin] > sharp)
+                ++run.begin;
+            while (speeds[run.end - 1] > sharp)
+                --run.end;
+            if (low(middle) ? run.size() >= std::min(framesIn(shortestPlant), frames_) : bearsWeight(limb, pivot, run))
+                found.push_back(run);
+        }
+        return found;
+    }
+
+    const BodyPlan& plan_;
+    double frameTime_;
+    int frames_;
+    float floor_;
+    float leg_ = 1e-6F;
+    std::vector<int> legs_;
+    std::vector<std::array<Path, 2>> paths_;
+    Path hips_;
+    Vec3 belt_ = Vec3::Zero();
+};
+
+} // namespace
+
+std::array<std::vector<Vec3>, 2> pivotPaths(const Character& character, const LimbChain& limb, const Clip& clip) {
+    const Transform toEnd = character.reference.world[limb.end()].inverse();
+    const std::array<Vec3, 2> pivotsLocal{toEnd * limb.pivots[0], toEnd * limb.pivots[1]};
+    std::array<Path, 2> paths{Path(clip.frameCount()), Path(clip.frameCount())};
+    parallelFor(clip.frameCount(), 2048, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t f = begin; f < end; ++f) {
+            const Transform world = worldTransform(character.skeleton, clip.frame(f), limb.end());
+            for (const int pivot : {0, 1})
+                paths[pivot][f] = world * pivotsLocal[pivot];
+        }
+    });
+    return paths;
+}
+
+Plants detectPlants(const Character& character, const BodyPlan& plan, const Clip& clip) {
+    return PlantFinder(character, plan, clip).find();
+}
+
+} // namespace understudy

@@ -1,0 +1,95 @@
+#include "core/import/doubts.h"
+
+#include "core/base/text.h"
+#include "core/rig/body_measures.h"
+
+#include <fmt/format.h>
+
+namespace understudy {
+namespace {
+
+constexpr float weakConfidence = 0.5F;
+
+std::string_view flagPrefix(Party party) {
+    return party == Party::Source ? "--source" : "--target";
+}
+
+std::string mapCure(Party party) {
+    return fmt::format("save the table with 'map -o', correct it, and give it with {}-map", flagPrefix(party));
+}
+
+/// The first joint of a chain of three with no roles that hangs from the trunk, as a limb would.
+JointIndex spareLimb(const Character& character) {
+    const Skeleton& skeleton = character.skeleton;
+    std::vector<int> chainLengths(skeleton.size(), 1);
+    std::vector<bool> hasRoleBelow(skeleton.size());
+    for (const RoleBinding& role : character.roles.bindings)
+        if (role.joint != noJoint)
+            hasRoleBelow[role.joint] = true;
+    for (JointIndex joint = skeleton.size() - 1; joint >= 0; --joint)
+        if (const JointIndex parent = skeleton.parent(joint); parent != noJoint) {
+            chainLengths[parent] = std::max(chainLengths[parent], chainLengths[joint] + 1);
+            hasRoleBelow[parent] = hasRoleBelow[parent] || hasRoleBelow[joint];
+        }
+    for (const Role role : {Role::Hips, Role::Spine, Role::Chest, Role::UpperChest})
+        if (character.roles.has(role))
+            for (const JointIndex child : skeleton.children(character.roles[role]))
+                if (!hasRoleBelow[child] && chainLengths[child] >= 3)
+                    return child;
+    return noJoint;
+}
+
+void reportAbsentLimbs(const Character& character, Party party, Diagnostics& diagnostics) {
+    std::vector<std::string_view> absent;
+    for (const LimbRoles& limb : limbRoles)
+        if (!character.roles.has(limb.upper))
+            absent.push_back(limb.name);
+    if (absent.empty() || !hasLimbs(character.roles))
+        return;
+    const std::string lacks = fmt::format("this is part of a body, with no {}", fmt::join(absent, ", "));
+    if (const JointIndex spare = spareLimb(character); spare != noJoint)
+        diagnostics.warn({character.file}, fmt::format("{}, yet {} has no role. If that is a limb, {}", lacks,
+                                                       excerpt(character.skeleton[spare].name), mapCure(party)));
+    else
+        diagnostics.note({character.file}, lacks);
+}
+
+void warnOfWeakRoles(const Character& character, Party party, Diagnostics& diagnostics) {
+    std::vector<std::string> guesses;
+    for (const LimbRoles& limb : limbRoles) {
+        const Role role = character.roles.has(limb.upper) ? limb.upper : limb.end;
+        if (character.roles.has(role) && character.roles.bindings[role].confidence < weakConfidence)
+            guesses.push_back(
+                fmt::format("{} as {}", excerpt(character.skeleton.label(character.roles[role])), roleName(role)));
+    }
+    if (!guesses.empty())
+        diagnostics.warn({character.file}, fmt::format("neither names nor shape make sure of {}; if that is wrong, {}",
+                                                       fmt::join(guesses, ", "), mapCure(party)));
+}
+
+} // namespace
+
+std::string failureText(const MappingProblem& problem, Party party) {
+    return fmt::format("the check \"Mapping\" fails: {}; {}", problem.message, mapCure(party));
+}
+
+std::string failureText(const PoseCheck& check, Party party) {
+    const std::string_view unit = check.unit == CheckUnit::Degrees ? "degrees" : "cm";
+    return fmt::format("the T-pose fails the check \"{}\" by {:.1f} {} (at most {:g}); correct the roles with {}-map, "
+                       "name a T-pose with {}-reference-frame, or mend it in the T-pose dock",
+                       check.title, check.error, unit, check.tolerance, flagPrefix(party), flagPrefix(party));
+}
+
+void warnOfDoubts(const Character& character, Party party, Diagnostics& diagnostics) {
+    if (!hasLimbs(character.roles))
+        return; // It goes by joint pairs, of which the checks know nothing.
+    for (const MappingProblem& problem : checkMapping(character))
+        diagnostics.warn({character.file}, failureText(problem, party));
+    for (const PoseCheck& check : checkPose(character, character.reference.world, 0.0F))
+        if (!check.passed())
+            diagnostics.warn({character.file}, failureText(check, party));
+    warnOfWeakRoles(character, party, diagnostics);
+    reportAbsentLimbs(character, party, diagnostics);
+}
+
+} // namespace understudy

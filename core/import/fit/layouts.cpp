@@ -1,0 +1,114 @@
+#include "core/import/fit/layouts.h"
+
+#include "core/base/text.h"
+#include "core/rig/body_measures.h"
+#include "core/rig/joint_name.h"
+
+#include <cassert>
+#include <fmt/format.h>
+
+namespace understudy {
+namespace {
+
+struct LayoutFile {
+    const char* name;
+    const char* text;
+};
+
+/// `value` is what the point stands for, and perhaps its rest position.
+LayoutPoint parseLayoutPoint(std::string_view name, std::string_view value) {
+    const std::vector<std::string_view> words = splitWords(value);
+    LayoutPoint point{std::string(name), roleFromName(words.at(0)), keypointFromName(words.at(0))};
+    assert(point.role || point.keypoint || words[0] == "-");
+    if (words.size() == 4)
+        point.rest =
+            Eigen::Vector3d(parseNumber(words[1]).value(), parseNumber(words[2]).value(), parseNumber(words[3]).value())
+                .cast<float>();
+    return point;
+}
+
+/// A file gives the rest positions of the left side alone.
+void mirrorRestPositions(PointLayout& layout) {
+    for (LayoutPoint& point : layout.points)
+        for (const LayoutPoint& left : layout.points)
+            if (!point.rest && left.rest && sidelessName(left.name) == sidelessName(point.name))
+                point.rest = mirroredInX(*left.rest);
+}
+
+PointLayout parseLayout(const LayoutFile& file, std::span<const LayoutFile> files) {
+    PointLayout layout{file.name};
+    LineReader lines(file.text);
+    while (const std::optional<Line> line = lines.next()) {
+        const std::size_t split = line->text.find('=');
+        if (line->text.starts_with('#') || split == std::string_view::npos)
+            continue;
+        const std::string_view key = trimmed(line->text.substr(0, split));
+        const std::string_view value = trimmed(line->text.substr(split + 1));
+        if (key == "title")
+            layout.title = value;
+        else if (key == "fps")
+            layout.fps = parseNumber(value).value();
+        else if (key == "extends")
+            layout.points = parseLayout(*std::ranges::find(files, value, &LayoutFile::name), files).points;
+        else
+            layout.points.push_back(parseLayoutPoint(key, value));
+    }
+    if (layout.restOf(Role::Hips))
+        mirrorRestPositions(layout);
+    return layout;
+}
+
+} // namespace
+
+std::optional<Keypoint> keypointFromName(std::string_view name) {
+    constexpr EnumArray<Keypoint, std::string_view> keys{{"nose", "headtop", "leftear", "leftheel", "lefthandtip",
+                                                          "leftthumbtip", "rightear", "rightheel", "righthandtip",
+                                                          "rightthumbtip"}};
+    const auto* const found = std::ranges::find(keys, nameKey(name));
+    return found == keys.end() ? std::nullopt : std::optional(static_cast<Keypoint>(found - keys.begin()));
+}
+
+Role keypointCarrier(Keypoint keypoint) {
+    for (const Side side : allOf<Side>()) {
+        if (keypoint == onSide(Keypoint::LeftHeel, side))
+            return onSide(Role::LeftFoot, side);
+        if (keypoint == onSide(Keypoint::LeftHandTip, side) || keypoint == onSide(Keypoint::LeftThumbTip, side))
+            return onSide(Role::LeftHand, side);
+    }
+    return Role::Head;
+}
+
+std::optional<Vec3> PointLayout::restOf(Role role) const {
+    const auto found = std::ranges::find(points, std::optional(role), &LayoutPoint::role);
+    return found == points.end() ? std::nullopt : found->rest;
+}
+
+const std::vector<PointLayout>& pointLayouts() {
+    static const std::vector<PointLayout> layouts = [] {
+        const std::vector<LayoutFile> files{
+#include "layout_files.inc"
+        };
+        std::vector<PointLayout> parsed;
+        for (const LayoutFile& file : files)
+            parsed.push_back(parseLayout(file, files));
+        return parsed;
+    }();
+    return layouts;
+}
+
+std::vector<std::string_view> pointLayoutNames() {
+    std::vector<std::string_view> names;
+    for (const PointLayout& layout : pointLayouts())
+        names.push_back(layout.name);
+    return names;
+}
+
+const PointLayout& pointLayoutNamed(std::string_view name) {
+    for (const PointLayout& layout : pointLayouts())
+        if (nameKey(layout.name) == nameKey(name))
+            return layout;
+    throw UsageError(
+        fmt::format("expected one of the layouts {}, not {}", fmt::join(pointLayoutNames(), ", "), excerpt(name)));
+}
+
+} // namespace understudy

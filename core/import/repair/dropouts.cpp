@@ -1,0 +1,258 @@
+#include "core/import/repair/dropouts.h"
+
+#include "core/base/parallel.h"
+#include "core/math/rotation.h"
+
+#include <mutex>
+
+// A fault is a run of frames that is entered and left by jumps far larger than the steps around it. Fast motion has
+// large steps too, but builds up to them; a cut between two shots has one jump, and does not come back.
+namespace understudy {
+namespace {
+
+/// The least that counts as a jump: a size, and a speed, so that a slow frame rate's steps are none.
+struct LeastJump {
+    float size;
+    float speed;
+};
+constexpr LeastJump leastTurn{radians(25), radians(700)}; ///< Radians, and radians a second.
+constexpr LeastJump leastShift{0.06F, 4};                 ///< Leg lengths, and leg lengths a second.
+constexpr float leastJumpOfPose = radians(30);            ///< Summed over all joints.
+constexpr float jumpOverSteps = 4;                        ///< How many of the steps around it a jump exceeds.
+constexpr double longestSpikeSeconds = 0.15;
+constexpr double longestLossSeconds = 2; ///< Of a joint that stands at one value meanwhile.
+constexpr double longestStallSeconds = 0.5;
+
+enum class Track : std::uint8_t { Rotation, Translation };
+
+struct Fault {
+    FrameRange frames;
+    JointIndex joint = noJoint;
+    Track track = Track::Rotation;
+};
+
+/// Close to the angle, and much quicker to find: the chord between unit quaternions is about half of it.
+float turnBetween(const Quat& a, const Quat& b) {
+    return 2 * std::sqrt(std::min((a.coeffs() - b.coeffs()).squaredNorm(), (a.coeffs() + b.coeffs()).squaredNorm()));
+}
+
+int framesLasting(double seconds, const Clip& clip) {
+    return static_cast<int>(std::clamp(seconds / clip.frameTime(), 2.0, 1e4));
+}
+
+/// The larger of the median steps before and after `run`. `distance` compares two frames.
+template <class Distance>
+float stepAround(FrameRange run, const Clip& clip, Distance distance) {
+    float largest = 0;
+    for (const int first : {run.begin - 4, run.end}) {
+        std::vector<float> steps;
+        for (int frame = std::max(first, 0); frame < std::min(first + 3, clip.frameCount() - 1); ++frame)
+            steps.push_back(distance(frame, frame + 1));
+        std::ranges::sort(steps);
+        largest = std::max(largest, steps.empty() ? 0 : steps[(steps.size() - 1) / 2]);
+    }
+    return largest;
+}
+
+/// From the frame before the run to the one after it; held where the clip has only one of them.
+void bridge(const Fault& fault, Clip& clip) {
+    const int before = fault.frames.begin > 0 ? fault.frames.begin - 1 : fault.frames.end;
+    const int after = fault.frames.end < clip.frameCount() ? fault.frames.end : before;
+    for (int frame = fault.frames.begin; frame < fault.frames.end; ++frame) {
+        const float t =
+            static_cast<float>(frame - fault.frames.begin + 1) / static_cast<float>(fault.frames.size() + 1);
+        const Transform between = interpolate(clip.frame(before)[fault.joint], clip.frame(after)[fault.joint], t);
+        Transform& local = clip.frame(frame)[fault.joint];
+        if (fault.track == Track::Rotation)
+            local.rotation = between.rotation;
+        else
+            local.translation = between.translation;
+    }
+}
+
+/// The runs of frames for which `holds` is true.
+template <class Holds>
+std::vector<FrameRange> runsWhere(int frames, Holds holds) {
+    std::vector<FrameRange> runs;
+    for (int frame = 0; frame < frames; ++frame) {
+        if (!holds(frame))
+            continue;
+        if (runs.empty() || runs.back().end != frame)
+            runs.push_back({frame, frame});
+        ++runs.back().end;
+    }
+    return runs;
+}
+
+class FaultFinder {
+public:
+    FaultFinder(const Skeleton& skeleton, float size, const Clip& clip)
+        : skeleton_(skeleton), size_(size), clip_(clip) {}
+
+    /// Frames in which no joint is turned. Many takes begin with one on purpose, or with several at standing height.
+    std::vector<FrameRange> zeroRows() const {
+        std::vector<FrameRange> runs = runsWhere(clip_.frameCount(), [&](int frame) { return isZeroRow(frame); });
+        std::erase_if(runs, [&](FrameRange run) {
+            const float least = std::max(leastJumpOfPose, stepOfPoseAround(run) * jumpOverSteps / 2);
+            const bool jumpsIn = run.begin == 0 || poseDistance(run.begin - 1, run.begin) > least;
+            const bool jumpsOut = run.end == clip_.frameCount() || poseDistance(run.end - 1, run.end) > least;
+            const bool atAnEnd = run.begin == 0 || run.end == clip_.frameCount();
+            const bool meant = run.end == 1 || (atAnEnd && !clip_.frame(run.begin)[0].translation.isZero());
+            return !jumpsIn || !jumpsOut || meant || run.size() == clip_.frameCount();
+        });
+        return runs;
+    }
+
+    /// Frames that repeat the one before, after which the motion is where it would have been without them. A clip
+    /// that has many is animated in steps.
+    std::vector<FrameRange> stalls() const {
+        std::vector<FrameRange> runs = runsWhere(clip_.frameCount(), [&](int frame) { return repeats(frame); });
+        if (10 * std::ssize(runs) > clip_.frameCount())
+            return {};
+        std::erase_if(runs, [&](FrameRange run) {
+            if (run.begin < 2 || run.end + 1 >= clip_.frameCount() ||
+                run.size() > framesLasting(longestStallSeconds, clip_))
+                return true;
+            const float before = poseDistance(run.begin - 2, run.begin - 1);
+            const float after = poseDistance(run.end, run.end + 1);
+            // A pause is left by a step like the next. A dropout is left by a longer one, though by less than its
+            // frames' worth where the motion turns back.
+            const float step = std::min(before, after);
+            const float least = std::max(1.1F * after, std::min(0.5F * float(run.size()), jumpOverSteps) * step);
+            return step <= 0.25F * std::max(before, after) || poseDistance(run.end - 1, run.end) < least;
+        });
+        return runs;
+    }
+
+    /// In order of their first frames.
+    std::vector<Fault> spikes() const {
+        std::vector<Fault> all;
+        std::mutex mutex;
+        const std::array least{leastJump(Track::Rotation), leastJump(Track::Translation)};
+        parallelFor(clip_.frameCount(), 4096, [&](std::size_t begin, std::size_t end) {
+            for (int frame = std::max(static_cast<int>(begin), 1); frame < static_cast<int>(end); ++frame)
+                for (JointIndex joint = 0; joint < skeleton_.size(); ++joint)
+                    for (const Track track : {Track::Rotation, Track::Translation})
+                        if (distance(joint, track, frame - 1, frame) > least[static_cast<int>(track)])
+                            if (const std::optional<Fault> fault = spikeFrom(frame, joint, track)) {
+                                const std::scoped_lock lock(mutex);
+                                all.push_back(*fault);
+                            }
+        });
+        std::ranges::sort(all, {}, [](const Fault& one) { return std::tuple(one.joint, one.track, one.frames.begin); });
+        // The good frames between two spikes are entered and left by jumps too.
+        std::vector<Fault> kept;
+        for (const Fault& fault : all)
+            if (kept.empty() || kept.back().joint != fault.joint || kept.back().track != fault.track ||
+                kept.back().frames.end < fault.frames.begin)
+                kept.push_back(fault);
+        return kept;
+    }
+
+private:
+    float leastJump(Track track) const {
+        const LeastJump& least = track == Track::Rotation ? leastTurn : leastShift;
+        return std::max(least.size, least.speed * static_cast<float>(clip_.frameTime()));
+    }
+
+    float distance(JointIndex joint, Track track, int a, int b) const {
+        const Transform& from = clip_.frame(a)[joint];
+        const Transform& to = clip_.frame(b)[joint];
+        return track == Track::Rotation ? turnBetween(from.rotation, to.rotation)
+                                        : (from.translation - to.translation).norm() / size_;
+    }
+
+    float poseDistance(int a, int b) const {
+        float sum = 0;
+        for (JointIndex joint = 0; joint < skeleton_.size(); ++joint)
+            sum += distance(joint, Track::Rotation, a, b) + distance(joint, Track::Translation, a, b);
+        return sum;
+    }
+
+    float stepOfPoseAround(FrameRange run) const {
+        return stepAround(run, clip_, [&](int a, int b) { return poseDistance(a, b); });
+    }
+
+    bool isZeroRow(int frame) const {
+        for (JointIndex joint = 0; joint < skeleton_.size(); ++joint) {
+            const Quat& turn = clip_.frame(frame)[joint].rotation;
+            if (turnBetween(turn, skeleton_[joint].rest.rotation) > 1e-5F && !turn.vec().isZero())
+                return false;
+        }
+        return true;
+    }
+
+    bool repeats(int frame) const {
+        return frame > 0 && std::ranges::equal(
+                                clip_.frame(frame - 1), clip_.frame(frame), [](const Transform& a, const Transform& b) {
+                                    return a.rotation.coeffs() == b.rotation.coeffs() && a.translation == b.translation;
+                                });
+    }
+
+    std::optional<Fault> spikeFrom(int begin, JointIndex joint, Track track) const {
+        const auto apart = [&](int a, int b) { return distance(joint, track, a, b); };
+        const int last = std::min(begin + framesLasting(longestLossSeconds, clip_), clip_.frameCount() - 1);
+        const bool atZero = track == Track::Rotation ? clip_.frame(begin)[joint].rotation.vec().isZero() ||
+                                                           turnBetween(clip_.frame(begin)[joint].rotation,
+                                                                       skeleton_[joint].rest.rotation) < 1e-5F
+                                                     : clip_.frame(begin)[joint].translation.isZero();
+        for (int end = begin + 1; end <= last; ++end) {
+            const bool lost = atZero && apart(begin, end - 1) == 0;
+            if (end - begin > framesLasting(longestSpikeSeconds, clip_) && !lost)
+                break;
+            const float jump = std::min(apart(begin - 1, begin), apart(end - 1, end));
+            if (jump < 0.7F * leastJump(track))
+                continue;
+            const float step = stepAround({begin, end}, clip_, apart);
+            const float travel = 1.5F * step * static_cast<float>(end - begin + 1);
+            // A joint that was still before and after a long run may have been keyed that way.
+            const bool comesBack = apart(begin - 1, end) < 0.3F * jump + travel;
+            if (jump > jumpOverSteps * step && comesBack &&
+                (step > 0 || end - begin <= framesLasting(longestSpikeSeconds, clip_)))
+                return Fault{{begin, end}, joint, track};
+        }
+        return std::nullopt;
+    }
+
+    const Skeleton& skeleton_;
+    float size_;
+    const Clip& clip_;
+};
+
+std::vector<FrameRange> mergedRanges(std::vector<FrameRange> ranges) {
+    std::ranges::sort(ranges, {}, &FrameRange::begin);
+    std::vector<FrameRange> merged;
+    for (const FrameRange& range : ranges) {
+        if (merged.empty() || merged.back().end < range.begin)
+            merged.push_back(range);
+        merged.back().end = std::max(merged.back().end, range.end);
+    }
+    return merged;
+}
+
+} // namespace
+
+std::vector<FrameRange> bridgeDropouts(const Skeleton& skeleton, float size, std::optional<int> spared, Clip& clip) {
+    if (clip.frameCount() < 3 || size <= 0)
+        return {};
+    std::vector<FrameRange> changed;
+    const auto mend = [&](const Fault& fault) {
+        if (spared >= fault.frames.begin && spared < fault.frames.end)
+            return;
+        bridge(fault, clip);
+        changed.push_back(fault.frames);
+    };
+    const auto mendPoses = [&](const std::vector<FrameRange>& runs) {
+        for (const FrameRange& run : runs)
+            for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
+                for (const Track track : {Track::Rotation, Track::Translation})
+                    mend({run, joint, track});
+    };
+    const FaultFinder finder(skeleton, size, clip);
+    mendPoses(finder.zeroRows());
+    mendPoses(finder.stalls());
+    std::ranges::for_each(finder.spikes(), mend);
+    return mergedRanges(std::move(changed));
+}
+
+} // namespace understudy

@@ -1,0 +1,263 @@
+#include "core/import/understand.h"
+
+#include "core/import/axes/file_space.h"
+#include "core/import/axes/up_axis.h"
+#include "core/import/mapping/role_finding.h"
+#include "core/import/repair/mending.h"
+#include "core/import/rest_pose/checks.h"
+#include "core/import/rest_pose/creature.h"
+#include "core/import/rest_pose/reference_pose.h"
+#include "core/math/rotation.h"
+#include "core/rig/body_measures.h"
+#include "core/rig/chains.h"
+#include "core/rig/whole_body.h"
+
+#include <fmt/format.h>
+
+namespace understudy {
+namespace {
+
+/// A format that states its units has been read in metres. A scale for it mends a wrong statement, unless it only
+/// repeats a right one.
+double extraScale(const Asset& asset, const RoleMap& roles, double metresPerUnit, Diagnostics& diagnostics) {
+    const double size = bodySize(asset.skeleton, roles, toWorld(asset.skeleton, restPose(asset.skeleton)));
+    const auto lifelike = [](double metres) { return metres > 0.1 && metres < 5; };
+    if (!lifelike(size) || lifelike(size * metresPerUnit))
+        return metresPerUnit;
+    diagnostics.note(
+        {asset.file},
+        fmt::format("units: as the file states them; {:.4g} m for each is not applied on top", metresPerUnit));
+    return 1;
+}
+
+/// Metres for each of the asset's units, as its numbers stand.
+double findScale(const Asset& asset, const RoleMap& roles, const Overrides& overrides, Diagnostics& diagnostics) {
+    std::optional<double> units = overrides.metresPerUnit;
+    if (!units && overrides.map)
+        units = overrides.map->metresPerUnit;
+    if (units && !(*units >= 1e-9 && *units <= 1e9))
+        throw Error({asset.file},
+                    fmt::format("{} metres for each unit is no usable scale; centimetres are 0.01", *units));
+    if (asset.inCoreSpace)
+        return units ? extraScale(asset, roles, *units, diagnostics) : 1;
+    if (!units)
+        units = asset.statedMetresPerUnit;
+    if (units)
+        return *units;
+    std::vector<PoseSample> poses = samplePoses(asset.skeleton, asset.clip);
+    if (poses.empty())
+        poses.push_back({0, toWorld(asset.skeleton, restPose(asset.skeleton))});
+    const UnitGuess guess = guessUnits(asset.skeleton, roles, poses);
+    diagnostics.note({asset.file}, fmt::format("units: {}, {:.4g} m each, from the skeleton's size", guess.name,
+                                               guess.metresPerUnit));
+    return guess.metresPerUnit;
+}
+
+UpAxis findUpAxis(const Asset& asset, const RoleMap& roles, Purpose purpose, Diagnostics& diagnostics) {
+    const std::optional<UpAxis> stated = asset.inCoreSpace ? UpAxis::Y : asset.statedUp;
+    if (stated && (purpose == Purpose::Keep || asset.clip.empty()))
+        return *stated;
+    const Location where{asset.file};
+    if (const auto up = stated || hasLimbs(roles) ? std::nullopt : upAxisByLegs(asset)) {
+        diagnostics.note(where, fmt::format("up axis: {}, from its legs", upAxisLabel(*up)));
+        return *up;
+    }
+    const UpAxisGuess guess = guessUpAxis(asset.skeleton, roles, asset.clip, stated.value_or(UpAxis::Y));
+    if (stated && guess.beyondDoubt)
+        diagnostics.warn(where, fmt::format("the file has {} up, but the body stands along {}, which is used; "
+                                            "--source-up {} keeps the file's",
+                                            upAxisLabel(*stated), upAxisLabel(guess.up), upAxisName(*stated)));
+    if (stated)
+        return guess.beyondDoubt ? guess.up : *stated;
+    diagnostics.note(where, fmt::format("up axis: {}, from the {}", upAxisLabel(guess.up),
+                                        asset.clip.empty() ? "zero pose" : "motion"));
+    if (guess.rival)
+        diagnostics.warn(where,
+                         fmt::format("the evidence for the up axis conflicts: {} is used, but the body's "
+                                     "stance, its zero pose or its floor speaks for {}. If that is right, give "
+                                     "--source-up {}",
+                                     upAxisLabel(guess.up), upAxisLabel(*guess.rival), upAxisName(*guess.rival)));
+    return guess.up;
+}
+
+/// The rotation in a ConversionMatrix, which may also scale and shift. Empty when it mirrors or flattens.
+std::optional<Quat> conversionRotation(const Mat4& matrix) {
+    const Vec3 x = matrix.col(0).head<3>();
+    const Vec3 y = matrix.col(1).head<3>();
+    const Vec3 z = matrix.col(2).head<3>();
+    if (!matrix.allFinite() || x.cross(y).dot(z) <= 0.5F * x.norm() * y.norm() * z.norm())
+        return std::nullopt;
+    return rotationAligning(Vec3::UnitX(), Vec3::UnitY(), x, y);
+}
+
+/// A matrix is its joint's rotation in the T-pose. The identity is the default, and leaves that to be found.
+bool applyConversions(const Character& character, const MappingTable& table, Posing& pose, Diagnostics& diagnostics) {
+    std::vector<std::optional<Quat>> wanted(character.skeleton.size());
+    for (const MappingRow& row : table.rows) {
+        if (!row.conversion || !character.roles.has(row.role))
+            continue;
+        const std::optional<Quat> rotation = conversionRotation(*row.conversion);
+        if (!rotation)
+            diagnostics.warn({character.file}, fmt::format("the ConversionMatrix of {} mirrors or flattens its axes, "
+                                                           "so it is not used; give a rotation",
+                                                           roleName(row.role)));
+        else if (angleBetween(*rotation, Quat::Identity()) > 1e-4F)
+            wanted[character.roles[row.role]] = rotation;
+    }
+    if (std::ranges::none_of(wanted, &std::optional<Quat>::has_value))
+        return false;
+    for (const RoleBinding& role : character.roles.bindings)
+        if (role.joint != noJoint && !wanted[role.joint])
+            wanted[role.joint] = pose.world().rotation(role.joint);
+    for (JointIndex joint = 0; joint < character.skeleton.size(); ++joint)
+        if (const std::optional<Quat>& rotation = wanted[joint])
+            pose.setRotation(joint, *rotation);
+    return true;
+}
+
+void noteReference(const NeutralPose& neutral, Purpose purpose, const Location& where, Diagnostics& diagnostics) {
+    constexpr EnumArray<PoseOrigin, std::string_view> origins{
+        {"the frame that was named", "the bind pose", "the zero pose", "the first frame", "anatomy and the motion"}};
+    diagnostics.note(where, fmt::format("reference pose: from {}{}", origins[neutral.trunk],
+                                        neutral.arms == neutral.trunk
+                                            ? ""
+                                            : fmt::format(", with the arms from {}", origins[neutral.arms])));
+    if (neutral.easierFrame && purpose == Purpose::Retarget)
+        diagnostics.warn(where, fmt::format("the file has no usable zero pose, so the posture that is held for most "
+                                            "of the take was taken for the neutral one. If frame {0} is more at ease, "
+                                            "give --source-reference-frame {0}",
+                                            *neutral.easierFrame));
+}
+
+void noteFacing(const PoseEvidence& evidence, const Location& where, Diagnostics& diagnostics) {
+    const WorldPose first = evidence.samples.empty() ? toWorld(evidence.skeleton, restPose(evidence.skeleton))
+                                                     : evidence.samples.front().world;
+    const float turn = degrees(twistAngle(headingOf(first, evidence.roles), Vec3::UnitY()));
+    constexpr EnumArray<UpAxis, std::string_view> forward{{"+Z", "-Y", "+Z", "-Z", "+Y", "+Z"}};
+    diagnostics.note(where, fmt::format("facing: {} degrees to the left of {} at the start", std::lround(turn),
+                                        forward[evidence.skeleton.space().up]));
+}
+
+bool isRestPose(PoseOrigin origin) {
+    return origin == PoseOrigin::BindPose || origin == PoseOrigin::ZeroPose;
+}
+
+/// These three set the character's reference pose in its joints' own spaces, and its floor.
+void standHumanoid(const Asset& asset, const Overrides& overrides, Purpose purpose, Character& character,
+                   Diagnostics& diagnostics) {
+    const PoseEvidence evidence = gatherEvidence(asset, character.roles);
+    const NeutralPose neutral = findNeutralPose(evidence, overrides.referenceFrame);
+    Posing pose = straightenLimbs(evidence, neutral);
+    character.reference.adjusted = overrides.map && applyConversions(character, *overrides.map, pose, diagnostics);
+    character.reference.fromRest = isRestPose(neutral.trunk) && isRestPose(neutral.arms);
+    const Grounding ground = findGround(evidence, pose);
+    standAtOrigin(evidence, ground.soleHeight, pose);
+    character.floor = ground.floor;
+    character.reference.local = pose.local();
+    noteFacing(evidence, {asset.file}, diagnostics);
+    noteReference(neutral, purpose, {asset.file}, diagnostics);
+}
+
+void standAsWholeBody(const Asset& asset, const Overrides& overrides, Purpose purpose, Character& character,
+                      Diagnostics& diagnostics) {
+    const Clip none;
+    const WholeBody body(asset.skeleton, character.roles,
+                         usualTrunkPose(asset.skeleton, character.roles, asset.mesh ? none : asset.clip));
+    const Asset wholeAsset{.file = asset.file,
+                           .skeleton = body.skeleton(),
+                           .clip = body.fromOwn(asset.clip),
+                           .mesh = body.fromOwn(asset.mesh)};
+    Character whole{asset.file, body.skeleton(), body.roles()};
+    standHumanoid(wholeAsset, overrides, purpose, whole, diagnostics);
+    character.reference = whole.reference;
+    character.reference.local = body.toOwn(whole.reference.local);
+    character.floor = whole.floor;
+    // A body with no legs stays at the height at which it was made.
+    if (asset.clip.empty() && body.toOwn(whole.roles[Role::LeftUpperLeg]) == noJoint &&
+        body.toOwn(whole.roles[Role::RightUpperLeg]) == noJoint) {
+        const auto hipsHeight = [&](LocalPoseView pose) {
+            return worldTransform(whole.skeleton, pose, whole.roles[Role::Hips]).translation.y();
+        };
+        character.floor = hipsHeight(restPose(whole.skeleton)) - hipsHeight(whole.reference.local);
+    }
+}
+
+void standLoneLimbs(const Asset& asset, const Overrides& overrides, Character& character, Diagnostics& diagnostics) {
+    const PoseEvidence evidence = gatherEvidence(asset, character.roles);
+    Posing pose = straightenLimbs(evidence, neutralOfLoneLimbs(evidence, overrides.referenceFrame));
+    character.reference.adjusted = overrides.map && applyConversions(character, *overrides.map, pose, diagnostics);
+    character.reference.fromRest = true;
+    character.reference.local = pose.local();
+}
+
+void findReference(const Asset& asset, const Overrides& overrides, Purpose purpose, Character& character,
+                   Diagnostics& diagnostics) {
+    ReferencePose& reference = character.reference;
+    if (needsWholeBody(character.skeleton, character.roles))
+        standAsWholeBody(asset, overrides, purpose, character, diagnostics);
+    else if (isHumanoid(character.roles))
+        standHumanoid(asset, overrides, purpose, character, diagnostics);
+    else if (hasLimbs(character.roles))
+        standLoneLimbs(asset, overrides, character, diagnostics);
+    else
+        standCreature(asset, overrides, character, diagnostics);
+    for (const ReferenceTweak& tweak : overrides.referenceTweaks)
+        if (character.skeleton.findLabel(tweak.joint) == noJoint)
+            diagnostics.warn({asset.file}, fmt::format("the T-pose was edited at \"{}\", which is no joint of this "
+                                                       "skeleton; that edit is left out",
+                                                       tweak.joint));
+    applyTweaks(character.skeleton, overrides.referenceTweaks, reference.local);
+    reference.world = toWorld(character.skeleton, reference.local);
+    reference.adjusted = reference.adjusted || overrides.referenceFrame || !overrides.referenceTweaks.empty();
+    if (overrides.map && hasLimbs(character.roles))
+        applyChainRows(overrides.map->chains, character, character.chains, diagnostics);
+}
+
+void checkReferenceFrame(const Asset& asset, int frame) {
+    if (asset.clip.empty())
+        throw Error({asset.file}, "a reference frame was named, but the file has no frames; leave it out");
+    if (frame < 0 || frame >= asset.clip.frameCount())
+        throw Error({asset.file},
+                    fmt::format("there is no frame {} to use as the reference pose; name one from 0 to {}", frame,
+                                asset.clip.frameCount() - 1));
+}
+
+} // namespace
+
+Take understand(Asset asset, const Overrides& overrides, Diagnostics& diagnostics, Purpose purpose) {
+    if (overrides.referenceFrame)
+        checkReferenceFrame(asset, *overrides.referenceFrame);
+    Take take;
+    Character& character = take.character;
+    character.file = asset.file;
+    character.roles = findRoles(asset, overrides, diagnostics);
+    convertToCore(asset, {findScale(asset, character.roles, overrides, diagnostics),
+                          overrides.up ? *overrides.up : findUpAxis(asset, character.roles, purpose, diagnostics)});
+    character.skeleton = asset.skeleton;
+    character.mesh = asset.mesh;
+
+    take.repaired = repairMotion(character.roles, overrides, purpose, asset, diagnostics);
+    levelWorld(character.roles, overrides, purpose, asset, diagnostics);
+    findReference(asset, overrides, purpose, character, diagnostics);
+    take.clip = std::move(asset.clip);
+
+    const double metresPerUnit = character.skeleton.space().metresPerUnit;
+    if (overrides.floor)
+        character.floor = static_cast<float>(*overrides.floor * metresPerUnit);
+    if (!std::isfinite(character.floor))
+        throw Error({asset.file}, "the floor's height is no usable number; give it in the file's units");
+    groundBody(overrides, purpose, take, diagnostics);
+    if (!overrides.floor && !take.clip.empty())
+        diagnostics.note({asset.file}, fmt::format("floor: at {:.4g} units", character.floor / metresPerUnit));
+    return take;
+}
+
+std::vector<Role> missingRoles(const Character& character) {
+    std::vector<Role> missing;
+    for (const Role role : allOf<Role>())
+        if (isRequired(role) && !character.roles.has(role))
+            missing.push_back(role);
+    return missing;
+}
+
+} // namespace understudy

@@ -1,0 +1,91 @@
+#include "core/rig/body_plan.h"
+
+#include "core/rig/body_measures.h"
+#include "core/rig/toes.h"
+
+namespace understudy {
+namespace {
+
+// Of an adult 175 cm tall, in metres.
+constexpr float anklesToShoulders = 1.34F;
+constexpr float ankleToBall = 0.13F;
+constexpr float wristToPalm = 0.06F;
+constexpr float adultArm = 0.55F;
+
+JointIndex carrierOfAllLimbs(const Character& character) {
+    JointIndex joint = character.roles[Role::Hips];
+    const auto carries = [&](const LimbRoles& limb) {
+        return character.skeleton.isAncestor(joint, character.roles[limb.upper]);
+    };
+    while (joint != noJoint && !std::all_of(limbRoles.begin(), limbRoles.end(), carries))
+        joint = character.skeleton.parent(joint);
+    return joint;
+}
+
+bool isAbove(const Skeleton& skeleton, JointIndex upper, JointIndex lower) {
+    return upper != noJoint && lower != noJoint && upper != lower && skeleton.isAncestor(upper, lower);
+}
+
+std::array<Vec3, 2> pivotsOf(const Character& character, const LimbRoles& roles, JointIndex end, float scale) {
+    const Vec3& last = character.reference.world.position(end);
+    const bool whole = end == character.roles[roles.end];
+    if (roles.isArm) {
+        const float missingBones = end == character.roles[roles.upper] ? 1.0F : 0.5F;
+        const Vec3 palm =
+            last + Vec3::UnitX() * (sideSign(roles.side) * scale * (whole ? wristToPalm : adultArm * missingBones));
+        return {palm, palm};
+    }
+    const Vec3 below(last.x(), 0, last.z());
+    if (!whole)
+        return {below, below};
+    return {last, character.roles.has(roles.tip) ? character.referencePosition(roles.tip)
+                                                 : Vec3(below + Vec3(0, 0, ankleToBall * scale))};
+}
+
+LimbChain humanoidLimb(const Character& character, const LimbRoles& roles, float scale) {
+    LimbChain limb{{character.roles[roles.upper]}, !roles.isArm};
+    for (const Role role : {roles.lower, roles.end})
+        if (isAbove(character.skeleton, limb.end(), character.roles[role]))
+            limb.joints.push_back(character.roles[role]);
+    if (roles.isArm && isAbove(character.skeleton, character.roles[roles.base], limb.joints[0]))
+        limb.clavicle = character.roles[roles.base];
+    if (!roles.isArm && isAbove(character.skeleton, limb.end(), character.roles[roles.tip]))
+        limb.toes = toeJoints(character, roles.side);
+    limb.hinges.assign(limb.joints.size(), roles.isArm ? Vec3(0, -sideSign(roles.side), 0) : Vec3(1, 0, 0));
+    limb.pivots = pivotsOf(character, roles, limb.end(), scale);
+    Vec3 below = limb.pivots[0];
+    for (auto joint = limb.joints.rbegin(); joint != limb.joints.rend(); ++joint) {
+        limb.length += (below - character.reference.world.position(*joint)).norm();
+        below = character.reference.world.position(*joint);
+    }
+    return limb;
+}
+
+} // namespace
+
+std::optional<BodyPlan> bodyPlanOf(const Character& character) {
+    const RoleMap& roles = character.roles;
+    const Skeleton& skeleton = character.skeleton;
+    if (!isHumanoid(roles))
+        return creaturePlanOf(character);
+    BodyPlan plan{carrierOfAllLimbs(character)};
+    if (plan.pelvis == noJoint)
+        return std::nullopt;
+    for (const Role role : {Role::Chest, Role::Spine})
+        if (isAbove(skeleton, plan.pelvis, roles[role]) && !skeleton.isAncestor(roles[role], roles[Role::LeftUpperLeg]))
+            plan.spine = roles[role];
+    for (const Role role : {Role::Head, Role::Neck})
+        if (isAbove(skeleton, plan.pelvis, roles[role]) && !skeleton.isAncestor(roles[role], roles[Role::LeftUpperArm]))
+            plan.neck = roles[role];
+    plan.head = plan.neck != noJoint && roles.has(Role::Head) ? roles[Role::Head] : plan.neck;
+
+    const WorldPose& pose = character.reference.world;
+    const float legs = hasBothSides(roles, Role::LeftFoot) ? legLength(pose, roles)
+                                                           : middleOfSides(pose, roles, Role::LeftUpperLeg).y();
+    plan.scale = std::max((legs + trunkLine(pose, roles).norm()) / anklesToShoulders, 1e-4F);
+    for (const LimbRoles& limb : limbRoles)
+        plan.limbs.push_back(humanoidLimb(character, limb, plan.scale));
+    return plan;
+}
+
+} // namespace understudy

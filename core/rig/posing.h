@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/rig/body_measures.h"
+
+namespace understudy {
+
+/// A pose that is edited joint by joint in the world. Each edit carries the joints below.
+class Posing {
+public:
+    Posing(const Skeleton& skeleton, LocalPose local, std::vector<LooseEnd> loose = {});
+
+    const LocalPose& local() const { return local_; }
+    const WorldPose& world() const { return world_; }
+
+    void setRotation(JointIndex joint, const Quat& rotationWorld);
+    void turn(JointIndex joint, const Quat& turnWorld) { setRotation(joint, turnWorld * world_.rotation(joint)); }
+    void shift(JointIndex joint, const Vec3& offsetWorld);
+
+private:
+    Transform parentWorld(JointIndex joint) const;
+    void updateAfterEditOf(JointIndex joint);
+
+    const Skeleton* skeleton_;
+    LocalPose local_;
+    WorldPose world_;
+    std::vector<LooseEnd> loose_;
+};
+
+} // namespace understudy

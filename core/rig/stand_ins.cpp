@@ -1,0 +1,247 @@
+#include "core/rig/stand_ins.h"
+
+#include "core/math/rotation.h"
+#include "core/rig/body_measures.h"
+
+#include <fmt/format.h>
+
+namespace understudy {
+namespace {
+
+constexpr std::array trunkFromHips{Role::Hips, Role::Spine, Role::Chest, Role::UpperChest, Role::Neck, Role::Head};
+
+/// Where an adult's joints are in the T-pose: from the hips, on the left, in lengths of thigh and shin together.
+struct Place {
+    Role role = Role::Hips;
+    std::array<float, 3> at{};
+};
+constexpr std::array<Place, 4> legPlaces{{{Role::LeftUpperLeg, {0.105F, -0.06F, 0}},
+                                          {Role::LeftLowerLeg, {0.105F, -0.56F, 0}},
+                                          {Role::LeftFoot, {0.105F, -1.06F, 0}},
+                                          {Role::LeftToes, {0.105F, -1.125F, 0.15F}}}};
+constexpr float shoulderHeight = 0.55F;
+constexpr std::array<Place, 3> armPlaces{{{Role::LeftUpperArm, {0.21F, shoulderHeight, 0}},
+                                          {Role::LeftLowerArm, {0.54F, shoulderHeight, 0}},
+                                          {Role::LeftHand, {0.84F, shoulderHeight, 0}}}};
+constexpr float chestHeight = 0.4F;
+constexpr float waistHeight = 0.1F;
+/// Most rigs lay their joints' axes along the body's, and no performer's mean pose is quite square.
+constexpr float snapping = radians(25);
+
+/// The first of `wanted` that has a joint.
+JointIndex firstOf(const RoleMap& roles, std::initializer_list<Role> wanted) {
+    for (const Role role : wanted)
+        if (roles.has(role))
+            return roles[role];
+    return noJoint;
+}
+
+JointIndex trunkBase(const RoleMap& roles) {
+    return firstOf(roles, {Role::Hips, Role::Spine, Role::Chest, Role::UpperChest});
+}
+
+/// The joint of the trunk from which the hierarchy runs down to the base; the base itself in an ordinary rig.
+JointIndex trunkRoot(const Skeleton& skeleton, const RoleMap& roles) {
+    JointIndex root = trunkBase(roles);
+    for (const Role role : trunkFromHips)
+        if (skeleton.isAncestor(roles[role], root))
+            root = roles[role];
+    return root;
+}
+
+/// Where the centre line carries a limb that has no counterpart.
+JointIndex carrierOfOne(const Skeleton& skeleton, const RoleMap& roles, const LimbRoles& limb) {
+    const JointIndex parent = skeleton.parent(firstOf(roles, {limb.base, limb.upper}));
+    return limb.isArm && parent != noJoint ? parent : trunkBase(roles);
+}
+
+Vec3 trunkUp(const WorldPose& pose, const RoleMap& roles) {
+    const Vec3& base = pose.position(trunkBase(roles));
+    const JointIndex top = firstOf(roles, {Role::Neck, Role::Head, Role::UpperChest, Role::Chest});
+    if (top != noJoint && top != trunkBase(roles))
+        return pose.position(top) - base;
+    if (hasBothSides(roles, Role::LeftUpperArm))
+        return middleOfSides(pose, roles, Role::LeftUpperArm) - base;
+    if (hasBothSides(roles, Role::LeftFoot))
+        return base - middleOfSides(pose, roles, Role::LeftFoot);
+    return pose.rotation(trunkBase(roles)) * Vec3::UnitY();
+}
+
+Vec3 trunkLeft(const Skeleton& skeleton, const WorldPose& pose, const RoleMap& roles) {
+    for (const Role left : {Role::LeftUpperLeg, Role::LeftUpperArm})
+        if (hasBothSides(roles, left))
+            return rightToLeft(pose, roles, left);
+    for (const LimbRoles& limb : limbRoles)
+        if (roles.has(limb.upper))
+            return (pose.position(roles[limb.upper]) - pose.position(carrierOfOne(skeleton, roles, limb))) *
+                   sideSign(limb.side);
+    return Vec3::UnitX();
+}
+
+LocalPose meanPose(const Skeleton& skeleton, const Clip& clip) {
+    constexpr int mostFrames = 64;
+    if (clip.empty())
+        return restPose(skeleton);
+    LocalPose mean(clip.frame(0).begin(), clip.frame(0).end());
+    float count = 1;
+    for (int frame = 1; frame < clip.frameCount(); frame += 1 + clip.frameCount() / mostFrames) {
+        ++count;
+        for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
+            mean[joint] = interpolate(mean[joint], clip.frame(frame)[joint], 1 / count);
+    }
+    return mean;
+}
+
+class Drafter {
+public:
+    Drafter(const Skeleton& own, const RoleMap& roles, const TrunkPose& standing)
+        : own_(own), ownRoles_(roles), standing_(standing),
+          leg_(bodySize(own, roles, standing.pose)), draft_{own.joints(), {}, roles} {
+        for (JointIndex joint = 0; joint < own.size(); ++joint)
+            draft_.links.push_back({joint});
+    }
+
+    WholeBodyDraft draft() {
+        hangFromBase();
+        if (!ownRoles_.has(Role::Hips))
+            addHips();
+        if (!ownRoles_.has(Role::LeftUpperLeg) && !ownRoles_.has(Role::RightUpperLeg))
+            addRigidPair(legPlaces, draft_.roles[Role::Hips]);
+        if (!ownRoles_.has(Role::LeftUpperArm) && !ownRoles_.has(Role::RightUpperArm))
+            addRigidPair(armPlaces, chestForArms());
+        for (const LimbRoles& limb : limbRoles)
+            if (!draft_.roles.has(mirrored(limb.upper)))
+                addMirrorImage(limb);
+        return std::move(draft_);
+    }
+
+private:
+    Vec3 position(JointIndex joint) const {
+        const WholeBody::Link& link = draft_.links[joint];
+        return standing_.pose[link.own] * link.offsetLocal.translation;
+    }
+
+    float heightAbove(JointIndex joint, JointIndex below) const {
+        return (standing_.axes.conjugate() * (position(joint) - position(below))).y() / leg_;
+    }
+
+    JointIndex add(Role role, JointIndex parent, const WholeBody::Link& link) {
+        const auto joint = static_cast<JointIndex>(draft_.joints.size());
+        draft_.joints.push_back({fmt::format("(stand-in {})", roleName(role)), parent});
+        draft_.links.push_back(link);
+        if (!draft_.roles.has(role))
+            draft_.roles.set(role, joint);
+        return joint;
+    }
+
+    /// A link that is rigid on the draft's joint `on`, at `offset` leg lengths along the trunk's axes from `from`.
+    WholeBody::Link rigidOn(JointIndex on, JointIndex from, const Vec3& offset) const {
+        const JointIndex own = draft_.links[on].own;
+        const Transform world{standing_.axes, position(from) + standing_.axes * offset * leg_};
+        return {own, standing_.pose[own].inverse() * world};
+    }
+
+    /// A joint turns the bone that leads to its child. With the chain reversed, that bone's pivot is at its other end.
+    void hangFromBase() {
+        const JointIndex base = trunkBase(ownRoles_);
+        const std::vector<JointIndex> path = own_.chain(trunkRoot(own_, ownRoles_), base);
+        if (path.size() < 2)
+            return;
+        const auto pivotAt = [&](JointIndex joint, const Vec3& pivotWorld, JointIndex parent) {
+            const Vec3 pivotLocal = standing_.pose[joint].inverse() * pivotWorld;
+            draft_.links[joint].offsetLocal.translation = pivotLocal;
+            draft_.joints[joint] = {own_[joint].name, parent};
+        };
+        for (std::size_t i = 0; i + 1 < path.size(); ++i)
+            pivotAt(path[i], standing_.pose.position(path[i + 1]), path[i + 1]);
+        Vec3 fork = standing_.pose.position(base);
+        if (hasBothSides(ownRoles_, Role::LeftUpperLeg))
+            fork = (fork + 2 * middleOfSides(standing_.pose, ownRoles_, Role::LeftUpperLeg)) / 3;
+        pivotAt(base, fork, own_.parent(path.front()));
+    }
+
+    void addHips() {
+        const JointIndex base = trunkBase(ownRoles_);
+        const JointIndex shoulder = firstOf(ownRoles_, {Role::LeftUpperArm, Role::RightUpperArm});
+        const float drop = std::max(
+            shoulderHeight - (shoulder == noJoint ? shoulderHeight : heightAbove(shoulder, base)), waistHeight);
+        const JointIndex hips = add(Role::Hips, draft_.joints[base].parent, rigidOn(base, base, {0, -drop, 0}));
+        draft_.joints[base].parent = hips;
+    }
+
+    JointIndex chestForArms() {
+        const JointIndex hips = draft_.roles[Role::Hips];
+        const JointIndex top = firstOf(draft_.roles, {Role::UpperChest, Role::Chest, Role::Spine, Role::Hips});
+        if (heightAbove(top, hips) > chestHeight - waistHeight)
+            return top;
+        return add(Role::UpperChest, top, rigidOn(top, hips, {0, chestHeight, 0}));
+    }
+
+    void addRigidPair(std::span<const Place> places, JointIndex carrier) {
+        for (const Side side : allOf<Side>()) {
+            JointIndex parent = carrier;
+            for (const auto& [role, at] : places)
+                parent = add(onSide(role, side), parent,
+                             rigidOn(carrier, draft_.roles[Role::Hips], {at[0] * sideSign(side), at[1], at[2]}));
+        }
+    }
+
+    void addMirrorImage(const LimbRoles& limb) {
+        const JointIndex carrier = carrierOfOne(own_, ownRoles_, limb);
+        Transform planeLocal = rigidOn(carrier, carrier, Vec3::Zero()).offsetLocal;
+        const Vec3 left = planeLocal.rotation * Vec3::UnitX();
+        planeLocal.rotation =
+            rotationBetween(left, snappedToAxis(left, Quat::Identity(), snapping)) * planeLocal.rotation;
+        JointIndex parent = carrier;
+        for (const Role role : {limb.base, limb.upper, limb.lower, limb.end, limb.tip}) {
+            if (role == Role::Hips || !ownRoles_.has(role) || (role == limb.tip && limb.isArm))
+                continue;
+            if (role == limb.base && ownRoles_.has(mirrored(role))) {
+                parent = ownRoles_[mirrored(role)];
+                continue;
+            }
+            parent = add(mirrored(role), parent, {ownRoles_[role], {}, carrier, planeLocal});
+            if (const std::optional<Vec3>& tip = own_[ownRoles_[role]].endSite)
+                draft_.joints[parent].endSite = mirroredInX(*tip);
+        }
+    }
+
+    const Skeleton& own_;
+    const RoleMap& ownRoles_;
+    const TrunkPose& standing_;
+    float leg_;
+    WholeBodyDraft draft_;
+};
+
+} // namespace
+
+bool needsWholeBody(const Skeleton& skeleton, const RoleMap& roles) {
+    if (trunkBase(roles) == noJoint)
+        return false;
+    if (isHumanoid(roles))
+        return trunkRoot(skeleton, roles) != trunkBase(roles);
+    // A limb that has lost only its upper joint is a fault of the map, which no stand-in should hide.
+    const auto isWhole = [&](const LimbRoles& limb) {
+        return roles.has(limb.upper) && roles.has(limb.lower) && roles.has(limb.end) &&
+               (limb.isArm || roles.has(Role::Hips));
+    };
+    const auto isSound = [&](const LimbRoles& limb) {
+        return roles.has(limb.upper) ? limb.isArm || roles.has(Role::Hips)
+                                     : !roles.has(limb.lower) && !roles.has(limb.end);
+    };
+    return std::ranges::any_of(limbRoles, isWhole) && std::ranges::all_of(limbRoles, isSound);
+}
+
+TrunkPose usualTrunkPose(const Skeleton& skeleton, const RoleMap& roles, const Clip& clip) {
+    WorldPose pose = toWorld(skeleton, meanPose(skeleton, clip));
+    const Quat base = pose.rotation(trunkBase(roles));
+    const Vec3 up = snappedToAxis(directionOr(trunkUp(pose, roles), Vec3::UnitY()), base, snapping);
+    const Vec3 left = directionOr(across(trunkLeft(skeleton, pose, roles), up), Vec3::UnitX());
+    return {std::move(pose), rotationAligning(Vec3::UnitY(), Vec3::UnitX(), up, snappedToAxis(left, base, snapping))};
+}
+
+WholeBodyDraft draftWholeBody(const Skeleton& own, const RoleMap& roles, const TrunkPose& standing) {
+    return Drafter(own, roles, standing).draft();
+}
+
+} // namespace understudy

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/collision/collision_body.h"
+#include "core/contact/plants.h"
+#include "core/retarget/retarget.h"
+#include "core/retarget/stages/rotations.h"
+
+namespace understudy {
+
+/// A performer and the character that plays them, made ready for the solve. It refers to all that it is given.
+struct Actor {
+    /// Both characters have a body plan.
+    Actor(const Body& sourceBody, const Clip& sourceMotion, const Body& targetBody, const RotationStage& copying,
+          RetargetSettings chosen);
+
+    /// The copied pose of a frame, where the character stands.
+    void copy(int frame, const WorldPose& performerWorld, LocalPoseRef local, WorldPose& world) const;
+
+    float effect(Stage stage) const { return settings.stages[stage].effect(); }
+    std::vector<ContactCorrection> corrections(ContactKind kind) const;
+    /// The character's size over the performer's.
+    float sizeRatio() const { return body.scale() / performer.scale(); }
+    /// When the performer's skin is known as well as the character's, a hand that is under it meant to be. Otherwise
+    /// the fault is the estimate's.
+    bool trustsPerformer() const { return performer.evidence() >= body.evidence(); }
+
+    Body source;
+    const Clip& motion;
+    Body target;
+    const RotationStage& rotations;
+    RetargetSettings settings;
+    CollisionBody performer;
+    CollisionBody body;
+    Plants plants;
+    std::vector<Contact> seats; ///< As corrected.
+    std::vector<float> seated;  ///< For each key: the seats' weights, eased in and out.
+    std::vector<Vec3> stands;   ///< For each frame, from where it would be alone; or empty.
+    std::vector<bool> freeLimbs;
+    std::vector<Link> links;
+    int index = 0; ///< Among the actors that are solved together.
+    LinkIndex firstLink = 0;
+    /// For each arm and key, 0 to 1: how surely its hand is in contact. Empty where no term has said.
+    EnumArray<Side, std::vector<float>> touching;
+    /// Likewise: how far it is drawn to another actor or a prop, and so away from its own body.
+    EnumArray<Side, std::vector<float>> holding;
+    RetargetResult result;
+};
+
+/// One actor at one key.
+struct PosedActor {
+    WorldPose performerWorld;
+    WorldPose copiedWorld;
+    PosedFlesh performer;
+    PosedFlesh flesh;         ///< The character's, as the solve has moved it.
+    std::vector<float> moves; ///< Metres that each segment of the flesh has moved since this key was last solved.
+};
+
+} // namespace understudy

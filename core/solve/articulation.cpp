@@ -1,0 +1,143 @@
+#include "core/solve/articulation.h"
+
+#include "core/solve/firmness.h"
+
+namespace understudy {
+namespace {
+
+/// How readily a joint leaves the copied pose, and how far it ever does. Radians.
+struct Range {
+    float tolerance;
+    float limit;
+};
+
+// An arm gives way before a leg, and either before the trunk, whose line carries the character of a pose.
+constexpr Range pelvisRange{0.035F, radians(20)};
+constexpr Range spineRange{0.05F, radians(25)};
+constexpr Range neckRange{0.08F, radians(45)};
+constexpr Range tailRange{0.3F, radians(70)};
+constexpr Range clavicleRange{0.12F, radians(20)};
+constexpr Range shoulderRange{0.25F, radians(100)};
+constexpr Range elbowRange{0.28F, radians(120)};
+constexpr Range wristRange{0.3F, radians(60)};
+constexpr Range hipRange{0.13F, radians(60)};
+constexpr Range kneeRange{0.2F, radians(90)};
+constexpr Range ankleRange{0.17F, radians(45)};
+constexpr Range toeRange{0.5F, radians(60)};
+constexpr float toesDown = radians(5); ///< Any more, and a short leg would reach the floor on clawed toes.
+
+// The pelvis's place, in metres at 175 cm. Its height says least about a pose, so that is what meets the floor.
+constexpr float swayTolerance = 0.025F;
+constexpr float riseTolerance = 0.08F;
+constexpr float furthestShift = 1;
+
+Link turning(JointIndex joint, Freedom freedom, JointIndex space, Range range) {
+    Link link{{joint}, noLink, freedom, space};
+    link.stiffness.head<3>().setConstant(weightFor(range.tolerance));
+    link.least = -range.limit;
+    link.most = range.limit;
+    return link;
+}
+
+class Articulator {
+public:
+    Articulator(const Character& character, const BodyPlan& plan)
+        : skeleton_(character.skeleton), reference_(character.reference.world), plan_(plan) {}
+
+    void addPelvis() {
+        Link slide{{plan_.pelvis}, noLink, Freedom::Slide};
+        slide.stiffness << weightFor(swayTolerance), weightFor(riseTolerance), weightFor(swayTolerance), 0;
+        slide.stiffness /= plan_.scale * plan_.scale;
+        slide.most = furthestShift * plan_.scale;
+        add(slide);
+    }
+
+    void addTrunk() {
+        add(turning(plan_.pelvis, Freedom::Ball, plan_.pelvis, pelvisRange));
+        if (plan_.spine != noJoint)
+            add(turning(plan_.spine, Freedom::Ball, plan_.pelvis, spineRange));
+        if (plan_.neck != noJoint)
+            add(turning(plan_.neck, Freedom::Ball, skeleton_.parent(plan_.neck), neckRange));
+        // A tail gives way at its root and at its middle, so that it curves along the floor.
+        for (std::size_t i = 0; i < plan_.tail.size(); i += (plan_.tail.size() + 1) / 2)
+            add(turning(plan_.tail[i], Freedom::Ball, skeleton_.parent(plan_.tail[i]), tailRange));
+    }
+
+    void addLimb(const LimbChain& limb) {
+        const std::vector<JointIndex>& joints = limb.joints;
+        // The trunk carries the first bone's correction, so that a jittering clavicle does not swing it.
+        const JointIndex trunk = skeleton_.parent(limb.clavicle == noJoint ? joints[0] : limb.clavicle);
+        if (limb.clavicle != noJoint)
+            addClavicle(limb, trunk);
+        add(turning(joints[0], Freedom::Ball, trunk, limb.isLeg ? hipRange : shoulderRange));
+        for (std::size_t i = 1; i + 1 < joints.size(); ++i) {
+            Link hinge = hinged(joints[i], joints[i - 1], limb.hinges[i], limb.isLeg ? kneeRange : elbowRange);
+            hinge.bend = Bend{joints[i - 1], joints[i + 1]};
+            add(hinge);
+        }
+        if (joints.size() > 1)
+            add(turning(limb.end(), Freedom::Ball, joints[joints.size() - 2], limb.isLeg ? ankleRange : wristRange));
+        if (!limb.toes.empty() && !plan_.hasPaws) { // A paw lies flat, and toes that bent would slide its skin.
+            Link toes = hinged(limb.toes[0], limb.end(), limb.hinges.back(), toeRange);
+            toes.joints = limb.toes;
+            toes.most = toesDown;
+            add(toes);
+        }
+    }
+
+    std::vector<Link> links;
+
+private:
+    Link hinged(JointIndex joint, JointIndex space, const Vec3& axisReference, Range range) const {
+        Link link = turning(joint, Freedom::Hinge, space, range);
+        link.axesLocal.col(0) = reference_.rotation(space).conjugate() * axisReference;
+        return link;
+    }
+
+    void addClavicle(const LimbChain& limb, JointIndex trunk) {
+        const Vec3 bone = reference_.position(limb.joints[0]) - reference_.position(limb.clavicle);
+        const Vec3 along = directionOr(reference_.rotation(trunk).conjugate() * bone, Vec3::UnitX());
+        Link link = turning(limb.clavicle, Freedom::Swing, trunk, clavicleRange);
+        link.axesLocal << along.unitOrthogonal(), along.cross(along.unitOrthogonal()), along;
+        add(link);
+    }
+
+    void add(Link link) {
+        link.parent = linksOfJoints(skeleton_, links, 0)[link.joints[0]];
+        links.push_back(std::move(link));
+    }
+
+    const Skeleton& skeleton_;
+    const WorldPose& reference_;
+    const BodyPlan& plan_;
+};
+
+} // namespace
+
+std::vector<Link> articulate(const Character& character, const BodyPlan& plan, const std::vector<bool>& free) {
+    bool allLegs = true;
+    for (int limb = 0; limb < plan.limbCount(); ++limb)
+        allLegs = allLegs && (free[limb] || !plan.limbs[limb].isLeg);
+    Articulator articulator(character, plan);
+    if (allLegs)
+        articulator.addPelvis();
+    if (std::ranges::count(free, false) == 0)
+        articulator.addTrunk();
+    for (int limb = 0; limb < plan.limbCount(); ++limb)
+        if (free[limb])
+            articulator.addLimb(plan.limbs[limb]);
+    return std::move(articulator.links);
+}
+
+std::vector<LinkIndex> linksOfJoints(const Skeleton& skeleton, std::span<const Link> links, LinkIndex first) {
+    std::vector<LinkIndex> carriers(skeleton.size(), noLink);
+    for (LinkIndex link = 0; link < std::ssize(links); ++link)
+        for (const JointIndex joint : links[link].joints)
+            carriers[joint] = first + link;
+    for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
+        if (carriers[joint] == noLink && skeleton.parent(joint) != noJoint)
+            carriers[joint] = carriers[skeleton.parent(joint)];
+    return carriers;
+}
+
+} // namespace understudy

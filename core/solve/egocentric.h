@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/solve/body_pair.h"
+
+namespace understudy {
+
+/// The two bodies in one frame; the character is in its copied pose.
+struct FramePair {
+    const BodyPair& bodies;
+    const PosedBody& source;
+    const PosedBody& target;
+    Quat heading; ///< From the performer's world to the character's.
+};
+
+struct HandOf {
+    const FramePair& frame;
+    Side side;
+};
+
+/// Where one part of the body has a hand, elbow, foot or knee: at the same place by the character's skin as it was by
+/// the performer's. Points and vectors are in the copied pose's world, and gaps are on a body 175 cm tall.
+struct SkinGoal {
+    Limb limb = Limb::LeftArm;
+    bool ofHand = true;
+    ContactObstacle obstacle = ContactObstacle::Trunk;
+    JointIndex joint = noJoint; ///< It carries `point`,
+    JointIndex onto = noJoint;  ///< and this carries the place where it should be.
+    Vec3 point = Vec3::Zero();
+    Vec3 shift = Vec3::Zero();   ///< From the point to that place,
+    Vec3 closing = Vec3::Zero(); ///< and on from there to the skin.
+    Vec3 turn = Vec3::Zero();    ///< Of the hand, as a rotation vector.
+    float weight = 0;
+    float gap = 0; ///< Between the performer's skins.
+
+    /// The gap beyond which a part has no say.
+    static constexpr float range = 0.26F;
+};
+
+/// A part's say falls steeply with its gap, so that many far parts never outvote the one being touched.
+float weightAtGap(float gap, float range = SkinGoal::range);
+
+/// A hand, by its palm and fingertips, against the trunk, the head, the legs and the other arm.
+void addHandGoals(std::vector<SkinGoal>& goals, const FramePair& frame, Side side, float range);
+/// A hand against all of another actor but their hands. `onto` is then the other's joint.
+void addHoldGoals(std::vector<SkinGoal>& goals, const HandOf& hand, const FramePair& other, float range);
+/// A hand against the other one, or against another actor's.
+void addHandToHandGoal(std::vector<SkinGoal>& goals, const HandOf& hand, const HandOf& other, float range);
+/// An elbow against the head and the legs; or a knee and a foot against the head and the other leg.
+void addJointGoals(std::vector<SkinGoal>& goals, const FramePair& frame, Limb limb);
+
+/// The parts of the trunk, head and legs that have a say in a limb's goals.
+std::span<const BodyPart> partsFacing(Limb limb);
+/// What stands for a hand or a foot as a whole.
+Ball endBall(const PosedBody& body, Limb limb);
+
+} // namespace understudy

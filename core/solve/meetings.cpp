@@ -1,0 +1,245 @@
+#include "core/solve/meetings.h"
+
+namespace understudy {
+namespace {
+
+/// Gaps in metres at 175 cm. Two takes are solved apart and their skins are mostly guessed, so a real touch may show
+/// a gap of several centimetres; and people seldom hold a hand that near to another's without touching.
+struct Closeness {
+    float touching;
+    float parted;
+    float range; ///< A goal is known within this, so that a touch can be eased in.
+};
+constexpr Closeness handOnHand{0.07F, 0.16F, 0.6F};
+constexpr Closeness handOnBody{0.03F, 0.1F, 0.3F};
+constexpr Closeness handOnProp{0.06F, 0.13F, 0.5F};
+constexpr Closeness trunkOnTrunk{0.04F, 0.1F, 0.2F};
+constexpr float askedRange = 3;       ///< A hold that the user asks for finds the nearest thing.
+constexpr float handsFirst = 10;      ///< Held hands are always near each other's wrists, which must not outvote them.
+constexpr double steeringEase = 0.15; ///< Seconds.
+
+const Closeness& closenessOf(const SkinGoal& goal) {
+    if (!goal.ofHand)
+        return trunkOnTrunk;
+    return goal.obstacle == ContactObstacle::Hand   ? handOnHand
+           : goal.obstacle == ContactObstacle::Prop ? handOnProp
+                                                    : handOnBody;
+}
+
+/// A place on a performer's trunk, on the character's.
+SkinPoint onCharacter(const FramePair& frame, ShellCoordinate place) {
+    const SkinPoint skin = frame.bodies.counterpart(BodyPart::Trunk, place);
+    const RigidMotion motion = frame.target.skin[BodyPart::Trunk].motionAt(skin.position);
+    return {motion * skin.position, motion.turn * skin.normal};
+}
+
+/// The nearest skins of two trunks, from the places at which their spines are nearest. That is a weighted mean, so
+/// that it stays put along parallel backs.
+std::optional<Meeting> trunkMeeting(const FramePair& own, const FramePair& other, float range) {
+    constexpr int samples = 5;
+    constexpr float softness = 0.02F; // Metres.
+    constexpr float outside = 0.2F;
+    const auto spine = [](const PosedBody& body) {
+        const Shell& shell = body.model.surface().parts[BodyPart::Trunk];
+        std::array<Vec3, samples> points;
+        for (int i = 0; i < samples; ++i) {
+            const Vec3 point = shell.start + (shell.end - shell.start) * (static_cast<float>(i) / (samples - 1));
+            points[i] = body.skin[BodyPart::Trunk].motionAt(point) * point;
+        }
+        return points;
+    };
+    const float scale = own.source.model.scale();
+    const auto others = spine(other.source);
+    Eigen::Matrix<double, 3, 2> sums = Eigen::Matrix<double, 3, 2>::Zero();
+    double total = 0;
+    for (const Vec3& a : spine(own.source))
+        for (const Vec3& b : others) {
+            const double weight = std::exp(-double{(a - b).norm() / (softness * scale)});
+            sums.col(0) += a.cast<double>() * weight;
+            sums.col(1) += b.cast<double>() * weight;
+            total += weight;
+        }
+    if (total < 1e-200)
+        return std::nullopt;
+    const Vec3 a = (sums.col(0) / total).cast<float>();
+    const Vec3 b = (sums.col(1) / total).cast<float>();
+    // Guessed trunks may be deep in each other, so each skin is sought from outside, on the other's side.
+    const Vec3 normal = directionOr(a - b, Vec3::UnitY());
+    Meeting meeting{.goal = {.ofHand = false}};
+    const auto ours = own.source.skin[BodyPart::Trunk].nearest(a - normal * (outside * scale), scale);
+    const auto theirs = other.source.skin[BodyPart::Trunk].nearest(b + normal * (outside * scale), scale);
+    const float gap = ours && theirs ? std::max((ours->skin.position - theirs->skin.position).dot(normal), 0.0F) : 0;
+    if (!ours || !theirs || gap > range * scale)
+        return std::nullopt;
+    const SkinPoint from = onCharacter(own, ours->place);
+    const SkinPoint to = onCharacter(other, theirs->place);
+    meeting.goal.gap = gap / scale;
+    meeting.goal.point = from.position;
+    meeting.goal.closing = normal * -gap;
+    meeting.goal.shift = to.position - meeting.goal.closing - from.position;
+    return meeting;
+}
+
+} // namespace
+
+MeetingFinder::MeetingFinder(std::span<Actor* const> actors, const Scenery& scenery, const Keys& keys)
+    : actors_(actors), scenery_(scenery), keys_(keys), parties_(actors.size()) {
+    for (std::size_t index = 0; index < actors.size(); ++index) {
+        const Actor& actor = *actors[index];
+        if (actor.source.surface != nullptr && actor.target.surface != nullptr)
+            parties_[index].bodies.emplace(actor.source, actor.target);
+        for (const Side side : allOf<Side>())
+            parties_[index].hands[side] = steering(actor, ContactKind::Hold, armOf(side));
+        parties_[index].trunk = steering(actor, ContactKind::Rest, Limb::LeftArm);
+    }
+}
+
+MeetingFinder::Steering MeetingFinder::steering(const Actor& actor, ContactKind kind, Limb limb) const {
+    Steering steering;
+    for (const ContactCorrection& correction : actor.corrections(kind)) {
+        if (correction.limb != limb || correction.frames.size() <= 0)
+            continue;
+        steering.say.resize(keys_.count());
+        steering.weight.resize(keys_.count());
+        const FrameRange keys = keys_.among(correction.frames);
+        std::fill(steering.say.begin() + keys.begin, steering.say.begin() + keys.end, 1.0F);
+        std::fill(steering.weight.begin() + keys.begin, steering.weight.begin() + keys.end,
+                  std::min(correction.weight, 1.0F));
+    }
+    for (std::vector<float>* track : {&steering.say, &steering.weight})
+        if (!track->empty())
+            *track = keys_.smoothed(keys_.widened(*track, steeringEase), steeringEase / 2);
+    return steering;
+}
+
+const MeetingFinder::Steering& MeetingFinder::steeringOf(const Meeting& meeting, bool other) const {
+    const bool mutual =
+        other && !meeting.onProp() && (!meeting.goal.ofHand || meeting.goal.obstacle == ContactObstacle::Hand);
+    const Party& party = parties_[mutual ? meeting.other : meeting.actor];
+    return meeting.goal.ofHand ? party.hands[mutual ? meeting.otherSide : meeting.side()] : party.trunk;
+}
+
+float MeetingFinder::corrected(const Meeting& meeting, int key, float share) const {
+    for (const bool other : {false, true})
+        if (const Steering& steering = steeringOf(meeting, other); !steering.say.empty())
+            share = share * (1 - steering.say[key]) + steering.weight[key] * smoothStep(0.1F, 0.5F, meeting.part);
+    return std::min(share, 1.0F) * actors_[meeting.actor]->effect(meeting.goal.obstacle == ContactObstacle::Hand
+                                                                      ? Stage::HandToHand
+                                                                      : Stage::Touches);
+}
+
+void MeetingFinder::addHands(std::vector<Meeting>& meetings, std::span<const FramePair* const> frames, int actor,
+                             int other, int key) const {
+    thread_local std::vector<SkinGoal> goals;
+    for (const Side side : allOf<Side>()) {
+        const bool asked = parties_[actor].hands[side].asked(key) > 0;
+        goals.clear();
+        addHoldGoals(goals, {*frames[actor], side}, *frames[other], asked ? askedRange : handOnBody.range);
+        for (const SkinGoal& goal : goals)
+            meetings.push_back({actor, other, goal});
+        for (const Side otherSide : allOf<Side>()) {
+            goals.clear();
+            if (actor < other)
+                addHandToHandGoal(goals, {*frames[actor], side}, {*frames[other], otherSide},
+                                  asked || parties_[other].hands[otherSide].asked(key) > 0 ? askedRange
+                                                                                           : handOnHand.range);
+            for (SkinGoal& goal : goals) {
+                goal.weight *= handsFirst;
+                meetings.push_back({actor, other, goal, otherSide});
+            }
+        }
+    }
+}
+
+/// A prop keeps its size, so a palm belongs on the very place that the performer's was nearest to.
+void MeetingFinder::addProps(std::vector<Meeting>& meetings, const FramePair& frame, int actor, int key) const {
+    const float scale = frame.source.model.scale();
+    for (int index = 0; index < std::ssize(scenery_.props); ++index)
+        for (const Side side : allOf<Side>()) {
+            const PropBody& prop = scenery_.props[index];
+            const float range = parties_[actor].hands[side].asked(key) > 0 ? askedRange : handOnProp.range;
+            const Transform toProp = prop.performed[keys_.frame(key)].inverse();
+            const Ball palm = frame.source.hand(side, HandPoint::Palm);
+            const Ball tip = frame.source.hand(side, HandPoint::MiddleTip);
+            const auto hit = prop.mesh.nearest(toProp * palm.centre, range * scale);
+            if (!hit)
+                continue;
+            const auto tipHit = prop.mesh.nearest(toProp * tip.centre, hit->distance);
+            const float clearance = std::max(hit->distance - palm.radius, 0.0F);
+            const Transform& place = prop.track[keys_.frame(key)];
+            const Ball own = frame.target.hand(side, HandPoint::Palm);
+            SkinGoal goal{armOf(side), true, ContactObstacle::Prop, frame.target.joint(limbRoles[armOf(side)].end)};
+            goal.point = own.centre;
+            goal.shift = place * Vec3(toProp * palm.centre + hit->normal * (own.radius + clearance - hit->distance)) -
+                         own.centre;
+            goal.closing = place.rotation * hit->normal * -clearance;
+            goal.gap = std::min(clearance, tipHit ? std::max(tipHit->distance - tip.radius, 0.0F) : clearance) / scale;
+            goal.weight = handsFirst * weightAtGap(goal.gap, range);
+            meetings.push_back({actor, index, goal});
+        }
+}
+
+/// Shares each hand among its meetings, and closes the gaps of those that are touches.
+void MeetingFinder::settle(std::vector<Meeting>& meetings, int key) const {
+    std::vector<EnumArray<Side, float>> totals(actors_.size());
+    for (const Meeting& meeting : meetings) {
+        totals[meeting.actor][meeting.side()] += meeting.goal.weight;
+        if (meeting.goal.obstacle == ContactObstacle::Hand)
+            totals[meeting.other][meeting.otherSide] += meeting.goal.weight;
+    }
+    for (Meeting& meeting : meetings) {
+        SkinGoal& goal = meeting.goal;
+        const Closeness& closeness = closenessOf(goal);
+        const float others = goal.obstacle == ContactObstacle::Hand ? totals[meeting.other][meeting.otherSide] : 0;
+        const float asked = std::max(steeringOf(meeting, false).asked(key), steeringOf(meeting, true).asked(key));
+        if (goal.ofHand)
+            meeting.part = goal.weight / std::max({totals[meeting.actor][meeting.side()], others, 1e-30F}) *
+                           (asked > 0 ? 1 : smoothStep(closeness.range, 0.6F * closeness.range, goal.gap));
+        meeting.contact = smoothStep(closeness.parted, closeness.touching, goal.gap);
+        goal.shift += goal.closing * std::max(meeting.contact, asked);
+    }
+}
+
+std::vector<Meeting> MeetingFinder::find(const KeyPose& pose) const {
+    struct Posed {
+        Posed(const BodyPair& bodies, const PosedActor& actor, const Quat& heading)
+            : source(bodies.source, actor.performerWorld),
+              target(bodies.target, actor.copiedWorld), frame{bodies, source, target, heading} {}
+
+        PosedBody source;
+        PosedBody target;
+        FramePair frame;
+    };
+    const int count = static_cast<int>(actors_.size());
+    std::vector<std::optional<Posed>> posed(count);
+    std::vector<const FramePair*> frames(count);
+    for (int actor = 0; actor < count; ++actor)
+        if (const std::optional<BodyPair>& bodies = parties_[actor].bodies)
+            frames[actor] = &posed[actor]
+                                 .emplace(*bodies, pose.actors[actor], actors_[actor]->rotations.placement().rotation)
+                                 .frame;
+
+    std::vector<Meeting> meetings;
+    for (int actor = 0; actor < count; ++actor) {
+        if (frames[actor] == nullptr)
+            continue;
+        addProps(meetings, *frames[actor], actor, pose.key);
+        for (int other = 0; other < count; ++other) {
+            if (other == actor || frames[other] == nullptr)
+                continue;
+            addHands(meetings, frames, actor, other, pose.key);
+            const bool asked = parties_[actor].trunk.asked(pose.key) + parties_[other].trunk.asked(pose.key) > 0;
+            if (auto trunks = actor < other ? trunkMeeting(*frames[actor], *frames[other],
+                                                           asked ? askedRange : trunkOnTrunk.range)
+                                            : std::nullopt) {
+                trunks->actor = actor;
+                trunks->other = other;
+                meetings.push_back(*trunks);
+            }
+        }
+    }
+    settle(meetings, pose.key);
+    return meetings;
+}
+
+} // namespace understudy

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/solve/egocentric.h"
+#include "core/solve/terms/term.h"
+
+namespace understudy {
+
+/// Where a hand or the trunk of one actor belongs on another actor, or a hand on a prop.
+struct Meeting {
+    int actor = 0;
+    int other = 0;               ///< The other actor, whose joint `goal.onto` is; or the prop.
+    SkinGoal goal;               ///< Of the trunk unless it is of a hand.
+    Side otherSide = Side::Left; ///< When it is on a hand.
+    float contact = 0;           ///< 1 where the performers surely touch, falling to 0 as they part.
+    float part = 1;              ///< Its say among the hand's meetings.
+
+    bool onProp() const { return goal.obstacle == ContactObstacle::Prop; }
+    Side side() const { return limbRoles[goal.limb].side; }
+};
+
+/// Finds what the performers touch of each other and of the props, and where that is on the characters.
+class MeetingFinder {
+public:
+    /// It refers to all three. An actor with no surface meets nothing.
+    MeetingFinder(std::span<Actor* const> actors, const Scenery& scenery, const Keys& keys);
+
+    /// The performers are posed, and the characters and props are where they stand so far.
+    std::vector<Meeting> find(const KeyPose& pose) const;
+
+    /// What the user's corrections make of a contact's share, 0 to 1.
+    float corrected(const Meeting& meeting, int key, float share) const;
+
+private:
+    /// The corrections of one hand or trunk at each key, eased; empty when there are none.
+    struct Steering {
+        std::vector<float> say; ///< 1 where the user has decided.
+        std::vector<float> weight;
+
+        float asked(int key) const { return say.empty() ? 0 : weight[key]; }
+    };
+
+    struct Party {
+        std::optional<BodyPair> bodies;
+        EnumArray<Side, Steering> hands;
+        Steering trunk;
+    };
+
+    Steering steering(const Actor& actor, ContactKind kind, Limb limb) const;
+    void addHands(std::vector<Meeting>& meetings, std::span<const FramePair* const> frames, int actor, int other,
+                  int key) const;
+    void addProps(std::vector<Meeting>& meetings, const FramePair& frame, int actor, int key) const;
+    void settle(std::vector<Meeting>& meetings, int key) const;
+    const Steering& steeringOf(const Meeting& meeting, bool other) const;
+
+    std::span<Actor* const> actors_;
+    const Scenery& scenery_;
+    const Keys& keys_;
+    std::vector<Party> parties_;
+};
+
+} // namespace understudy

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/anim/terrain.h"
+#include "core/collision/mesh_obstacle.h"
+
+namespace understudy {
+
+/// A prop, made ready for the solve.
+struct PropBody {
+    RigidMesh mesh;
+    Hull hull;                            ///< Around all of it, in its own space.
+    std::span<const Transform> performed; ///< For each frame, in the performers' world.
+    std::vector<Transform> track;         ///< For each frame, in the characters'. The solve fills it.
+};
+
+/// A scene, whose world is both the performers' and the characters'.
+struct SceneBody {
+    RigidMesh mesh;
+    Terrain terrain;
+
+    /// What a point stands on, or may have sunk a little into; or the floor, if that is higher.
+    GroundPlane groundUnder(const Vec3& point, float floor) const {
+        constexpr float sunk = 0.04F; // Metres.
+        const std::optional<GroundPoint> ground = terrain.below(point + Vec3(0, sunk, 0));
+        if (!ground || ground->height < floor)
+            return GroundPlane(floor);
+        return {Vec3(point.x(), ground->height, point.z()), ground->normal};
+    }
+};
+
+/// What is in the actors' world beside them.
+struct Scenery {
+    std::vector<PropBody> props;
+    std::optional<SceneBody> scene;
+
+    bool empty() const { return props.empty() && !scene; }
+};
+
+} // namespace understudy

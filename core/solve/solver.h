@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/solve/actor.h"
+#include "core/solve/scenery.h"
+
+namespace understudy {
+
+/// Fills each actor's result and each prop's track. They share one world, and their takes have the same frames.
+/// `period` is that of a loop that has been unrolled, or 0.
+void solveContacts(std::span<Actor* const> actors, Scenery& scenery, int period, const Progress& progress);
+
+} // namespace understudy

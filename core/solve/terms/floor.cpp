@@ -1,0 +1,110 @@
+#include "core/collision/obstacle.h"
+#include "core/solve/terms/term.h"
+
+namespace understudy {
+namespace {
+
+constexpr Firmness floorFirmness{0.003F, 3000};
+constexpr Firmness restFirmness{0.01F, 120};
+
+// Metres, on a body 175 cm tall.
+constexpr float floorWatch = 0.05F;    ///< Flesh this near the floor could be taken through it by one step.
+constexpr float fleshGive = 0.008F;    ///< A back or a knee flattens this much under the body's weight.
+constexpr float restingHeight = 0.04F; ///< A performer's trunk or knee below this is on the floor,
+constexpr float clearHeight = 0.14F;   ///< and above this has nothing to do with it.
+
+class FloorTerm : public Term {
+public:
+    FloorTerm(const Actor& actor, const Keys& keys)
+        : actor_(actor), floor_(actor.target.character.floor), strength_(actor.effect(Stage::Floor)) {
+        for (int s = 0; s < actor.body.size(); ++s) {
+            const Segment& segment = actor.body[s];
+            if (segment.limb != noLimb && !actor.freeLimbs[segment.limb])
+                continue;
+            segments_.push_back(s);
+            if (s == trunkSegment ||
+                (segment.kind == SegmentKind::Upper && actor.body.plan().limbs[segment.limb].isLeg &&
+                 actor.body.endSegment(segment.limb) != s))
+                resting_.push_back(s);
+        }
+        rests_.resize(keys.count() * resting_.size());
+        allowed_.resize(strength_ < 1 ? keys.count() * segments_.size() : 0);
+    }
+
+    void observe(const KeyPose& pose) override {
+        const PosedActor& posed = pose.actors[actor_.index];
+        const GroundPlane performersFloor(actor_.source.character.floor);
+        const float scale = actor_.performer.scale();
+        for (std::size_t i = 0; i < resting_.size(); ++i) {
+            const int own = actor_.performer.counterpart(actor_.body, resting_[i]);
+            const float clear = clearHeight * scale;
+            const float height =
+                -findOverlaps(posed.performer, own, allHulls, performersFloor, clear).deepest(-clear) / scale;
+            rests_[pose.key * resting_.size() + i] = {height * smoothStep(restingHeight / 2, clearHeight, height),
+                                                      smoothStep(clearHeight, restingHeight, height) * strength_};
+        }
+        for (std::size_t i = 0; i < segments_.size() && strength_ < 1; ++i)
+            allowed_[pose.key * segments_.size() + i] =
+                findOverlaps(posed.flesh, segments_[i], allHulls, floor_, 0).deepest(0) * (1 - strength_);
+    }
+
+    void add(KeyPose& pose) override {
+        const PosedFlesh& flesh = pose.actors[actor_.index].flesh;
+        const float scale = actor_.body.scale();
+        for (std::size_t i = 0; i < segments_.size(); ++i) {
+            const int segment = segments_[i];
+            const float allowed = (allowed_.empty() ? 0 : allowed_[pose.key * segments_.size() + i]) + giveOf(segment);
+            for (const Overlap& overlap : findOverlaps(flesh, segment, allHulls, floor_, floorWatch * scale)) {
+                const PosedHull hull = flesh.hull(segment, overlap.hull);
+                const float depth = overlap.depth - allowed;
+                pose.problem.addBound(
+                    pose.linkage.moveRow(hull.link, noLink, hull.outermost(-overlap.normal), overlap.normal), depth,
+                    floorFirmness.weight(std::max(depth, 0.0F), scale));
+            }
+        }
+        for (std::size_t i = 0; i < resting_.size(); ++i)
+            if (const Rest& rest = rests_[pose.key * resting_.size() + i]; rest.share > 0)
+                addRest(pose, flesh, resting_[i], rest);
+    }
+
+private:
+    /// A part is no higher than the performer's was.
+    struct Rest {
+        float height = 0; ///< On a body 175 cm tall.
+        float share = 0;
+    };
+
+    float giveOf(int segment) const {
+        const int limb = actor_.body[segment].limb;
+        const bool isEnd = limb != noLimb && actor_.body.endSegment(limb) == segment;
+        return isEnd || actor_.body.plan().hasPaws ? 0 : fleshGive * actor_.body.scale();
+    }
+
+    void addRest(KeyPose& pose, const PosedFlesh& flesh, int segment, const Rest& rest) const {
+        const float scale = actor_.body.scale();
+        const Overlaps lowest = findOverlaps(flesh, segment, allHulls, floor_, scale);
+        if (lowest.count == 0)
+            return;
+        const PosedHull hull = flesh.hull(segment, lowest.found[0].hull);
+        const Vec3 down = -lowest.found[0].normal;
+        const float hover = -lowest.found[0].depth - rest.height * scale;
+        pose.problem.addBound(pose.linkage.moveRow(hull.link, noLink, hull.outermost(down), down), hover,
+                              restFirmness.weight(std::max(hover, 0.0F), scale, rest.share));
+    }
+
+    const Actor& actor_;
+    GroundPlane floor_;
+    float strength_;
+    std::vector<int> segments_;
+    std::vector<int> resting_; ///< The trunk and the thighs, whose lowest place is a knee or the seat.
+    std::vector<Rest> rests_;
+    std::vector<float> allowed_;
+};
+
+} // namespace
+
+std::unique_ptr<Term> floorTerm(const Actor& actor, const Keys& keys) {
+    return std::make_unique<FloorTerm>(actor, keys);
+}
+
+} // namespace understudy

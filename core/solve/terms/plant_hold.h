@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/contact/plants.h"
+#include "core/solve/keys.h"
+
+namespace understudy {
+
+/// One hand or foot at one key, in the copied pose.
+struct EndState {
+    std::array<Vec3, 2> pivots;
+    PlantedPivots planted{};
+    float height = 0;                 ///< Of its lowest skin above the floor.
+    float performerHeight = 0;        ///< The same of the performer's, on a body 175 cm tall.
+    float heading = 0;                ///< Radians about the vertical.
+    Vec3 levelling = Vec3::Zero();    ///< The turn that lays it flat.
+    Vec3 displacement = Vec3::Zero(); ///< How far the rest of the body asks it to stand from its goal.
+};
+
+/// Where a plant wants that hand or foot.
+struct EndGoal {
+    Vec3 shift = Vec3::Zero(); ///< From the copied pose.
+    float support = 0;         ///< 1 while it is planted, easing to 0 around that.
+    float toeShare = 0;        ///< 0 when it turns about its first pivot, and 1 about its second.
+    float swivel = 0;          ///< Radians about the vertical, from the copied pose.
+};
+
+struct PlantRun {
+    FrameRange keys;
+    float weight = 1;
+};
+
+struct HoldSettings {
+    Vec3 groundVelocity = Vec3::Zero();
+    float scale = 1;
+    float alongFloor = 1; ///< Strengths, 0 to 1.
+    float vertical = 1;
+};
+
+/// Metres on a body 175 cm tall. A performer's hand or foot that rests below this is on the floor.
+inline constexpr float onFloorHeight = 0.08F;
+
+/// The goal of one hand or foot at each key. The runs are in order, and each is within one shot.
+std::vector<EndGoal> holdPlants(const Keys& keys, std::span<const EndState> states, std::span<const PlantRun> runs,
+                                const HoldSettings& settings);
+
+} // namespace understudy

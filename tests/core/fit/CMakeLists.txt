@@ -1,1 +1,0 @@
-understudy_tests(fit LINK core_fit)

@@ -1,1 +1,0 @@
-understudy_tests(humanoid LINK core_humanoid io_bvh)
