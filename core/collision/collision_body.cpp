@@ -12,14 +12,14 @@ constexpr float boundsSlack = 1.1F;
 constexpr float adultHeight = 1.75F;
 constexpr float slimFinger = 0.035F; ///< Metres across at 175 cm, which no human's is.
 
-std::array<Vec3, 2> coreOf(const Segment& segment, const Character& character, const BodyPlan& plan) {
-    if (segment.limb == noLimb || segment.joint == plan.limbs[segment.limb].end()) {
+std::array<Vec3, 2> coreOf(const Segment& segment, const Character& character, const Rig& rig) {
+    if (segment.limb == noLimb || segment.joint == rig.limbs[segment.limb].end()) {
         if (segment.shell)
             return {segment.shell->start, segment.shell->end};
         const Vec3 centre = segment.hulls.empty() ? Vec3::Zero() : segment.hulls[0].centre;
         return {centre, centre};
     }
-    const JointIndex next = *(std::ranges::find(plan.limbs[segment.limb].joints, segment.joint) + 1);
+    const JointIndex next = *(std::ranges::find(rig.limbs[segment.limb].joints, segment.joint) + 1);
     return {character.reference.world.position(segment.joint), character.reference.world.position(next)};
 }
 
@@ -38,15 +38,15 @@ Ball boundsOf(std::span<const Hull> hulls, CentreOf centreOf) {
     return bounds;
 }
 
-std::vector<int> thickFingers(const Segment& segment, const BodyPlan& plan) {
+std::vector<int> thickFingers(const Segment& segment, const Rig& rig) {
     std::vector<int> fingers;
-    if (segment.kind != SegmentKind::End || plan.limbs[segment.limb].isLeg)
+    if (segment.kind != SegmentKind::End || rig.limbs[segment.limb].isLeg)
         return fingers;
     for (int index = 0; index < std::ssize(segment.hulls); ++index) {
         const Hull& hull = segment.hulls[index];
         const auto width = [&](const Vec3& axis) { return hull.reach(axis) + hull.reach(-axis); };
         if (hull.joint != segment.joint &&
-            std::min(width(Vec3::UnitY()), width(Vec3::UnitZ())) > slimFinger * plan.scale)
+            std::min(width(Vec3::UnitY()), width(Vec3::UnitZ())) > slimFinger * rig.scale)
             fingers.push_back(index);
     }
     return fingers;
@@ -54,21 +54,21 @@ std::vector<int> thickFingers(const Segment& segment, const BodyPlan& plan) {
 
 } // namespace
 
-CollisionBody::CollisionBody(const Character& character, BodyPlan plan, const BodySurface* surface)
-    : character_(character), plan_(std::move(plan)), evidence_(surface != nullptr ? surface->evidence
-                                                               : character.mesh   ? SurfaceEvidence::Mesh
-                                                                                  : SurfaceEvidence::Proportions),
-      flesh_(fleshOf(character, plan_, surface)), firstSegments_{headSegment + 1} {
-    for (const LimbChain& limb : plan_.limbs)
+CollisionBody::CollisionBody(const Character& character, Rig rig, const BodySurface* surface)
+    : character_(character), rig_(std::move(rig)), evidence_(surface != nullptr ? surface->evidence
+                                                             : character.mesh   ? SurfaceEvidence::Mesh
+                                                                                : SurfaceEvidence::Proportions),
+      flesh_(fleshOf(character, rig_, surface)), firstSegments_{headSegment + 1} {
+    for (const LimbChain& limb : rig_.limbs)
         firstSegments_.push_back(firstSegments_.back() + static_cast<int>(limb.joints.size()));
     for (Segment& segment : flesh_) {
-        segment.joint = segment.joint == noJoint ? plan_.pelvis : segment.joint;
+        segment.joint = segment.joint == noJoint ? rig_.pelvis : segment.joint;
         const bool bends = segment.kind == SegmentKind::Trunk && surface != nullptr;
-        const bool onSpine = segment.kind == SegmentKind::Trunk && plan_.spine != noJoint;
+        const bool onSpine = segment.kind == SegmentKind::Trunk && rig_.spine != noJoint;
         solids_.push_back({segment.shell ? std::make_unique<ShellField>(*segment.shell) : nullptr,
                            bends ? trunkStations(character, *segment.shell)
-                                 : std::vector<Station>{{onSpine ? plan_.spine : segment.joint}},
-                           coreOf(segment, character, plan_), thickFingers(segment, plan_)});
+                                 : std::vector<Station>{{onSpine ? rig_.spine : segment.joint}},
+                           coreOf(segment, character, rig_), thickFingers(segment, rig_)});
         const Ball bounds = boundsOf(segment.hulls, [](const Hull& hull) { return hull.centre; });
         if (std::ranges::all_of(segment.hulls, [&](const Hull& hull) { return hull.joint == segment.joint; }))
             solids_.back().rigidBounds = bounds;
@@ -78,7 +78,7 @@ CollisionBody::CollisionBody(const Character& character, BodyPlan plan, const Bo
         for (const Hull& hull : segment.hulls) {
             solids_.back().spreads.push_back((hull.centre - bounds.centre).norm());
             carriers_.push_back(hull.joint);
-            stature_ = std::max({stature_, plan_.scale, (hull.centre.y() + hull.reach(Vec3::UnitY())) / adultHeight});
+            stature_ = std::max({stature_, rig_.scale, (hull.centre.y() + hull.reach(Vec3::UnitY())) / adultHeight});
         }
     }
     std::ranges::sort(carriers_);

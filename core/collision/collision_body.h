@@ -15,11 +15,11 @@ struct Ball {
 class CollisionBody {
 public:
     /// `surface` may be null.
-    CollisionBody(const Character& character, BodyPlan plan, const BodySurface* surface);
+    CollisionBody(const Character& character, Rig rig, const BodySurface* surface);
 
     const Character& character() const { return character_; }
-    const BodyPlan& plan() const { return plan_; }
-    float scale() const { return plan_.scale; }
+    const Rig& rig() const { return rig_; }
+    float scale() const { return rig_.scale; }
     /// As scale(), but by the height of the skin, which a large head adds to. A flaw is seen beside this.
     float stature() const { return stature_; }
     SurfaceEvidence evidence() const { return evidence_; }
@@ -48,7 +48,7 @@ private:
     };
 
     const Character& character_;
-    BodyPlan plan_;
+    Rig rig_;
     SurfaceEvidence evidence_;
     float stature_ = 0;
     Flesh flesh_;

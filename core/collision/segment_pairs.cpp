@@ -35,7 +35,7 @@ float giveBetween(const CollisionBody& body, const Segment& probe, const Segment
     if (probe.limb == noLimb || probe.limb == obstacle.limb || !obstacle.shell)
         return neverMeet;
     const auto isLeg = [&](const Segment& segment) {
-        return segment.limb != noLimb && body.plan().limbs[segment.limb].isLeg;
+        return segment.limb != noLimb && body.rig().limbs[segment.limb].isLeg;
     };
     if (isLeg(probe) && obstacle.limb != noLimb && !isLeg(obstacle)) // The arm's own pair has it.
         return neverMeet;
@@ -53,7 +53,7 @@ void excuseModelledOverlaps(SegmentPair& pair, const std::array<PosedFlesh, 2>& 
         };
         const float depth = std::min(depthIn(atRest[0]), depthIn(atRest[1]));
         // The trunk's shell takes in the top of the thighs, and so all of a very short one.
-        const bool ownSkin = pair.obstacle == trunkSegment && body.plan().limbs[body[pair.probe].limb].isLeg;
+        const bool ownSkin = pair.obstacle == trunkSegment && body.rig().limbs[body[pair.probe].limb].isLeg;
         if (depth > (ownSkin ? 0 : pair.give + covered * body.stature()))
             pair.hulls &= ~one;
         else

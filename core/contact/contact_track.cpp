@@ -6,10 +6,10 @@ namespace understudy {
 
 ContactTrack detectFootPlants(const Character& character, const Clip& clip) {
     ContactTrack track(clip.frameCount());
-    const std::optional<BodyPlan> plan = bodyPlanOf(character);
-    if (!plan || plan->limbCount() < static_cast<int>(enumCount<Limb>))
+    const std::optional<Rig> rig = rigOf(character);
+    if (!rig || rig->limbCount() < static_cast<int>(enumCount<Limb>))
         return track;
-    const Plants plants = detectPlants(character, *plan, clip);
+    const Plants plants = detectPlants(character, *rig, clip);
     for (const Side side : allOf<Side>())
         for (std::size_t f = 0; f < track.size(); ++f) {
             const PlantedPivots& planted = plants.limbs[static_cast<int>(legOf(side))][f];

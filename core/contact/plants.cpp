@@ -42,16 +42,16 @@ float medianOf(std::vector<float> values) {
 
 class PlantFinder {
 public:
-    PlantFinder(const Character& character, const BodyPlan& plan, const Clip& clip)
-        : plan_(plan), frameTime_(clip.frameTime()), frames_(clip.frameCount()), floor_(character.floor) {
-        for (int limb = 0; limb < plan.limbCount(); ++limb) {
-            paths_.push_back(pivotPaths(character, plan.limbs[limb], clip));
-            if (plan.limbs[limb].isLeg) {
+    PlantFinder(const Character& character, const Rig& rig, const Clip& clip)
+        : rig_(rig), frameTime_(clip.frameTime()), frames_(clip.frameCount()), floor_(character.floor) {
+        for (int limb = 0; limb < rig.limbCount(); ++limb) {
+            paths_.push_back(pivotPaths(character, rig.limbs[limb], clip));
+            if (rig.limbs[limb].isLeg) {
                 legs_.push_back(limb);
-                leg_ = std::max(leg_, plan.limbs[limb].length);
+                leg_ = std::max(leg_, rig.limbs[limb].length);
             }
         }
-        const JointIndex hip = plan.limbs[legs_.back()].joints[0];
+        const JointIndex hip = rig.limbs[legs_.back()].joints[0];
         const Vec3 middle = character.reference.world.position(hip).cwiseProduct(Vec3(0, 1, 1));
         hips_ =
             pivotPaths(character, {.joints = {character.skeleton.parent(hip)}, .pivots = {middle, middle}}, clip)[0];
@@ -63,7 +63,7 @@ public:
         parallelFor(paths_.size(), 1, [&](std::size_t index, std::size_t) {
             const int limb = static_cast<int>(index);
             for (const int pivot : {0, 1})
-                for (const FrameRange run : plan_.limbs[limb].isLeg ? stances(limb, pivot) : palmRests(limb))
+                for (const FrameRange run : rig_.limbs[limb].isLeg ? stances(limb, pivot) : palmRests(limb))
                     for (int f = run.begin; f < run.end; ++f)
                         plants.limbs[limb][f][pivot] = true;
         });
@@ -82,7 +82,7 @@ private:
     }
 
     float height(int limb, int pivot, int f) const {
-        return (paths_[limb][pivot][f].y() - floor_ - plan_.limbs[limb].pivots[pivot].y()) / leg_;
+        return (paths_[limb][pivot][f].y() - floor_ - rig_.limbs[limb].pivots[pivot].y()) / leg_;
     }
 
     /// In a clip that goes nowhere, the lowest foot moves with the ground, and nearly always the same way.
@@ -188,7 +188,7 @@ private:
         return found;
     }
 
-    const BodyPlan& plan_;
+    const Rig& rig_;
     double frameTime_;
     int frames_;
     float floor_;
@@ -215,8 +215,8 @@ std::array<std::vector<Vec3>, 2> pivotPaths(const Character& character, const Li
     return paths;
 }
 
-Plants detectPlants(const Character& character, const BodyPlan& plan, const Clip& clip) {
-    return PlantFinder(character, plan, clip).find();
+Plants detectPlants(const Character& character, const Rig& rig, const Clip& clip) {
+    return PlantFinder(character, rig, clip).find();
 }
 
 } // namespace understudy

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/rig/body_plan.h"
+#include "core/rig/rig.h"
 
 namespace understudy {
 
@@ -8,13 +8,13 @@ namespace understudy {
 using PlantedPivots = std::array<bool, 2>;
 
 struct Plants {
-    std::vector<std::vector<PlantedPivots>> limbs; ///< For each limb of the plan, and each frame.
+    std::vector<std::vector<PlantedPivots>> limbs; ///< For each limb of the rig, and each frame.
     /// Metres a second at which the ground slides by under a clip that walks or runs in place; otherwise zero.
     Vec3 groundVelocity = Vec3::Zero();
 };
 
 /// Finds the stances of feet, also where they slide in the take or stand on a step, and of palms on the floor.
-Plants detectPlants(const Character& character, const BodyPlan& plan, const Clip& clip);
+Plants detectPlants(const Character& character, const Rig& rig, const Clip& clip);
 
 /// Where a limb's pivots are in each frame.
 std::array<std::vector<Vec3>, 2> pivotPaths(const Character& character, const LimbChain& limb, const Clip& clip);

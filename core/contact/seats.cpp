@@ -16,9 +16,9 @@ constexpr double seatedReach = 0.1;     ///< Seconds each way over which the spe
 
 } // namespace
 
-std::vector<FrameRange> detectSeats(const Character& character, const BodyPlan& plan, const Clip& clip) {
+std::vector<FrameRange> detectSeats(const Character& character, const Rig& rig, const Clip& clip) {
     std::vector<const LimbChain*> legs;
-    for (const LimbChain& limb : plan.limbs)
+    for (const LimbChain& limb : rig.limbs)
         if (limb.isLeg && limb.joints.size() > 2)
             legs.push_back(&limb);
     if (legs.size() != 2)
@@ -41,7 +41,7 @@ std::vector<FrameRange> detectSeats(const Character& character, const BodyPlan& 
         const Vec3 fromFeet = hips - between(frame, legs[0]->joints.size());
         const Vec3 moved = between(std::min(frame + reach, frames - 1), 0) - between(std::max(frame - reach, 0), 0);
         const Vec3 up =
-            character.carrier(plan.pelvis, toWorld(character.skeleton, clip.frame(frame))).rotation * Vec3::UnitY();
+            character.carrier(rig.pelvis, toWorld(character.skeleton, clip.frame(frame))).rotation * Vec3::UnitY();
         return across(fromFeet, Vec3::UnitY()).norm() > behindFeet * leg && up.y() > 0.5F &&
                moved.norm() < seatedSpeed * leg * static_cast<float>(2 * reach * clip.frameTime());
     };

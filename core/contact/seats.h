@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/rig/body_plan.h"
+#include "core/rig/rig.h"
 
 namespace understudy {
 
 /// The stretches in which a two-legged body sits on something above the floor: its hips are still, and lower and
 /// further behind its feet than it could hold them without a seat.
-std::vector<FrameRange> detectSeats(const Character& character, const BodyPlan& plan, const Clip& clip);
+std::vector<FrameRange> detectSeats(const Character& character, const Rig& rig, const Clip& clip);
 
 } // namespace understudy

@@ -51,7 +51,7 @@ std::vector<PosedHull> bulkOf(const PosedFlesh& flesh) {
     std::vector<PosedHull> hulls;
     const CollisionBody& body = flesh.body();
     for (int s = 0; s < body.size(); ++s) {
-        const bool isThigh = body[s].kind == SegmentKind::Upper && body.plan().limbs[body[s].limb].isLeg;
+        const bool isThigh = body[s].kind == SegmentKind::Upper && body.rig().limbs[body[s].limb].isLeg;
         const int count = body[s].limb == noLimb ? static_cast<int>(body[s].hulls.size())
                           : isThigh              ? body[s].foldedHulls
                                                  : 0;
@@ -91,20 +91,20 @@ Blocking::Blocking(std::span<Actor* const> actors, Scenery& scenery, const Meeti
 }
 
 Blocking::Spot Blocking::spotOf(const Actor& actor, const PosedActor& posed, int key) const {
-    const BodyPlan& plan = actor.performer.plan();
+    const Rig& rig = actor.performer.rig();
     const float floor = actor.source.character.floor;
-    const Vec3& hips = posed.performerWorld.position(plan.pelvis);
+    const Vec3& hips = posed.performerWorld.position(rig.pelvis);
     const auto groundUnder = [&](const Vec3& point) {
         return scenery_.scene ? scenery_.scene->groundUnder(point, floor).heightAt(point) : floor;
     };
     Spot spot{across(hips, Vec3::UnitY()) * (travelScale_ - actor.rotations.scale()), 0, 0};
     Vec2 support = Vec2::Zero(); // A weighted sum of the ground's heights, and the sum of the weights.
-    for (int limb = 0; limb < plan.limbCount(); ++limb) {
-        if (!plan.limbs[limb].isLeg)
+    for (int limb = 0; limb < rig.limbCount(); ++limb) {
+        if (!rig.limbs[limb].isLeg)
             continue;
         const PlantedPivots& planted = actor.plants.limbs[limb][keys_.frame(key)];
-        const Vec3 toe = posed.performer.carried(actor.performer.endSegment(limb), plan.limbs[limb].pivots[1]);
-        const float height = (toe.y() - plan.limbs[limb].pivots[1].y() - groundUnder(toe)) / plan.scale;
+        const Vec3 toe = posed.performer.carried(actor.performer.endSegment(limb), rig.limbs[limb].pivots[1]);
+        const float height = (toe.y() - rig.limbs[limb].pivots[1].y() - groundUnder(toe)) / rig.scale;
         const bool stands = planted[0] || planted[1];
         spot.mobility = stands ? spot.mobility : 1;
         spot.grounded =

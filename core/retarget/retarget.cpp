@@ -28,7 +28,7 @@ bool canBeSolved(const Body& body, Diagnostics& diagnostics) {
             "an animal keeps its contacts only when it is alone, with no props or scene; only rotations were copied");
         return false;
     }
-    if (!bodyPlanOf(character) || !looseEnds(character.skeleton, character.roles).empty()) {
+    if (!rigOf(character) || !looseEnds(character.skeleton, character.roles).empty()) {
         diagnostics.warn({character.file}, "contacts need hips, and arms and legs whose hands and feet hang from them; "
                                            "only rotations were copied. See the roles that were found with 'map'");
         return false;
@@ -43,8 +43,7 @@ bool canBeSolved(const Body& body, Diagnostics& diagnostics) {
 bool canBeSolved(const Body& source, const Body& target, Diagnostics& diagnostics) {
     if (!isCreature(source.character) && !isCreature(target.character))
         return canBeSolved(source, diagnostics) && canBeSolved(target, diagnostics);
-    if (haveSameLegs(source.character, target.character) && bodyPlanOf(source.character) &&
-        bodyPlanOf(target.character))
+    if (haveSameLegs(source.character, target.character) && rigOf(source.character) && rigOf(target.character))
         return true;
     diagnostics.warn({target.character.file}, "paws are planted only between creatures whose legs have the same names, "
                                               "so only rotations were copied; --method rotations asks for just that");
@@ -154,7 +153,7 @@ RetargetResult retarget(const Body& source, const Clip& motion, const Body& targ
     RetargetSettings effective = settings;
     if (rotations.copiesMotion() && sameSkin(source, target) && settings.corrections.empty())
         effective.limbs = {}; // A body has nothing to correct on itself.
-    const auto loop = UnrolledLoop::of(source.character, bodyPlanOf(source.character)->pelvis, motion);
+    const auto loop = UnrolledLoop::of(source.character, rigOf(source.character)->pelvis, motion);
     if (loop)
         effective.corrections = loop->repeated(settings.corrections);
 

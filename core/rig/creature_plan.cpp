@@ -1,6 +1,6 @@
 #include "core/math/rotation.h"
-#include "core/rig/body_plan.h"
 #include "core/rig/chains.h"
+#include "core/rig/rig.h"
 
 namespace understudy {
 namespace {
@@ -30,33 +30,33 @@ std::vector<Vec3> hingesOf(const Leg& leg, const WorldPose& pose, bool isForeleg
 
 } // namespace
 
-std::optional<BodyPlan> creaturePlanOf(const Character& character) {
+std::optional<Rig> creaturePlanOf(const Character& character) {
     const std::optional<LeggedBody> body = leggedBodyOf(character);
     if (!body)
         return std::nullopt;
-    BodyPlan plan{body->root};
+    Rig rig{body->root};
     if (const JointIndex middle = body->spine[body->spine.size() / 2]; middle != body->root)
-        plan.spine = middle;
+        rig.spine = middle;
     if (!body->neck.empty()) {
-        plan.neck = body->neck.front();
-        plan.head = body->neck.back();
+        rig.neck = body->neck.front();
+        rig.head = body->neck.back();
     }
-    plan.hasPaws = true;
-    plan.tail = body->tail;
+    rig.hasPaws = true;
+    rig.tail = body->tail;
     float length = 0;
     for (const Leg& leg : body->legs) {
-        const bool isForeleg = body->legs.size() > 2 && plan.limbs.size() < 2;
-        plan.limbs.push_back({leg.joints,
-                              true,
-                              leg.girdle,
-                              leg.toes,
-                              hingesOf(leg, character.reference.world, isForeleg),
-                              {leg.sole - Vec3(0, 0, leg.soleLength / 2), leg.sole + Vec3(0, 0, leg.soleLength / 2)},
-                              leg.length});
+        const bool isForeleg = body->legs.size() > 2 && rig.limbs.size() < 2;
+        rig.limbs.push_back({leg.joints,
+                             true,
+                             leg.girdle,
+                             leg.toes,
+                             hingesOf(leg, character.reference.world, isForeleg),
+                             {leg.sole - Vec3(0, 0, leg.soleLength / 2), leg.sole + Vec3(0, 0, leg.soleLength / 2)},
+                             leg.length});
         length += leg.length / static_cast<float>(body->legs.size());
     }
-    plan.scale = std::max(length / adultLeg, 1e-4F);
-    return plan;
+    rig.scale = std::max(length / adultLeg, 1e-4F);
+    return rig;
 }
 
 } // namespace understudy

@@ -7,23 +7,23 @@ namespace understudy {
 Actor::Actor(const Body& sourceBody, const Clip& sourceMotion, const Body& targetBody, const RotationStage& copying,
              RetargetSettings chosen)
     : source(sourceBody), motion(sourceMotion), target(targetBody), rotations(copying), settings(std::move(chosen)),
-      performer(source.character, bodyPlanOf(source.character).value(), source.surface),
-      body(target.character, bodyPlanOf(target.character).value(), target.surface),
-      plants(detectPlants(source.character, performer.plan(), motion)),
+      performer(source.character, rigOf(source.character).value(), source.surface),
+      body(target.character, rigOf(target.character).value(), target.surface),
+      plants(detectPlants(source.character, performer.rig(), motion)),
       result{Clip::uninitialised(target.character.skeleton.size(), motion.frameCount(), motion.frameTime()),
              ContactTrack(motion.frameCount())} {
-    for (int limb = 0; limb < body.plan().limbCount(); ++limb)
+    for (int limb = 0; limb < body.rig().limbCount(); ++limb)
         freeLimbs.push_back(
             settings.limbs[limb < static_cast<int>(enumCount<Limb>) ? static_cast<Limb>(limb)
                                                                     : legOf(static_cast<Side>(limb % 2))]);
-    links = articulate(target.character, body.plan(), freeLimbs);
+    links = articulate(target.character, body.rig(), freeLimbs);
 }
 
 void Actor::copy(int frame, const WorldPose& performerWorld, LocalPoseRef local, WorldPose& world) const {
     rotations.apply(motion.frame(frame), performerWorld, local, world);
     if (stands.empty())
         return;
-    const JointIndex pelvis = body.plan().pelvis;
+    const JointIndex pelvis = body.rig().pelvis;
     const JointIndex parent = target.character.skeleton.parent(pelvis);
     local[pelvis].translation += parent == noJoint ? stands[frame] : world.rotation(parent).conjugate() * stands[frame];
     toWorld(target.character.skeleton, local, world);

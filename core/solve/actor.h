@@ -9,7 +9,7 @@ namespace understudy {
 
 /// A performer and the character that plays them, made ready for the solve. It refers to all that it is given.
 struct Actor {
-    /// Both characters have a body plan.
+    /// Both characters have a rig.
     Actor(const Body& sourceBody, const Clip& sourceMotion, const Body& targetBody, const RotationStage& copying,
           RetargetSettings chosen);
 

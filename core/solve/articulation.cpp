@@ -41,26 +41,26 @@ Link turning(JointIndex joint, Freedom freedom, JointIndex space, Range range) {
 
 class Articulator {
 public:
-    Articulator(const Character& character, const BodyPlan& plan)
-        : skeleton_(character.skeleton), reference_(character.reference.world), plan_(plan) {}
+    Articulator(const Character& character, const Rig& rig)
+        : skeleton_(character.skeleton), reference_(character.reference.world), rig_(rig) {}
 
     void addPelvis() {
-        Link slide{{plan_.pelvis}, noLink, Freedom::Slide};
+        Link slide{{rig_.pelvis}, noLink, Freedom::Slide};
         slide.stiffness << weightFor(swayTolerance), weightFor(riseTolerance), weightFor(swayTolerance), 0;
-        slide.stiffness /= plan_.scale * plan_.scale;
-        slide.most = furthestShift * plan_.scale;
+        slide.stiffness /= rig_.scale * rig_.scale;
+        slide.most = furthestShift * rig_.scale;
         add(slide);
     }
 
     void addTrunk() {
-        add(turning(plan_.pelvis, Freedom::Ball, plan_.pelvis, pelvisRange));
-        if (plan_.spine != noJoint)
-            add(turning(plan_.spine, Freedom::Ball, plan_.pelvis, spineRange));
-        if (plan_.neck != noJoint)
-            add(turning(plan_.neck, Freedom::Ball, skeleton_.parent(plan_.neck), neckRange));
+        add(turning(rig_.pelvis, Freedom::Ball, rig_.pelvis, pelvisRange));
+        if (rig_.spine != noJoint)
+            add(turning(rig_.spine, Freedom::Ball, rig_.pelvis, spineRange));
+        if (rig_.neck != noJoint)
+            add(turning(rig_.neck, Freedom::Ball, skeleton_.parent(rig_.neck), neckRange));
         // A tail gives way at its root and at its middle, so that it curves along the floor.
-        for (std::size_t i = 0; i < plan_.tail.size(); i += (plan_.tail.size() + 1) / 2)
-            add(turning(plan_.tail[i], Freedom::Ball, skeleton_.parent(plan_.tail[i]), tailRange));
+        for (std::size_t i = 0; i < rig_.tail.size(); i += (rig_.tail.size() + 1) / 2)
+            add(turning(rig_.tail[i], Freedom::Ball, skeleton_.parent(rig_.tail[i]), tailRange));
     }
 
     void addLimb(const LimbChain& limb) {
@@ -77,7 +77,7 @@ public:
         }
         if (joints.size() > 1)
             add(turning(limb.end(), Freedom::Ball, joints[joints.size() - 2], limb.isLeg ? ankleRange : wristRange));
-        if (!limb.toes.empty() && !plan_.hasPaws) { // A paw lies flat, and toes that bent would slide its skin.
+        if (!limb.toes.empty() && !rig_.hasPaws) { // A paw lies flat, and toes that bent would slide its skin.
             Link toes = hinged(limb.toes[0], limb.end(), limb.hinges.back(), toeRange);
             toes.joints = limb.toes;
             toes.most = toesDown;
@@ -109,23 +109,23 @@ private:
 
     const Skeleton& skeleton_;
     const WorldPose& reference_;
-    const BodyPlan& plan_;
+    const Rig& rig_;
 };
 
 } // namespace
 
-std::vector<Link> articulate(const Character& character, const BodyPlan& plan, const std::vector<bool>& free) {
+std::vector<Link> articulate(const Character& character, const Rig& rig, const std::vector<bool>& free) {
     bool allLegs = true;
-    for (int limb = 0; limb < plan.limbCount(); ++limb)
-        allLegs = allLegs && (free[limb] || !plan.limbs[limb].isLeg);
-    Articulator articulator(character, plan);
+    for (int limb = 0; limb < rig.limbCount(); ++limb)
+        allLegs = allLegs && (free[limb] || !rig.limbs[limb].isLeg);
+    Articulator articulator(character, rig);
     if (allLegs)
         articulator.addPelvis();
     if (std::ranges::count(free, false) == 0)
         articulator.addTrunk();
-    for (int limb = 0; limb < plan.limbCount(); ++limb)
+    for (int limb = 0; limb < rig.limbCount(); ++limb)
         if (free[limb])
-            articulator.addLimb(plan.limbs[limb]);
+            articulator.addLimb(rig.limbs[limb]);
     return std::move(articulator.links);
 }
 

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "core/ik/linkage.h"
-#include "core/rig/body_plan.h"
+#include "core/rig/rig.h"
 
 namespace understudy {
 
 /// The joints of a character that the solve may change, each with its stiffness and the limit of its total change.
 /// `free` says which limbs may move. The pelvis moves only when all legs may, and the trunk and neck when all limbs
 /// may.
-std::vector<Link> articulate(const Character& character, const BodyPlan& plan, const std::vector<bool>& free);
+std::vector<Link> articulate(const Character& character, const Rig& rig, const std::vector<bool>& free);
 
 /// For each joint, the last link that moves it, counted from `first`; or noLink.
 std::vector<LinkIndex> linksOfJoints(const Skeleton& skeleton, std::span<const Link> links, LinkIndex first);

@@ -9,9 +9,9 @@ constexpr float touchSay = 5; ///< A key in contact counts this much more, so th
 constexpr float kernelReach = 2.5F; ///< Sigmas.
 
 int armOfLink(const Actor& actor, const Link& link) {
-    const BodyPlan& plan = actor.body.plan();
-    for (int limb = 0; limb < plan.limbCount(); ++limb) {
-        const LimbChain& chain = plan.limbs[limb];
+    const Rig& rig = actor.body.rig();
+    for (int limb = 0; limb < rig.limbCount(); ++limb) {
+        const LimbChain& chain = rig.limbs[limb];
         if (!chain.isLeg && (link.joints[0] == chain.clavicle || std::ranges::count(chain.joints, link.joints[0]) > 0))
             return limb;
     }
@@ -37,7 +37,7 @@ void CorrectionSmoother::observe(const KeyPose& pose) {
     for (Group& group : groups_) {
         if (group.arm == noLimb)
             continue;
-        const LimbChain& chain = group.actor->body.plan().limbs[group.arm];
+        const LimbChain& chain = group.actor->body.rig().limbs[group.arm];
         const PosedActor& posed = pose.actors[group.actor->index];
         const Transform toTrunk =
             posed.copiedWorld[group.actor->links[group.first - group.actor->firstLink].space].inverse();

@@ -17,9 +17,9 @@ void LimbGoals::record(const KeyPose& pose, const LimbMisses& misses) {
         return pose.linkage.motion(posed.flesh.link(joint)) * posed.copiedWorld.position(joint);
     };
     for (const Limb limb : allOf<Limb>()) {
-        if (static_cast<int>(limb) >= actor_.body.plan().limbCount())
+        if (static_cast<int>(limb) >= actor_.body.rig().limbCount())
             break;
-        const std::vector<JointIndex>& joints = actor_.body.plan().limbs[static_cast<int>(limb)].joints;
+        const std::vector<JointIndex>& joints = actor_.body.rig().limbs[static_cast<int>(limb)].joints;
         const LimbMiss& miss = misses[limb];
         const Vec3 end = placeOf(joints.back());
         goals_[pose.key][limb] = {end + miss.offset, placeOf(joints[joints.size() / 2]), miss.offset.norm()};
@@ -47,8 +47,8 @@ EnumArray<Limb, LimbGoal> LimbGoals::at(int frame) const {
         const float planted = plants[limb].w();
         if (planted <= 0)
             continue;
-        const LimbChain& chain = actor_.body.plan().limbs[limb];
-        if (chain.joints.size() != 3 || actor_.body.plan().hasPaws) // A spline would blur a paw's short stance.
+        const LimbChain& chain = actor_.body.rig().limbs[limb];
+        if (chain.joints.size() != 3 || actor_.body.rig().hasPaws) // A spline would blur a paw's short stance.
             continue;
         std::array<Transform, 3> world;
         for (std::size_t i = 0; i < world.size(); ++i) {

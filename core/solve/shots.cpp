@@ -12,11 +12,11 @@ constexpr float suddenness = 3;       ///< A leap is this many times as long as 
 
 } // namespace
 
-void markCuts(const Character& performer, const BodyPlan& plan, const Clip& motion, std::vector<bool>& cuts) {
-    const double leap = std::max(fastestHand * motion.frameTime(), shortestLeap) * plan.scale;
+void markCuts(const Character& performer, const Rig& rig, const Clip& motion, std::vector<bool>& cuts) {
+    const double leap = std::max(fastestHand * motion.frameTime(), shortestLeap) * rig.scale;
     const int frames = motion.frameCount();
-    for (int limb = 0; limb < std::min(plan.limbCount(), 2); ++limb) {
-        const std::vector<Vec3> path = pivotPaths(performer, plan.limbs[limb], motion)[0];
+    for (int limb = 0; limb < std::min(rig.limbCount(), 2); ++limb) {
+        const std::vector<Vec3> path = pivotPaths(performer, rig.limbs[limb], motion)[0];
         const auto step = [&](int f) { return f < 1 || f >= frames ? 0 : (path[f] - path[f - 1]).norm(); };
         for (int f = 1; f < frames; ++f)
             if (step(f) > leap && step(f) > suddenness * std::min(step(f - 1), step(f + 1)))

@@ -49,7 +49,7 @@ public:
             width_ += static_cast<int>(actor->links.size());
             smoothing_ = std::max(smoothing_, actor->effect(Stage::Smoothing));
             findSeats(*actor, actors.size() > 1, scenery, keys_);
-            onPaws_ = onPaws_ && actor->body.plan().hasPaws;
+            onPaws_ = onPaws_ && actor->body.rig().hasPaws;
             addTerms(*actor);
             goals_.emplace_back(*actor, keys_);
         }
@@ -97,7 +97,7 @@ private:
     static Keys keysOf(std::span<Actor* const> actors, int period) {
         std::vector<bool> cuts(actors[0]->motion.frameCount());
         for (const Actor* actor : actors)
-            markCuts(actor->source.character, actor->performer.plan(), actor->motion, cuts);
+            markCuts(actor->source.character, actor->performer.rig(), actor->motion, cuts);
         return {shotsBetween(cuts), actors[0]->motion.frameTime(), period};
     }
 

@@ -22,7 +22,7 @@ bool canHaveSurface(const Character& character) {
         return above(limb.upper, limb.lower) && above(limb.lower, limb.end);
     };
     return character.roles.has(Role::Hips) && std::all_of(limbRoles.begin(), limbRoles.end(), whole) &&
-           bodyPlanOf(character);
+           rigOf(character);
 }
 
 BodySurface makeSurface(const Character& character, const Clip& motion) {

@@ -24,12 +24,12 @@ constexpr float rigidShare =
     0.8F; ///< Skin with less of its weight on its limb stretches toward the trunk, in the fold.
 constexpr float sampleSpacing = 0.04F; ///< Metres at 175 cm. Larger facets are sampled within, or hulls would part.
 
-Flesh emptyFlesh(const BodyPlan& plan) {
-    Flesh flesh{{SegmentKind::Trunk, noLimb, plan.pelvis}, {SegmentKind::Head, noLimb, plan.head}};
-    for (int limb = 0; limb < plan.limbCount(); ++limb)
-        for (const JointIndex joint : plan.limbs[limb].joints) {
-            const bool first = joint == plan.limbs[limb].joints[0];
-            const bool last = joint == plan.limbs[limb].end();
+Flesh emptyFlesh(const Rig& rig) {
+    Flesh flesh{{SegmentKind::Trunk, noLimb, rig.pelvis}, {SegmentKind::Head, noLimb, rig.head}};
+    for (int limb = 0; limb < rig.limbCount(); ++limb)
+        for (const JointIndex joint : rig.limbs[limb].joints) {
+            const bool first = joint == rig.limbs[limb].joints[0];
+            const bool last = joint == rig.limbs[limb].end();
             flesh.push_back({first ? SegmentKind::Upper : last ? SegmentKind::End : SegmentKind::Lower, limb, joint});
         }
     return flesh;
@@ -68,8 +68,8 @@ void addHulls(std::vector<Hull>& hulls, std::span<const SkinSample> samples, int
 }
 
 /// A tail bends too much for a hull to span its joints, so each of the last, which touch the floor, has its own.
-void moveToTailHulls(Segment& trunk, std::vector<SkinSample>& samples, const BodyPlan& plan) {
-    for (const JointIndex joint : std::span(plan.tail).last(std::min(plan.tail.size(), mostTailHulls))) {
+void moveToTailHulls(Segment& trunk, std::vector<SkinSample>& samples, const Rig& rig) {
+    for (const JointIndex joint : std::span(rig.tail).last(std::min(rig.tail.size(), mostTailHulls))) {
         const auto own = std::stable_partition(samples.begin(), samples.end(),
                                                [&](const SkinSample& sample) { return sample.joint != joint; });
         addHulls(trunk.hulls, {own, samples.end()}, 1);
@@ -77,13 +77,12 @@ void moveToTailHulls(Segment& trunk, std::vector<SkinSample>& samples, const Bod
     }
 }
 
-void addSegmentHulls(Segment& segment, std::vector<SkinSample> samples, const Character& character,
-                     const BodyPlan& plan) {
+void addSegmentHulls(Segment& segment, std::vector<SkinSample> samples, const Character& character, const Rig& rig) {
     if (segment.kind == SegmentKind::Trunk)
-        moveToTailHulls(segment, samples, plan);
+        moveToTailHulls(segment, samples, rig);
     auto clear = samples.begin();
     if (segment.kind == SegmentKind::Upper) {
-        const LimbChain& limb = plan.limbs[segment.limb];
+        const LimbChain& limb = rig.limbs[segment.limb];
         const WorldPose& pose = character.reference.world;
         const Vec3& root = pose.position(segment.joint);
         const Vec3 bone = (limb.joints.size() > 1 ? pose.position(limb.joints[1]) : limb.pivots[0]) - root;
@@ -101,7 +100,7 @@ void addSegmentHulls(Segment& segment, std::vector<SkinSample> samples, const Ch
     if (segment.limb != noLimb && clear != samples.end()) {
         Eigen::AlignedBox3f box;
         std::for_each(clear, samples.end(), [&](const SkinSample& sample) { box.extend(sample.position); });
-        const Vec3 size = box.sizes() / plan.scale;
+        const Vec3 size = box.sizes() / rig.scale;
         const float area = 2 * (size.x() * size.y() + size.y() * size.z() + size.z() * size.x());
         count = std::clamp(static_cast<int>(std::min(area / hullArea, 1e3F)), count, mostLimbHulls);
     }
@@ -180,11 +179,11 @@ Shell shellInBox(const Eigen::AlignedBox3f& box) {
 
 /// Fingers curl, so a hand's shell holds only the palm.
 std::optional<Shell> wrappedShell(const Segment& segment, const SkinRegions& skin, const Character& character,
-                                  const BodyPlan& plan) {
-    const bool isHand = segment.kind == SegmentKind::End && !plan.limbs[segment.limb].isLeg;
+                                  const Rig& rig) {
+    const bool isHand = segment.kind == SegmentKind::End && !rig.limbs[segment.limb].isLeg;
     std::vector<bool> curls(character.skeleton.size());
     for (JointIndex joint = segment.joint; isHand && joint < character.skeleton.size(); ++joint)
-        curls[joint] = endCarrier(character, plan.limbs[segment.limb], joint) != segment.joint;
+        curls[joint] = endCarrier(character, rig.limbs[segment.limb], joint) != segment.joint;
     Eigen::AlignedBox3f box;
     for (const SkinSample& sample : skin.samples(segment.joint))
         if (!curls[sample.joint])
@@ -239,56 +238,56 @@ void addGuessedEnd(Segment& segment, const SurfaceModel& model) {
     segment.shell = shellInBox(box);
 }
 
-void addBareJoints(Segment& segment, const Character& character, const BodyPlan& plan) {
+void addBareJoints(Segment& segment, const Character& character, const Rig& rig) {
     segment.hulls = {Hull::ball(segment.joint, character.reference.world.position(segment.joint), 0)};
-    if (segment.limb == noLimb || segment.joint != plan.limbs[segment.limb].end())
+    if (segment.limb == noLimb || segment.joint != rig.limbs[segment.limb].end())
         return;
-    const LimbChain& limb = plan.limbs[segment.limb];
+    const LimbChain& limb = rig.limbs[segment.limb];
     for (const Vec3& pivot : limb.pivots)
         segment.hulls.push_back(Hull::ball(segment.joint, limb.isLeg ? Vec3(pivot.x(), 0, pivot.z()) : pivot, 0));
 }
 
 } // namespace
 
-Flesh fleshOfMesh(const Character& character, const BodyPlan& plan, const BodySurface* surface) {
-    Flesh flesh = emptyFlesh(plan);
+Flesh fleshOfMesh(const Character& character, const Rig& rig, const BodySurface* surface) {
+    Flesh flesh = emptyFlesh(rig);
     std::vector<JointIndex> beginnings;
     for (const Segment& segment : flesh)
         beginnings.push_back(segment.joint);
-    const SkinRegions skin(character, plan, beginnings);
+    const SkinRegions skin(character, rig, beginnings);
     parallelFor(flesh.size(), 1, [&](std::size_t index, std::size_t) {
         Segment& segment = flesh[index];
         std::vector<JointIndex> own;
         for (const SkinSample& sample : skin.samples(segment.joint))
             if (const auto at = std::ranges::lower_bound(own, sample.joint); at == own.end() || *at != sample.joint)
                 own.insert(at, sample.joint);
-        const std::vector<SkinSample> samples = evenSamples(skin, segment.joint, own, sampleSpacing * plan.scale);
+        const std::vector<SkinSample> samples = evenSamples(skin, segment.joint, own, sampleSpacing * rig.scale);
         if (segment.kind == SegmentKind::End)
-            addEndHulls(segment, character, plan.limbs[segment.limb], samples);
+            addEndHulls(segment, character, rig.limbs[segment.limb], samples);
         else
-            addSegmentHulls(segment, samples, character, plan);
+            addSegmentHulls(segment, samples, character, rig);
         if (segment.joint != noJoint && (surface == nullptr || !partOf(segment)))
-            segment.shell = wrappedShell(segment, skin, character, plan);
+            segment.shell = wrappedShell(segment, skin, character, rig);
     });
     return flesh;
 }
 
-Flesh fleshOf(const Character& character, const BodyPlan& plan, const BodySurface* surface) {
+Flesh fleshOf(const Character& character, const Rig& rig, const BodySurface* surface) {
     if (surface == nullptr) {
-        Flesh flesh = character.mesh ? fleshOfMesh(character, plan, nullptr) : emptyFlesh(plan);
+        Flesh flesh = character.mesh ? fleshOfMesh(character, rig, nullptr) : emptyFlesh(rig);
         for (Segment& segment : flesh)
             if (segment.hulls.empty() && segment.joint != noJoint)
-                addBareJoints(segment, character, plan);
+                addBareJoints(segment, character, rig);
         return flesh;
     }
     const SurfaceModel model(character, *surface);
-    Flesh flesh = surface->flesh.empty() ? emptyFlesh(plan) : surface->flesh;
+    Flesh flesh = surface->flesh.empty() ? emptyFlesh(rig) : surface->flesh;
     for (Segment& segment : flesh)
         if (const std::optional<BodyPart> part = partOf(segment)) {
             segment.joint = segment.joint == noJoint ? model.carrier(*part) : segment.joint;
             segment.shell = surface->parts[*part];
             if (segment.hulls.empty())
-                addSegmentHulls(segment, shellSamples(segment, model.stations(*part)), character, plan);
+                addSegmentHulls(segment, shellSamples(segment, model.stations(*part)), character, rig);
         } else if (segment.hulls.empty()) {
             addGuessedEnd(segment, model);
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/rig/body_plan.h"
+#include "core/rig/rig.h"
 #include "core/surface/hull.h"
 #include "core/surface/shell.h"
 
@@ -39,10 +39,10 @@ inline constexpr int trunkSegment = 0;
 inline constexpr int headSegment = 1;
 
 /// From the character's mesh, which it has. `surface`, where there is one, has the shells of all but hands and feet.
-Flesh fleshOfMesh(const Character& character, const BodyPlan& plan, const BodySurface* surface);
+Flesh fleshOfMesh(const Character& character, const Rig& rig, const BodySurface* surface);
 
 /// The best flesh to be had: the surface's own, completed from its shells. With no surface, that of the mesh, or with
 /// no mesh either, the bare joints.
-Flesh fleshOf(const Character& character, const BodyPlan& plan, const BodySurface* surface);
+Flesh fleshOf(const Character& character, const Rig& rig, const BodySurface* surface);
 
 } // namespace understudy

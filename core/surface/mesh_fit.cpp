@@ -13,8 +13,8 @@ using Box = Eigen::AlignedBox3f;
 /// The skin in regions that begin at the neck, the head and each joint of a limb.
 class RoleRegions {
 public:
-    RoleRegions(const Character& character, const BodyPlan& plan)
-        : character_(character), plan_(plan), regions_(character, plan, beginnings()) {}
+    RoleRegions(const Character& character, const Rig& rig)
+        : character_(character), rig_(rig), regions_(character, rig, beginnings()) {}
 
     std::vector<Vec3> points(Role owner) const { return regions_.points(jointOf(owner)); }
 
@@ -29,19 +29,19 @@ public:
 private:
     JointIndex jointOf(Role role) const {
         if (role == Role::Neck)
-            return plan_.neck == plan_.head ? noJoint : plan_.neck;
-        return role == Role::Hips ? plan_.pelvis : role == Role::Head ? plan_.head : character_.roles[role];
+            return rig_.neck == rig_.head ? noJoint : rig_.neck;
+        return role == Role::Hips ? rig_.pelvis : role == Role::Head ? rig_.head : character_.roles[role];
     }
 
     std::vector<JointIndex> beginnings() const {
-        std::vector<JointIndex> joints{plan_.neck, plan_.head};
-        for (const LimbChain& limb : plan_.limbs)
+        std::vector<JointIndex> joints{rig_.neck, rig_.head};
+        for (const LimbChain& limb : rig_.limbs)
             joints.insert(joints.end(), limb.joints.begin(), limb.joints.end());
         return joints;
     }
 
     const Character& character_;
-    const BodyPlan& plan_;
+    const Rig& rig_;
     SkinRegions regions_;
 };
 
@@ -174,8 +174,8 @@ void fitSole(Sole& sole, const std::vector<Vec3>& foot) {
 BodySurface fitSurface(const Character& character) {
     BodySurface surface = proportionalSurface(character);
     surface.evidence = SurfaceEvidence::Mesh;
-    const BodyPlan plan = bodyPlanOf(character).value();
-    const RoleRegions skin(character, plan);
+    const Rig rig = rigOf(character).value();
+    const RoleRegions skin(character, rig);
     fitTrunk(surface.parts[BodyPart::Trunk], skin);
     fitHead(surface.parts[BodyPart::Head], skin);
     for (const Capsule capsule : allOf<Capsule>())
@@ -185,7 +185,7 @@ BodySurface fitSurface(const Character& character) {
         fitSole(surface.soles[side], skin.points(limbRoles[legOf(side)].end));
     }
     placeLandmarks(surface);
-    surface.flesh = fleshOfMesh(character, plan, &surface);
+    surface.flesh = fleshOfMesh(character, rig, &surface);
     return surface;
 }
 

@@ -14,18 +14,17 @@ constexpr float longestHand = 0.8F;
 /// where it will be met.
 constexpr float armsLowered = radians(60);
 
-WorldPose withArmsLowered(const Character& character, const BodyPlan& plan) {
+WorldPose withArmsLowered(const Character& character, const Rig& rig) {
     Posing pose(character.skeleton, character.reference.local);
-    for (const LimbChain& limb : plan.limbs)
+    for (const LimbChain& limb : rig.limbs)
         if (!limb.isLeg)
             pose.turn(limb.joints[0], rotationAbout(Vec3::UnitZ(), std::copysign(armsLowered, -limb.pivots[0].x())));
     return pose.world();
 }
 
 /// True for a mesh that rides on one hand alone and is too long for a hand: a sword that is skinned, not parented.
-bool isHeld(const std::vector<SkinSample>& samples, const Character& character, const BodyPlan& plan,
-            const WorldPose& pose) {
-    return std::ranges::any_of(plan.limbs, [&](const LimbChain& limb) {
+bool isHeld(const std::vector<SkinSample>& samples, const Character& character, const Rig& rig, const WorldPose& pose) {
+    return std::ranges::any_of(rig.limbs, [&](const LimbChain& limb) {
         const auto onHand = [&](const SkinSample& s) { return character.skeleton.isAncestor(limb.end(), s.joint); };
         const auto distant = [&](const SkinSample& s) {
             return (s.position - pose.position(limb.end())).norm() > longestHand * limb.length;
@@ -37,22 +36,22 @@ bool isHeld(const std::vector<SkinSample>& samples, const Character& character, 
 
 } // namespace
 
-SkinRegions::SkinRegions(const Character& character, const BodyPlan& plan, std::span<const JointIndex> beginnings)
+SkinRegions::SkinRegions(const Character& character, const Rig& rig, std::span<const JointIndex> beginnings)
     : regions_(character.skeleton.size()) {
     const Skeleton& skeleton = character.skeleton;
-    const WorldPose pose = withArmsLowered(character, plan);
+    const WorldPose pose = withArmsLowered(character, rig);
     for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
         const JointIndex parent = skeleton.parent(joint);
         const bool begins = std::ranges::count(beginnings, joint) > 0;
-        regionOf_.push_back(begins ? joint : parent == noJoint ? plan.pelvis : regionOf_[parent]);
+        regionOf_.push_back(begins ? joint : parent == noJoint ? rig.pelvis : regionOf_[parent]);
         const auto starts = [&](const LimbChain& limb) { return limb.joints[0] == joint; };
-        const auto started = std::ranges::find_if(plan.limbs, starts);
-        limbOf_.push_back(started != plan.limbs.end() ? static_cast<int>(started - plan.limbs.begin())
-                          : parent == noJoint         ? -1
-                                                      : limbOf_[parent]);
+        const auto started = std::ranges::find_if(rig.limbs, starts);
+        limbOf_.push_back(started != rig.limbs.end() ? static_cast<int>(started - rig.limbs.begin())
+                          : parent == noJoint        ? -1
+                                                     : limbOf_[parent]);
         toReference_.push_back(character.reference.world[joint] * pose[joint].inverse());
         const auto holds = [&](const LimbChain& limb) { return !limb.isLeg && limb.end() == regionOf_[joint]; };
-        socket_.push_back(!begins && std::ranges::any_of(plan.limbs, holds) &&
+        socket_.push_back(!begins && std::ranges::any_of(rig.limbs, holds) &&
                           (socket_[parent] || (parseJointName(skeleton[joint].name).helper &&
                                                parseJointName(skeleton[joint].name).part < NamedPart::Thumb)));
     }
@@ -71,7 +70,7 @@ SkinRegions::SkinRegions(const Character& character, const BodyPlan& plan, std::
             }
             // A robot is all rigid parts, so they count wherever there is no other skin.
             const JointIndex region = regionOf_[samples[0].joint];
-            if ((!rigid || region == plan.head || !skinned[region]) && !isHeld(samples, character, plan, pose))
+            if ((!rigid || region == rig.head || !skinned[region]) && !isHeld(samples, character, rig, pose))
                 add(part, samples);
         }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/rig/body_plan.h"
+#include "core/rig/rig.h"
 #include "core/surface/skin_rays.h"
 
 namespace understudy {
@@ -20,8 +20,8 @@ using SkinFacet = std::array<SkinSample, 3>;
 /// it, up to the next. What a hand holds is left out, as is a cape; a helmet is part of the head.
 class SkinRegions {
 public:
-    /// The character has a mesh. `plan.pelvis` begins a region too, and takes what no other does.
-    SkinRegions(const Character& character, const BodyPlan& plan, std::span<const JointIndex> beginnings);
+    /// The character has a mesh. `rig.pelvis` begins a region too, and takes what no other does.
+    SkinRegions(const Character& character, const Rig& rig, std::span<const JointIndex> beginnings);
 
     /// Empty for noJoint.
     std::span<const SkinSample> samples(JointIndex beginning) const;

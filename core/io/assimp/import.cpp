@@ -4,7 +4,7 @@
 #include "core/base/text.h"
 #include "core/io/assimp/reply.h"
 #include "core/io/fbx/fbx_reader.h"
-#include "core/io/scene/rig.h"
+#include "core/io/scene/node_skeleton.h"
 #include "core/io/scene/scene_asset.h"
 
 #include <fmt/format.h>

@@ -8,7 +8,7 @@
 #include "core/io/fbx/model_writer.h"
 #include "core/io/fbx/own_file.h"
 #include "core/io/fbx/take_writer.h"
-#include "core/io/scene/rig.h"
+#include "core/io/scene/node_skeleton.h"
 
 #include <fmt/format.h>
 
@@ -35,7 +35,7 @@ std::optional<Stage> ownStage(const Character& character) {
     const imported::Scene scene = sceneOf(file, saidOnReading);
     if (character.mesh && scene.meshes.empty())
         return std::nullopt;
-    const imported::Rig rig = imported::findRig(scene, saidOnReading);
+    const imported::NodeSkeleton rig = imported::findSkeleton(scene, saidOnReading);
     const auto isSame = [](const Joint& a, const Joint& b) { return a.name == b.name && a.parent == b.parent; };
     if (!std::ranges::equal(rig.skeleton.joints(), character.skeleton.joints(), isSame))
         throw Error({character.file}, "its skeleton has changed since it was read; open it again");

@@ -1,5 +1,5 @@
 #include "core/base/text.h"
-#include "core/io/scene/rig.h"
+#include "core/io/scene/node_skeleton.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "core/anim/mesh_tools.h"
 #include "core/base/limits.h"
-#include "core/io/scene/rig.h"
+#include "core/io/scene/node_skeleton.h"
 
 #include <fmt/format.h>
 
@@ -56,7 +56,7 @@ void addPart(const Scene& scene, MeshPart part, SkinnedMesh& mesh) {
         mesh.parts.push_back(std::move(part));
 }
 
-MeshPart boundSkin(const Scene& scene, const Rig& rig, const SceneMesh& source, Diagnostics& diagnostics) {
+MeshPart boundSkin(const Scene& scene, const NodeSkeleton& rig, const SceneMesh& source, Diagnostics& diagnostics) {
     MeshPart part = source.part;
     std::vector<Affine> byJoint(rig.skeleton.size());
     std::vector<std::vector<Influence>> influences(part.positions.size());
@@ -82,7 +82,7 @@ MeshPart boundSkin(const Scene& scene, const Rig& rig, const SceneMesh& source, 
     return part;
 }
 
-JointIndex carryingJoint(const Scene& scene, const Rig& rig, int node) {
+JointIndex carryingJoint(const Scene& scene, const NodeSkeleton& rig, int node) {
     while (node >= 0 && rig.jointOfNode[node] == noJoint)
         node = scene.nodes[node].parent;
     return node < 0 ? noJoint : rig.jointOfNode[node];
@@ -90,7 +90,7 @@ JointIndex carryingJoint(const Scene& scene, const Rig& rig, int node) {
 
 } // namespace
 
-SkinnedMesh boundMeshes(const Scene& scene, const Rig& rig, Diagnostics& diagnostics) {
+SkinnedMesh boundMeshes(const Scene& scene, const NodeSkeleton& rig, Diagnostics& diagnostics) {
     SkinnedMesh mesh{{}, scene.textures};
     const std::vector<const SceneMesh*> sources = meshesByJoints(scene);
     for (const SceneMesh* source : sources) {

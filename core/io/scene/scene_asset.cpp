@@ -3,7 +3,7 @@
 #include "core/anim/unique_names.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/io/scene/rig.h"
+#include "core/io/scene/node_skeleton.h"
 
 #include <fmt/format.h>
 
@@ -49,7 +49,7 @@ int checkedFrameCount(const Scene& scene, const Motion& motion, int joints) {
     return static_cast<int>(frames);
 }
 
-void poseFromNodes(const Scene& scene, const Rig& rig, std::span<const Affine> nodes, WorldPose& world,
+void poseFromNodes(const Scene& scene, const NodeSkeleton& rig, std::span<const Affine> nodes, WorldPose& world,
                    LocalPoseRef pose) {
     for (JointIndex j = 0; j < rig.skeleton.size(); ++j) {
         const Affine& node = nodes[rig.nodeOfJoint[j]];
@@ -68,7 +68,7 @@ void poseFromNodes(const Scene& scene, const Rig& rig, std::span<const Affine> n
     }
 }
 
-std::vector<bool> jointsAndAncestors(const Scene& scene, const Rig& rig) {
+std::vector<bool> jointsAndAncestors(const Scene& scene, const NodeSkeleton& rig) {
     std::vector<bool> nodes(scene.nodes.size());
     for (int node : rig.nodeOfJoint)
         for (; node >= 0 && !nodes[node]; node = scene.nodes[node].parent)
@@ -76,7 +76,8 @@ std::vector<bool> jointsAndAncestors(const Scene& scene, const Rig& rig) {
     return nodes;
 }
 
-Clip sampleAnimation(const Scene& scene, const Rig& rig, const SceneAnimation& animation, const std::string& name) {
+Clip sampleAnimation(const Scene& scene, const NodeSkeleton& rig, const SceneAnimation& animation,
+                     const std::string& name) {
     const Motion motion = animation.load(jointsAndAncestors(scene, rig));
     const int frames = checkedFrameCount(scene, motion, rig.skeleton.size());
     Clip clip = Clip::uninitialised(rig.skeleton.size(), frames, motion.timing.frameTime);
@@ -102,7 +103,7 @@ Clip sampleAnimation(const Scene& scene, const Rig& rig, const SceneAnimation& a
     return clip;
 }
 
-Asset stillAsset(const Scene& scene, const Rig& rig, Diagnostics& diagnostics) {
+Asset stillAsset(const Scene& scene, const NodeSkeleton& rig, Diagnostics& diagnostics) {
     Asset asset{scene.file, rig.skeleton};
     for (const SceneAnimation& animation : scene.animations)
         asset.clipNames.push_back(animation.name);
@@ -125,7 +126,7 @@ Asset stillAsset(const Scene& scene, const Rig& rig, Diagnostics& diagnostics) {
 } // namespace
 
 Asset assetWithClip(const Scene& scene, std::string_view clipName, Diagnostics& diagnostics) {
-    const Rig rig = findRig(scene, diagnostics);
+    const NodeSkeleton rig = findSkeleton(scene, diagnostics);
     Asset asset = stillAsset(scene, rig, diagnostics);
     if (!clipName.empty() || !scene.animations.empty()) {
         const std::size_t index = chooseAnimation(scene, asset.clipNames, clipName, diagnostics);
@@ -135,7 +136,7 @@ Asset assetWithClip(const Scene& scene, std::string_view clipName, Diagnostics& 
 }
 
 Asset assetWithAllClips(const Scene& scene, std::vector<Clip>& clips, Diagnostics& diagnostics) {
-    const Rig rig = findRig(scene, diagnostics);
+    const NodeSkeleton rig = findSkeleton(scene, diagnostics);
     Asset asset = stillAsset(scene, rig, diagnostics);
     clips.clear();
     for (const std::string& name : asset.clipNames) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/rig/body_plan.h"
+#include "core/rig/rig.h"
 
 namespace understudy {
 

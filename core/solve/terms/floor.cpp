@@ -23,7 +23,7 @@ public:
                 continue;
             segments_.push_back(s);
             if (s == trunkSegment ||
-                (segment.kind == SegmentKind::Upper && actor.body.plan().limbs[segment.limb].isLeg &&
+                (segment.kind == SegmentKind::Upper && actor.body.rig().limbs[segment.limb].isLeg &&
                  actor.body.endSegment(segment.limb) != s))
                 resting_.push_back(s);
         }
@@ -77,7 +77,7 @@ private:
     float giveOf(int segment) const {
         const int limb = actor_.body[segment].limb;
         const bool isEnd = limb != noLimb && actor_.body.endSegment(limb) == segment;
-        return isEnd || actor_.body.plan().hasPaws ? 0 : fleshGive * actor_.body.scale();
+        return isEnd || actor_.body.rig().hasPaws ? 0 : fleshGive * actor_.body.scale();
     }
 
     void addRest(KeyPose& pose, const PosedFlesh& flesh, int segment, const Rest& rest) const {

@@ -22,7 +22,7 @@ constexpr float surelyTilted = radians(30);
 
 /// A foot rolls about the back of its heel; and about its ball if its toes have skin to bend, or else about its tip.
 std::array<Vec3, 2> rollingPivots(const CollisionBody& body, int limb) {
-    const LimbChain& chain = body.plan().limbs[limb];
+    const LimbChain& chain = body.rig().limbs[limb];
     const std::vector<Hull>& hulls = body[body.endSegment(limb)].hulls;
     if (!chain.isLeg || chain.joints.size() < 3 || hulls.empty() || body.evidence() != SurfaceEvidence::Mesh)
         return chain.pivots;
@@ -42,8 +42,8 @@ public:
     PlantTerm(Actor& actor, const Scenery& scenery, const Keys& keys)
         : actor_(actor), keys_(keys), scene_(scenery.scene), floor_(actor.target.character.floor),
           plants_(actor.plants),
-          grounds_(scene_ ? actor.body.plan().limbCount() : 0, std::vector<GroundPlane>(scene_ ? keys.count() : 0)),
-          states_(actor.body.plan().limbCount(), std::vector<EndState>(keys.count())), runs_(states_.size()),
+          grounds_(scene_ ? actor.body.rig().limbCount() : 0, std::vector<GroundPlane>(scene_ ? keys.count() : 0)),
+          states_(actor.body.rig().limbCount(), std::vector<EndState>(keys.count())), runs_(states_.size()),
           goals_(states_.size()) {
         for (const Contact& contact :
              applyCorrections(detected(), actor.corrections(ContactKind::Plant), actor.motion.frameCount()))
@@ -56,7 +56,7 @@ public:
         const PosedActor& posed = pose.actors[actor_.index];
         const float scale = actor_.performer.scale();
         for (int limb = 0; limb < std::ssize(states_); ++limb) {
-            const LimbChain& chain = actor_.body.plan().limbs[limb];
+            const LimbChain& chain = actor_.body.rig().limbs[limb];
             const int end = actor_.body.endSegment(limb);
             EndState& state = states_[limb][pose.key];
             state.pivots = {posed.flesh.carried(end, pivots_[limb][0]), posed.flesh.carried(end, pivots_[limb][1])};
@@ -88,7 +88,7 @@ public:
                                     actor_.body.scale(), actor_.effect(Stage::FootPlants), actor_.effect(Stage::Floor)};
         parallelFor(states_.size(), 1, [&](std::size_t limb, std::size_t) {
             goals_[limb] = holdPlants(keys_, states_[limb], runs_[limb], settings);
-            if (actor_.body.plan().hasPaws)
+            if (actor_.body.rig().hasPaws)
                 holdPaw(keys_, states_[limb], runs_[limb], settings, goals_[limb]);
         });
     }
@@ -120,7 +120,7 @@ public:
             LimbMiss& miss = misses[actor_.index][limb];
             miss.offset = pivotMiss(pose, index).miss;
             miss.offset.y() = heightGoal(index, pose.key) + lowest(pose, index, allHulls).deepest(0);
-            miss.planted = actor_.body.plan().limbs[index].isLeg ? actor_.effect(Stage::FootPlants) : 0;
+            miss.planted = actor_.body.rig().limbs[index].isLeg ? actor_.effect(Stage::FootPlants) : 0;
         }
     }
 
@@ -141,7 +141,7 @@ private:
     /// In a scene a foot stands where the performer's did, on the same stair.
     void observeScene(const KeyPose& pose, int limb) {
         const PosedFlesh& performer = pose.actors[actor_.index].performer;
-        const auto& pivots = actor_.performer.plan().limbs[limb].pivots;
+        const auto& pivots = actor_.performer.rig().limbs[limb].pivots;
         const Vec3 toe = performer.carried(actor_.performer.endSegment(limb), pivots[1]);
         const Vec3 middle = performer.carried(actor_.performer.endSegment(limb), (pivots[0] + pivots[1]) / 2);
         EndState& state = states_[limb][pose.key];
@@ -191,7 +191,7 @@ private:
     }
 
     LinkIndex endLink(const KeyPose& pose, int limb) const {
-        return pose.actors[actor_.index].flesh.link(actor_.body.plan().limbs[limb].end());
+        return pose.actors[actor_.index].flesh.link(actor_.body.rig().limbs[limb].end());
     }
 
     float heightGoal(int limb, int key) const { return states_[limb][key].height + goals_[limb][key].shift.y(); }
@@ -203,7 +203,7 @@ private:
 
     /// The pivot holds its place along the floor, and the lowest skin its height.
     void addPlace(KeyPose& pose, int limb) const {
-        const LimbChain& chain = actor_.body.plan().limbs[limb];
+        const LimbChain& chain = actor_.body.rig().limbs[limb];
         const float scale = actor_.body.scale();
         const float support = goals_[limb][pose.key].support;
         // Legs that are too short for their seat dangle.
@@ -228,7 +228,7 @@ private:
             return;
         lower(whole.found[0], firm, support);
         const std::vector<Hull>& hulls = actor_.body[end].hulls;
-        if (!chain.isLeg || actor_.body.plan().hasPaws || hulls[whole.found[0].hull].joint == chain.end())
+        if (!chain.isLeg || actor_.body.rig().hasPaws || hulls[whole.found[0].hull].joint == chain.end())
             return;
         HullMask sole = 0;
         for (std::size_t h = 0; h < hulls.size(); ++h)
@@ -239,7 +239,7 @@ private:
 
     /// A foot by the floor, or a planted hand, keeps the turn that it has in the world, whatever its limb does.
     void addTurn(KeyPose& pose, int limb) const {
-        const LimbChain& chain = actor_.body.plan().limbs[limb];
+        const LimbChain& chain = actor_.body.rig().limbs[limb];
         const EndState& state = states_[limb][pose.key];
         const float support = goals_[limb][pose.key].support;
         const float share = chain.isLeg ? std::max(grounded(state), support) : support;

@@ -18,7 +18,7 @@ float undersideOf(const PosedFlesh& flesh) {
     const Vec3 hips = flesh.core(trunkSegment)[0];
     float lowest = hips.y();
     for (int s = 0; s < body.size(); ++s) {
-        const bool isThigh = body[s].kind == SegmentKind::Upper && body.plan().limbs[body[s].limb].isLeg;
+        const bool isThigh = body[s].kind == SegmentKind::Upper && body.rig().limbs[body[s].limb].isLeg;
         if (s != trunkSegment && !isThigh)
             continue;
         for (int h = 0; h < std::ssize(body[s].hulls); ++h) {
@@ -42,7 +42,7 @@ public:
         const PosedActor& posed = pose.actors[actor_.index];
         const Vec3 hips = posed.performer.core(trunkSegment)[0];
         const float performers = undersideOf(posed.performer);
-        cushions_[pose.key] = posed.copiedWorld.position(actor_.body.plan().pelvis).y() - undersideOf(posed.flesh) -
+        cushions_[pose.key] = posed.copiedWorld.position(actor_.body.rig().pelvis).y() - undersideOf(posed.flesh) -
                               seatGive * actor_.body.scale();
         const float floor = actor_.source.character.floor;
         heights_[pose.key] = actor_.target.character.floor + (performers - floor) * actor_.rotations.scale();
@@ -80,7 +80,7 @@ public:
             return;
         const PosedActor& posed = pose.actors[actor_.index];
         const float scale = actor_.body.scale();
-        const JointIndex pelvis = actor_.body.plan().pelvis;
+        const JointIndex pelvis = actor_.body.rig().pelvis;
         const LinkIndex link = posed.flesh.link(pelvis);
         const Vec3& copied = posed.copiedWorld.position(pelvis);
         const Vec3 point = pose.linkage.motion(link) * copied;
@@ -108,8 +108,8 @@ private:
 /// Among others, one who sits as high as they stand is being carried, and a rest that the user adds is on a body.
 void findSeats(Actor& actor, bool amongOthers, const Scenery& scenery, const Keys& keys) {
     const Character& performer = actor.source.character;
-    const JointIndex pelvis = actor.performer.plan().pelvis;
-    for (const FrameRange frames : detectSeats(performer, actor.performer.plan(), actor.motion)) {
+    const JointIndex pelvis = actor.performer.rig().pelvis;
+    for (const FrameRange frames : detectSeats(performer, actor.performer.rig(), actor.motion)) {
         const Vec3 hips = worldTransform(performer.skeleton, actor.motion.frame(frames.begin), pelvis).translation;
         const bool carried = amongOthers && !scenery.scene &&
                              hips.y() - performer.floor > carriedHips * performer.reference.world.position(pelvis).y();

@@ -117,7 +117,7 @@ private:
     bool areClasped(int key, const SegmentPair& pair) const {
         const auto holds = [&](const Actor& actor, int segment) {
             const int limb = actor.body[segment].limb;
-            if (actor.body[segment].kind < SegmentKind::Lower || actor.body.plan().limbs[limb].isLeg)
+            if (actor.body[segment].kind < SegmentKind::Lower || actor.body.rig().limbs[limb].isLeg)
                 return false;
             const std::vector<float>& holding = actor.holding[limbRoles[static_cast<Limb>(limb)].side];
             return !holding.empty() && holding[key] > 0.5F;
@@ -140,7 +140,7 @@ private:
         if (const int other = performer[own.obstacle].limb; other != noLimb) {
             // Where they do merge, a leg keeps to its own side, and the earlier arm lies over the later.
             const Vec3 usual =
-                performer.plan().limbs[limb].isLeg
+                performer.rig().limbs[limb].isLeg
                     ? Vec3(cores[performer.firstSegment(limb)][0] - cores[performer.firstSegment(other)][0])
                     : Vec3((cores[trunkSegment][1] - cores[trunkSegment][0]) * (limb < other ? 1 : -1));
             offset += directionOr(usual, Vec3::Zero()) * (tieBreak * performer.scale());

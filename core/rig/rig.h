@@ -20,7 +20,7 @@ struct LimbChain {
 };
 
 /// A body as contacts see it: a trunk, a head, and limbs. A humanoid's limbs are in the order of Limb.
-struct BodyPlan {
+struct Rig {
     JointIndex pelvis = noJoint; ///< It carries all the rest.
     JointIndex spine = noJoint;  ///< Where the trunk bends, if it can.
     JointIndex neck = noJoint;   ///< Where the head nods, if there is one.
@@ -34,8 +34,8 @@ struct BodyPlan {
 };
 
 /// Empty for a rig whose limbs are unknown. A chain stops short of a hand or foot that does not hang from it.
-std::optional<BodyPlan> bodyPlanOf(const Character& character);
+std::optional<Rig> rigOf(const Character& character);
 /// What that gives for a creature: its legs from the front, the left before the right. A paw may be loose.
-std::optional<BodyPlan> creaturePlanOf(const Character& character);
+std::optional<Rig> creaturePlanOf(const Character& character);
 
 } // namespace understudy

@@ -5,7 +5,7 @@
 namespace understudy::imported {
 
 /// The skeleton among a scene's nodes.
-struct Rig {
+struct NodeSkeleton {
     Skeleton skeleton;
     std::vector<JointIndex> jointOfNode; ///< noJoint for other nodes.
     std::vector<int> nodeOfJoint;
@@ -16,13 +16,13 @@ struct Rig {
 std::vector<bool> jointNodes(const Scene& scene, Diagnostics& diagnostics);
 
 /// Throws Error when there is none.
-Rig findRig(const Scene& scene, Diagnostics& diagnostics);
+NodeSkeleton findSkeleton(const Scene& scene, Diagnostics& diagnostics);
 
 /// The scene's meshes, the one with most joints first.
 std::vector<const SceneMesh*> meshesByJoints(const Scene& scene);
 
 /// Skins and props, in the bind pose.
-SkinnedMesh boundMeshes(const Scene& scene, const Rig& rig, Diagnostics& diagnostics);
+SkinnedMesh boundMeshes(const Scene& scene, const NodeSkeleton& rig, Diagnostics& diagnostics);
 /// Every mesh where the scene shows it, with no weights.
 SkinnedMesh looseMeshes(const Scene& scene);
 

@@ -1,4 +1,4 @@
-#include "core/rig/body_plan.h"
+#include "core/rig/rig.h"
 
 #include "core/rig/body_measures.h"
 #include "core/rig/toes.h"
@@ -63,29 +63,29 @@ LimbChain humanoidLimb(const Character& character, const LimbRoles& roles, float
 
 } // namespace
 
-std::optional<BodyPlan> bodyPlanOf(const Character& character) {
+std::optional<Rig> rigOf(const Character& character) {
     const RoleMap& roles = character.roles;
     const Skeleton& skeleton = character.skeleton;
     if (!isHumanoid(roles))
         return creaturePlanOf(character);
-    BodyPlan plan{carrierOfAllLimbs(character)};
-    if (plan.pelvis == noJoint)
+    Rig rig{carrierOfAllLimbs(character)};
+    if (rig.pelvis == noJoint)
         return std::nullopt;
     for (const Role role : {Role::Chest, Role::Spine})
-        if (isAbove(skeleton, plan.pelvis, roles[role]) && !skeleton.isAncestor(roles[role], roles[Role::LeftUpperLeg]))
-            plan.spine = roles[role];
+        if (isAbove(skeleton, rig.pelvis, roles[role]) && !skeleton.isAncestor(roles[role], roles[Role::LeftUpperLeg]))
+            rig.spine = roles[role];
     for (const Role role : {Role::Head, Role::Neck})
-        if (isAbove(skeleton, plan.pelvis, roles[role]) && !skeleton.isAncestor(roles[role], roles[Role::LeftUpperArm]))
-            plan.neck = roles[role];
-    plan.head = plan.neck != noJoint && roles.has(Role::Head) ? roles[Role::Head] : plan.neck;
+        if (isAbove(skeleton, rig.pelvis, roles[role]) && !skeleton.isAncestor(roles[role], roles[Role::LeftUpperArm]))
+            rig.neck = roles[role];
+    rig.head = rig.neck != noJoint && roles.has(Role::Head) ? roles[Role::Head] : rig.neck;
 
     const WorldPose& pose = character.reference.world;
     const float legs = hasBothSides(roles, Role::LeftFoot) ? legLength(pose, roles)
                                                            : middleOfSides(pose, roles, Role::LeftUpperLeg).y();
-    plan.scale = std::max((legs + trunkLine(pose, roles).norm()) / anklesToShoulders, 1e-4F);
+    rig.scale = std::max((legs + trunkLine(pose, roles).norm()) / anklesToShoulders, 1e-4F);
     for (const LimbRoles& limb : limbRoles)
-        plan.limbs.push_back(humanoidLimb(character, limb, plan.scale));
-    return plan;
+        rig.limbs.push_back(humanoidLimb(character, limb, rig.scale));
+    return rig;
 }
 
 } // namespace understudy

@@ -1,4 +1,4 @@
-#include "core/io/scene/rig.h"
+#include "core/io/scene/node_skeleton.h"
 
 #include "core/anim/unique_names.h"
 #include "core/base/limits.h"
@@ -102,10 +102,10 @@ std::vector<const SceneMesh*> meshesByJoints(const Scene& scene) {
     return meshes;
 }
 
-Rig findRig(const Scene& scene, Diagnostics& diagnostics) {
+NodeSkeleton findSkeleton(const Scene& scene, Diagnostics& diagnostics) {
     const std::vector<bool> isJoint = jointNodes(scene, diagnostics);
     const std::vector<int> tips = tipNodes(scene, isJoint);
-    Rig rig{{}, std::vector<JointIndex>(scene.nodes.size(), noJoint), {}, bindPose(scene)};
+    NodeSkeleton rig{{}, std::vector<JointIndex>(scene.nodes.size(), noJoint), {}, bindPose(scene)};
     std::vector<Joint> joints;
     std::vector<std::string> names;
     for (int node = 0; node < std::ssize(scene.nodes); ++node) {
