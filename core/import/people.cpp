@@ -1,6 +1,7 @@
 #include "core/import/people.h"
 
 #include "core/import/mapping/auto_map.h"
+#include "core/import/mapping/person_or_animal.h"
 #include "core/rig/body_measures.h"
 #include "core/rig/pose_samples.h"
 
@@ -80,7 +81,7 @@ std::optional<Presence> presenceOf(const Asset& asset, JointIndex top) {
     std::vector<JointIndex> kept;
     const Asset person = bareSubtree(asset, top, kept);
     const RoleMap roles = autoMap(person.skeleton, person.clip).roles;
-    if (!isHumanoid(roles))
+    if (!isHumanoid(roles) || rolesIfAnimal(person, {}))
         return std::nullopt;
     Presence presence;
     for (const PoseSample& pose : samplePoses(person.skeleton, person.clip)) {

@@ -17,69 +17,6 @@
 namespace understudy {
 namespace {
 
-/// A format that states its units has been read in metres. A scale for it mends a wrong statement, unless it only
-/// repeats a right one.
-double extraScale(const Asset& asset, const RoleMap& roles, double metresPerUnit, Diagnostics& diagnostics) {
-    const double size = bodySize(asset.skeleton, roles, toWorld(asset.skeleton, restPose(asset.skeleton)));
-    const auto lifelike = [](double metres) { return metres > 0.1 && metres < 5; };
-    if (!lifelike(size) || lifelike(size * metresPerUnit))
-        return metresPerUnit;
-    diagnostics.note(
-        {asset.file},
-        fmt::format("units: as the file states them; {:.4g} m for each is not applied on top", metresPerUnit));
-    return 1;
-}
-
-/// Metres for each of the asset's units, as its numbers stand.
-double findScale(const Asset& asset, const RoleMap& roles, const Overrides& overrides, Diagnostics& diagnostics) {
-    std::optional<double> units = overrides.metresPerUnit;
-    if (!units && overrides.map)
-        units = overrides.map->metresPerUnit;
-    if (units && !(*units >= 1e-9 && *units <= 1e9))
-        throw Error({asset.file},
-                    fmt::format("{} metres for each unit is no usable scale; centimetres are 0.01", *units));
-    if (asset.inCoreSpace)
-        return units ? extraScale(asset, roles, *units, diagnostics) : 1;
-    if (!units)
-        units = asset.statedMetresPerUnit;
-    if (units)
-        return *units;
-    std::vector<PoseSample> poses = samplePoses(asset.skeleton, asset.clip);
-    if (poses.empty())
-        poses.push_back({0, toWorld(asset.skeleton, restPose(asset.skeleton))});
-    const UnitGuess guess = guessUnits(asset.skeleton, roles, poses);
-    diagnostics.note({asset.file}, fmt::format("units: {}, {:.4g} m each, from the skeleton's size", guess.name,
-                                               guess.metresPerUnit));
-    return guess.metresPerUnit;
-}
-
-UpAxis findUpAxis(const Asset& asset, const RoleMap& roles, Purpose purpose, Diagnostics& diagnostics) {
-    const std::optional<UpAxis> stated = asset.inCoreSpace ? UpAxis::Y : asset.statedUp;
-    if (stated && (purpose == Purpose::Keep || asset.clip.empty()))
-        return *stated;
-    const Location where{asset.file};
-    if (const auto up = stated || hasLimbs(roles) ? std::nullopt : upAxisByLegs(asset)) {
-        diagnostics.note(where, fmt::format("up axis: {}, from its legs", upAxisLabel(*up)));
-        return *up;
-    }
-    const UpAxisGuess guess = guessUpAxis(asset.skeleton, roles, asset.clip, stated.value_or(UpAxis::Y));
-    if (stated && guess.beyondDoubt)
-        diagnostics.warn(where, fmt::format("the file has {} up, but the body stands along {}, which is used; "
-                                            "--source-up {} keeps the file's",
-                                            upAxisLabel(*stated), upAxisLabel(guess.up), upAxisName(*stated)));
-    if (stated)
-        return guess.beyondDoubt ? guess.up : *stated;
-    diagnostics.note(where, fmt::format("up axis: {}, from the {}", upAxisLabel(guess.up),
-                                        asset.clip.empty() ? "zero pose" : "motion"));
-    if (guess.rival)
-        diagnostics.warn(where,
-                         fmt::format("the evidence for the up axis conflicts: {} is used, but the body's "
-                                     "stance, its zero pose or its floor speaks for {}. If that is right, give "
-                                     "--source-up {}",
-                                     upAxisLabel(guess.up), upAxisLabel(*guess.rival), upAxisName(*guess.rival)));
-    return guess.up;
-}
-
 /// The rotation in a ConversionMatrix, which may also scale and shift. Empty when it mirrors or flattens.
 std::optional<Quat> conversionRotation(const Mat4& matrix) {
     const Vec3 x = matrix.col(0).head<3>();

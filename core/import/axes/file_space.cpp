@@ -3,10 +3,17 @@
 #include "core/base/parallel.h"
 #include "core/rig/body_measures.h"
 
+#include <fmt/format.h>
+
 namespace understudy {
 namespace {
 
 constexpr double adultLegMetres = 0.85;
+
+struct UnitGuess {
+    double metresPerUnit = 1;
+    std::string_view name; ///< "centimetres".
+};
 
 struct KnownUnit {
     UnitGuess unit;
@@ -33,6 +40,30 @@ std::shared_ptr<const SkinnedMesh> convertedMesh(const SkinnedMesh& mesh, const 
     return converted;
 }
 
+/// The usual unit that gives the skeleton a human size, or else the scale that does. `poses` is not empty.
+UnitGuess guessUnits(const Skeleton& skeleton, const RoleMap& roles, const std::vector<PoseSample>& poses) {
+    const double size = medianBodySize(skeleton, roles, poses);
+    if (size < 1e-9)
+        return {0.01, "centimetres"};
+    for (const KnownUnit& known : knownUnits)
+        if (const double leg = size * known.unit.metresPerUnit; leg >= known.shortestLeg && leg <= known.longestLeg)
+            return known.unit;
+    return {adultLegMetres / size, "no usual unit"};
+}
+
+/// A format that states its units has been read in metres. A scale for it mends a wrong statement, unless it only
+/// repeats a right one.
+double extraScale(const Asset& asset, const RoleMap& roles, double metresPerUnit, Diagnostics& diagnostics) {
+    const double size = bodySize(asset.skeleton, roles, toWorld(asset.skeleton, restPose(asset.skeleton)));
+    const auto lifelike = [](double metres) { return metres > 0.1 && metres < 5; };
+    if (!lifelike(size) || lifelike(size * metresPerUnit))
+        return metresPerUnit;
+    diagnostics.note(
+        {asset.file},
+        fmt::format("units: as the file states them; {:.4g} m for each is not applied on top", metresPerUnit));
+    return 1;
+}
+
 } // namespace
 
 float medianBodySize(const Skeleton& skeleton, const RoleMap& roles, const std::vector<PoseSample>& poses) {
@@ -42,14 +73,26 @@ float medianBodySize(const Skeleton& skeleton, const RoleMap& roles, const std::
     return quantile(sizes, 0.5F);
 }
 
-UnitGuess guessUnits(const Skeleton& skeleton, const RoleMap& roles, const std::vector<PoseSample>& poses) {
-    const double size = medianBodySize(skeleton, roles, poses);
-    if (size < 1e-9)
-        return {0.01, "centimetres"};
-    for (const KnownUnit& known : knownUnits)
-        if (const double leg = size * known.unit.metresPerUnit; leg >= known.shortestLeg && leg <= known.longestLeg)
-            return known.unit;
-    return {adultLegMetres / size, "no usual unit"};
+double findScale(const Asset& asset, const RoleMap& roles, const Overrides& overrides, Diagnostics& diagnostics) {
+    std::optional<double> units = overrides.metresPerUnit;
+    if (!units && overrides.map)
+        units = overrides.map->metresPerUnit;
+    if (units && !(*units >= 1e-9 && *units <= 1e9))
+        throw Error({asset.file},
+                    fmt::format("{} metres for each unit is no usable scale; centimetres are 0.01", *units));
+    if (asset.inCoreSpace)
+        return units ? extraScale(asset, roles, *units, diagnostics) : 1;
+    if (!units)
+        units = asset.statedMetresPerUnit;
+    if (units)
+        return *units;
+    std::vector<PoseSample> poses = samplePoses(asset.skeleton, asset.clip);
+    if (poses.empty())
+        poses.push_back({0, toWorld(asset.skeleton, restPose(asset.skeleton))});
+    const UnitGuess guess = guessUnits(asset.skeleton, roles, poses);
+    diagnostics.note({asset.file}, fmt::format("units: {}, {:.4g} m each, from the skeleton's size", guess.name,
+                                               guess.metresPerUnit));
+    return guess.metresPerUnit;
 }
 
 void convertToCore(Asset& asset, const FileSpace& space) {

@@ -1,17 +1,12 @@
 #pragma once
 
-#include "core/rig/asset.h"
+#include "core/import/understand.h"
 #include "core/rig/pose_samples.h"
 
 namespace understudy {
 
-struct UnitGuess {
-    double metresPerUnit = 1;
-    std::string_view name; ///< "centimetres".
-};
-
-/// The usual unit that gives the skeleton a human size, or else the scale that does. `poses` is not empty.
-UnitGuess guessUnits(const Skeleton& skeleton, const RoleMap& roles, const std::vector<PoseSample>& poses);
+/// Metres for each of the asset's units, as its numbers stand: as the user or the file says, or else by its size.
+double findScale(const Asset& asset, const RoleMap& roles, const Overrides& overrides, Diagnostics& diagnostics);
 
 /// The median of bodySize().
 float medianBodySize(const Skeleton& skeleton, const RoleMap& roles, const std::vector<PoseSample>& poses);

@@ -1,8 +1,11 @@
 #include "core/import/axes/up_axis.h"
 
 #include "core/import/axes/file_space.h"
+#include "core/import/rest_pose/creature.h"
 #include "core/rig/body_measures.h"
 #include "core/rig/whole_body.h"
+
+#include <fmt/format.h>
 
 namespace understudy {
 namespace {
@@ -148,6 +151,33 @@ UpAxisGuess guessUpAxis(const Skeleton& skeleton, const RoleMap& roles, const Cl
     guess.beyondDoubt =
         scores[best] > scores[expected] + 2 * narrowLead && (grounded || evidence[expected].upright < -0.7F);
     return guess;
+}
+
+UpAxis findUpAxis(const Asset& asset, const RoleMap& roles, Purpose purpose, Diagnostics& diagnostics) {
+    const std::optional<UpAxis> stated = asset.inCoreSpace ? UpAxis::Y : asset.statedUp;
+    if (stated && (purpose == Purpose::Keep || asset.clip.empty()))
+        return *stated;
+    const Location where{asset.file};
+    if (const auto up = stated || hasLimbs(roles) ? std::nullopt : upAxisByLegs(asset)) {
+        diagnostics.note(where, fmt::format("up axis: {}, from its legs", upAxisLabel(*up)));
+        return *up;
+    }
+    const UpAxisGuess guess = guessUpAxis(asset.skeleton, roles, asset.clip, stated.value_or(UpAxis::Y));
+    if (stated && guess.beyondDoubt)
+        diagnostics.warn(where, fmt::format("the file has {} up, but the body stands along {}, which is used; "
+                                            "--source-up {} keeps the file's",
+                                            upAxisLabel(*stated), upAxisLabel(guess.up), upAxisName(*stated)));
+    if (stated)
+        return guess.beyondDoubt ? guess.up : *stated;
+    diagnostics.note(where, fmt::format("up axis: {}, from the {}", upAxisLabel(guess.up),
+                                        asset.clip.empty() ? "zero pose" : "motion"));
+    if (guess.rival)
+        diagnostics.warn(where,
+                         fmt::format("the evidence for the up axis conflicts: {} is used, but the body's "
+                                     "stance, its zero pose or its floor speaks for {}. If that is right, give "
+                                     "--source-up {}",
+                                     upAxisLabel(guess.up), upAxisLabel(*guess.rival), upAxisName(*guess.rival)));
+    return guess.up;
 }
 
 } // namespace understudy

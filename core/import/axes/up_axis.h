@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/rig/asset.h"
+#include "core/import/understand.h"
 
 namespace understudy {
 
@@ -14,5 +14,8 @@ struct UpAxisGuess {
 
 /// The axis that the body stands along, and that its lowest point keeps level on. Any units will do.
 UpAxisGuess guessUpAxis(const Skeleton& skeleton, const RoleMap& roles, const Clip& clip, UpAxis expected);
+
+/// The axis that is up in the asset's own numbers. Says how it was found, and warns of a doubt.
+UpAxis findUpAxis(const Asset& asset, const RoleMap& roles, Purpose purpose, Diagnostics& diagnostics);
 
 } // namespace understudy

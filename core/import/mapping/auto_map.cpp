@@ -141,11 +141,7 @@ AutoMapping autoMap(const Skeleton& skeleton, const Clip& motion, const SkinnedM
     if (std::ranges::any_of(limbRoles, [&](const LimbRoles& limb) { return stated.has(limb.upper); }))
         return mapping;
 
-    mapping.quadruped = isQuadruped(rig, roles) || hasOtherLimbs(rig, roles);
-    mapping.sidesSwapped = !mapping.quadruped && looksMirrored(rig, roles);
-    for (const Role role : allOf<Role>())
-        if (mapping.quadruped && sideOf(role) && !stated.has(role))
-            roles.bindings[role] = {};
+    mapping.sidesSwapped = looksMirrored(rig, roles);
     if (mapping.sidesSwapped)
         swapSides(roles);
     return mapping;

@@ -16,7 +16,6 @@ struct AutoMapping {
     std::string preset; ///< The title of the preset that the names follow; empty when there is none.
     bool sidesSwapped =
         false; ///< The names had the knees bend or the toes point backward, so left and right were exchanged.
-    bool quadruped = false; ///< An animal on four legs or more, which gets no limb roles.
 };
 
 /// Roles from the joints' names and from the hierarchy's shape and symmetry, each with a confidence. `motion` may be

@@ -24,12 +24,6 @@ struct FacingEvidence {
 };
 FacingEvidence facingEvidence(const RigShape& rig, const RoleMap& roles);
 
-/// True for an animal on four legs, whose forelegs would pass for arms.
-bool isQuadruped(const RigShape& rig, const RoleMap& roles);
-
-/// True when limbs were found in only one pair, and there is another pair of their size: a spider, or a bird.
-bool hasOtherLimbs(const RigShape& rig, const RoleMap& roles);
-
 inline void setIfFree(RoleMap& roles, Role role, JointIndex joint, float confidence) {
     if (!roles.has(role) && joint != noJoint &&
         std::ranges::count(roles.bindings.values, joint, &RoleBinding::joint) == 0)

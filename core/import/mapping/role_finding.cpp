@@ -1,9 +1,8 @@
 #include "core/import/mapping/role_finding.h"
 
 #include "core/import/mapping/auto_map.h"
+#include "core/import/mapping/person_or_animal.h"
 #include "core/import/rest_pose/checks.h"
-#include "core/import/rest_pose/creature.h"
-#include "core/rig/body_measures.h"
 
 #include <fmt/format.h>
 
@@ -12,8 +11,6 @@ namespace {
 
 void noteRoles(const AutoMapping& mapping, const Asset& asset, Diagnostics& diagnostics) {
     const Location where{asset.file};
-    if (mapping.quadruped)
-        return diagnostics.note(where, "this is an animal on four legs or more, so its limbs have no roles");
     const auto& bindings = mapping.roles.bindings;
     const auto found = std::ranges::count_if(bindings, [](const RoleBinding& role) { return role.joint != noJoint; });
     const auto byShape = std::ranges::count_if(
@@ -55,17 +52,15 @@ RoleMap findRoles(const Asset& asset, const Overrides& overrides, Diagnostics& d
     const MappingTable table = withRepeatedNamesResolved(overrides.map.value_or(MappingTable()), asset);
     RoleMap stated = asset.roles.value_or(RoleMap());
     applyTable(table, asset.skeleton, stated, where, diagnostics);
+    if (std::optional<RoleMap> trunk = rolesIfAnimal(asset, stated)) {
+        Diagnostics repeated;
+        applyTable(table, asset.skeleton, *trunk, where, repeated); // For its rows with no joint.
+        diagnostics.note(where, "this is not built like a person, so its limbs have no roles");
+        return *trunk;
+    }
     AutoMapping mapping = autoMap(asset.skeleton, asset.clip, asset.mesh.get(), stated);
     const bool tableHasSides =
         std::ranges::any_of(table.rows, [](const MappingRow& row) { return sideOf(row.role).has_value(); });
-    const bool limbsStated =
-        std::ranges::any_of(limbRoles, [&](const LimbRoles& limb) { return stated.has(limb.upper); });
-    const bool handAlone =
-        mapping.roles.has(Role::LeftHand) != mapping.roles.has(Role::RightHand) && !mapping.roles.has(Role::Hips);
-    // A zero pose may be any tangle. With no skin, a rig that is shaped like a person must also move on all fours.
-    if (!limbsStated && !handAlone && !mapping.quadruped && standsOnAllFours(asset) &&
-        (asset.mesh || !isHumanoid(mapping.roles) || upAxisByLegs(asset)))
-        mapping = {.roles = stated, .quadruped = true};
     const bool sidesByName = mapping.roles.bindings[Role::LeftUpperLeg].confidence > 0.8F;
     if (asset.mirrored && sidesByName && !mapping.sidesSwapped && !tableHasSides) {
         swapSides(mapping.roles);

@@ -29,8 +29,13 @@ bool standsUp(const LeggedBody& body, const WorldPose& pose) {
         };
         return std::ranges::any_of(leg.joints, isHigh);
     });
+    // Two limbs that are spread far apart are fins or wings.
+    if (body.legs.size() == 2)
+        return legsStand && std::ranges::all_of(body.legs, [&](const Leg& leg) {
+                   return angleBetween(pose.position(leg.hip()) - leg.sole, Vec3::UnitY()) < radians(35);
+               });
     const Vec3 trunk = pose.position(body.legs.front().hip()) - pose.position(body.legs[body.legs.size() - 2].hip());
-    return legsStand && (body.legs.size() == 2 || std::abs(trunk.y()) <= trunk.norm() * std::sin(steepestTrunk));
+    return legsStand && std::abs(trunk.y()) <= trunk.norm() * std::sin(steepestTrunk);
 }
 
 /// A person whose file has another up axis rests on fingers and toes, with legs that go on in line with the trunk.
@@ -79,6 +84,8 @@ std::optional<Standing> findStance(const Asset& asset, UpAxis up) {
     if (atRest && asset.mesh)
         return atRest;
     std::optional<Standing> moving = stanceInMotion(asset, up);
+    if (asset.mesh && moving && moving->body.legs.size() < 4)
+        return std::nullopt; // A beat of fins or wings is no stance.
     return atRest && (!moving || atRest->body.legs.size() >= moving->body.legs.size()) ? atRest : moving;
 }
 
@@ -138,17 +145,18 @@ void noteStance(const LeggedBody& body, const Character& character, bool named, 
 
 } // namespace
 
-bool standsOnAllFours(const Asset& asset) {
+std::optional<LeggedBody> allFoursAtRest(const Asset& asset) {
     const std::optional<Standing> stance = stanceAtRest(asset, asset.statedUp.value_or(UpAxis::Y));
     if (!stance || stance->body.legs.size() < 4)
-        return false;
+        return std::nullopt;
     const WorldPose world = toWorld(asset.skeleton, stance->pose);
     if (liesFaceDown(stance->body, world))
-        return false;
+        return std::nullopt;
     // A T-pose that lies on its side stands on the fingers of one hand.
     constexpr float tallestBody = 6; // Lengths of a leg. A giraffe is 3.
     const float top = stance->body.floor + tallestBody * std::ranges::max(stance->body.legs, {}, &Leg::length).length;
-    return std::ranges::all_of(world.joints, [&](const Transform& joint) { return joint.translation.y() < top; });
+    const auto isLow = [&](const Transform& joint) { return joint.translation.y() < top; };
+    return std::ranges::all_of(world.joints, isLow) ? std::optional(stance->body) : std::nullopt;
 }
 
 std::optional<UpAxis> upAxisByLegs(const Asset& asset) {

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "core/import/understand.h"
+#include "core/rig/legs.h"
 
 // What understand() finds of a rig that is no humanoid.
 namespace understudy {
 
-/// True for a rig that is built to stand on four legs or more, whatever its joints are called.
-bool standsOnAllFours(const Asset& asset);
+/// The body of a rig whose rest pose stands on four legs or more, whatever its joints are called.
+std::optional<LeggedBody> allFoursAtRest(const Asset& asset);
 
 /// The axis along which the rig stands on legs, if it does. `asset` is in its file's space.
 std::optional<UpAxis> upAxisByLegs(const Asset& asset);

@@ -1,1 +1,1 @@
-understudy_tests(import LINK core_import io_bvh)
+understudy_tests(import LINK core_project)
