@@ -58,10 +58,10 @@ CollisionBody::CollisionBody(const Character& character, Rig rig, const BodySurf
     : character_(character), rig_(std::move(rig)), evidence_(surface != nullptr ? surface->evidence
                                                              : character.mesh   ? SurfaceEvidence::Mesh
                                                                                 : SurfaceEvidence::Proportions),
-      flesh_(fleshOf(character, rig_, surface)), firstSegments_{headSegment + 1} {
+      proxy_(collisionProxyOf(character, rig_, surface)), firstSegments_{headSegment + 1} {
     for (const LimbChain& limb : rig_.limbs)
         firstSegments_.push_back(firstSegments_.back() + static_cast<int>(limb.joints.size()));
-    for (Segment& segment : flesh_) {
+    for (Segment& segment : proxy_) {
         segment.joint = segment.joint == noJoint ? rig_.pelvis : segment.joint;
         const bool bends = segment.kind == SegmentKind::Trunk && surface != nullptr;
         const bool onSpine = segment.kind == SegmentKind::Trunk && rig_.spine != noJoint;
@@ -97,7 +97,7 @@ int CollisionBody::counterpart(const CollisionBody& other, int segment) const {
     return std::min(firstSegment(limb) + segment - other.firstSegment(limb), std::max(last - 1, firstSegment(limb)));
 }
 
-PosedFlesh::PosedFlesh(const CollisionBody& body, const Linkage* linkage, std::vector<LinkIndex> links)
+PosedProxy::PosedProxy(const CollisionBody& body, const Linkage* linkage, std::vector<LinkIndex> links)
     : body_(&body), linkage_(linkage), links_(std::move(links)), given_(body.character().skeleton.size()),
       givenBounds_(body.size()), bounds_(body.size()), shells_(body.size()) {
     static const Linkage none;
@@ -106,7 +106,7 @@ PosedFlesh::PosedFlesh(const CollisionBody& body, const Linkage* linkage, std::v
     links_.resize(given_.size(), noLink);
 }
 
-[[gnu::flatten]] void PosedFlesh::place(const WorldPose& world) {
+[[gnu::flatten]] void PosedProxy::place(const WorldPose& world) {
     for (const JointIndex joint : body_->carriers_)
         given_[joint] = RigidMotion::of(world[joint] * body_->toCarriers_[joint]);
     for (int s = 0; s < body_->size(); ++s) {
@@ -119,7 +119,7 @@ PosedFlesh::PosedFlesh(const CollisionBody& body, const Linkage* linkage, std::v
     follow();
 }
 
-[[gnu::flatten]] void PosedFlesh::follow() {
+[[gnu::flatten]] void PosedProxy::follow() {
     for (int s = 0; s < body_->size(); ++s) {
         bounds_[s] = {motion((*body_)[s].joint) * givenBounds_[s].centre, givenBounds_[s].radius};
         if (const CollisionBody::Solid& solid = body_->solids_[s]; solid.field)
@@ -128,12 +128,12 @@ PosedFlesh::PosedFlesh(const CollisionBody& body, const Linkage* linkage, std::v
     }
 }
 
-[[gnu::flatten]] Vec3 PosedFlesh::carried(int segment, const Vec3& pointReference) const {
+[[gnu::flatten]] Vec3 PosedProxy::carried(int segment, const Vec3& pointReference) const {
     const JointIndex joint = (*body_)[segment].joint;
     return motion(joint) * (given_[joint] * pointReference);
 }
 
-[[gnu::flatten]] std::array<Vec3, 2> PosedFlesh::core(int segment) const {
+[[gnu::flatten]] std::array<Vec3, 2> PosedProxy::core(int segment) const {
     const auto& [start, end] = body_->solids_[segment].core;
     if (const PosedShell* bent = segment == trunkSegment ? shell(segment) : nullptr)
         return {bent->motionAt(start) * start, bent->motionAt(end) * end};

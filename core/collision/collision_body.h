@@ -24,8 +24,8 @@ public:
     float stature() const { return stature_; }
     SurfaceEvidence evidence() const { return evidence_; }
 
-    int size() const { return static_cast<int>(flesh_.size()); }
-    const Segment& operator[](int segment) const { return flesh_[segment]; }
+    int size() const { return static_cast<int>(proxy_.size()); }
+    const Segment& operator[](int segment) const { return proxy_[segment]; }
     int firstSegment(int limb) const { return firstSegments_[limb]; }
     int endSegment(int limb) const { return firstSegments_[limb + 1] - 1; }
     /// The hulls of a hand that its shell leaves out, as they curl, and that are too thick to overlook.
@@ -36,7 +36,7 @@ public:
     int counterpart(const CollisionBody& other, int segment) const;
 
 private:
-    friend class PosedFlesh;
+    friend class PosedProxy;
 
     struct Solid {
         std::unique_ptr<ShellField> field; ///< Null for a segment with no shell.
@@ -51,14 +51,14 @@ private:
     Rig rig_;
     SurfaceEvidence evidence_;
     float stature_ = 0;
-    Flesh flesh_;
+    CollisionProxy proxy_;
     std::vector<Solid> solids_;
     std::vector<int> firstSegments_;
     std::vector<JointIndex> carriers_;  ///< Each joint that carries any of it.
     std::vector<Transform> toCarriers_; ///< By joint: from reference space into the joint's.
 };
 
-/// A hull in a pose. It refers to the PosedFlesh that gave it.
+/// A hull in a pose. It refers to the PosedProxy that gave it.
 struct PosedHull {
     const Hull& hull;
     const Mat3& given; ///< From reference space into the given pose,
@@ -74,10 +74,10 @@ struct PosedHull {
 };
 
 /// A body's flesh at a given pose, and as a linkage has moved it from there. Keep one and place it again.
-class PosedFlesh {
+class PosedProxy {
 public:
     /// `links` gives, for each joint, the link that carries it. Both outlive this.
-    explicit PosedFlesh(const CollisionBody& body, const Linkage* linkage = nullptr, std::vector<LinkIndex> links = {});
+    explicit PosedProxy(const CollisionBody& body, const Linkage* linkage = nullptr, std::vector<LinkIndex> links = {});
 
     /// The linkage, if there is one, has been placed and moved too.
     void place(const WorldPose& world);

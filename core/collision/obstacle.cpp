@@ -23,15 +23,15 @@ std::optional<ObstacleHit> SegmentObstacle::nearest(const Vec3& pointWorld, floa
     const std::optional<SkinHit> hit = shell_ == nullptr ? std::nullopt : shell_->nearest(pointWorld, range);
     std::optional<ObstacleHit> best;
     if (hit)
-        best = {hit->skin.normal, hit->distance, flesh_.link(hit->carrier)};
+        best = {hit->skin.normal, hit->distance, proxy_.link(hit->carrier)};
     for (const int index : fingers_) {
-        const PosedHull finger = flesh_.hull(segment_, index);
+        const PosedHull finger = proxy_.hull(segment_, index);
         const Vec3 offset = pointWorld - finger.centre;
         const float within = best ? best->distance : range;
         if (offset.norm() - finger.hull.radius > within)
             continue;
         const Vec3 normal = directionOr(offset, Vec3::UnitY());
-        if (const float distance = offset.norm() - finger.reach(normal) + fingerGive * flesh_.body().stature();
+        if (const float distance = offset.norm() - finger.reach(normal) + fingerGive * proxy_.body().stature();
             distance < within)
             best = {normal, distance, finger.link};
     }
@@ -52,11 +52,11 @@ void Overlaps::add(const Overlap& overlap) {
     found[place] = overlap;
 }
 
-[[gnu::flatten]] Overlaps findOverlaps(const PosedFlesh& flesh, int segment, HullMask hulls, const Obstacle& obstacle,
+[[gnu::flatten]] Overlaps findOverlaps(const PosedProxy& proxy, int segment, HullMask hulls, const Obstacle& obstacle,
                                        float margin, float mostSpare) {
     Overlaps overlaps{.spare = mostSpare};
-    const Ball& bounds = flesh.bounds(segment);
-    const std::vector<Hull>& own = flesh.body()[segment].hulls;
+    const Ball& bounds = proxy.bounds(segment);
+    const std::vector<Hull>& own = proxy.body()[segment].hulls;
     const float range = bounds.radius + margin + mostSpare;
     const std::optional<ObstacleHit> middle =
         obstacle.mayReach(bounds.centre, range) ? obstacle.nearest(bounds.centre, range) : std::nullopt;
@@ -76,7 +76,7 @@ void Overlaps::add(const Overlap& overlap) {
     std::array<Candidate, Segment::maxHulls> candidates;
     std::size_t kept = 0;
     const float hollowness = obstacle.hollowness();
-    const std::span<const float> spreads = flesh.body().spreads(segment);
+    const std::span<const float> spreads = proxy.body().spreads(segment);
     JointIndex joint = noJoint;
     Vec3 inward = Vec3::Zero(); // With `level`: the plane, in the reference space of the hulls that ride on `joint`.
     float level = 0;
@@ -85,7 +85,7 @@ void Overlaps::add(const Overlap& overlap) {
             continue;
         const Hull& hull = own[index];
         if (std::exchange(joint, hull.joint) != hull.joint) {
-            const PosedHull posed = flesh.hull(segment, index);
+            const PosedHull posed = proxy.hull(segment, index);
             inward = posed.toReference(-middle->normal);
             level = middle->distance + (posed.centre - bounds.centre).dot(middle->normal) + hull.centre.dot(inward);
         }
@@ -103,7 +103,7 @@ void Overlaps::add(const Overlap& overlap) {
         const float least = overlaps.count == overlaps.found.size() ? overlaps.found.back().depth : -margin;
         if (deepest <= least)
             break;
-        const PosedHull hull = flesh.hull(segment, index);
+        const PosedHull hull = proxy.hull(segment, index);
         if (const auto hit = obstacle.nearest(hull.centre, hull.hull.radius - least + overlaps.spare)) {
             const float depth = hull.reach(-hit->normal) - hit->distance;
             if (depth > least)

@@ -51,20 +51,20 @@ private:
 /// A segment of the same body, or of another. It refers to the flesh.
 class SegmentObstacle final : public Obstacle {
 public:
-    SegmentObstacle(const PosedFlesh& flesh, int segment)
-        : flesh_(flesh), shell_(flesh.shell(segment)), segment_(segment), fingers_(flesh.body().fingers(segment)) {}
+    SegmentObstacle(const PosedProxy& proxy, int segment)
+        : proxy_(proxy), shell_(proxy.shell(segment)), segment_(segment), fingers_(proxy.body().fingers(segment)) {}
 
     std::optional<ObstacleHit> nearest(const Vec3& pointWorld, float range) const override;
     bool mayReach(const Vec3& pointWorld, float range) const override {
         if (fingers_.empty())
             return shell_ != nullptr && shell_->mayReach(pointWorld, range);
-        const Ball& bounds = flesh_.bounds(segment_);
+        const Ball& bounds = proxy_.bounds(segment_);
         return (pointWorld - bounds.centre).norm() <= bounds.radius + range;
     }
     float hollowness() const override;
 
 private:
-    const PosedFlesh& flesh_;
+    const PosedProxy& proxy_;
     const PosedShell* shell_;
     int segment_;
     std::span<const int> fingers_;
@@ -96,7 +96,7 @@ struct Overlaps {
 };
 
 /// The segment's hulls that are in the obstacle or within `margin` of it. `mostSpare` is as much as is worth knowing.
-Overlaps findOverlaps(const PosedFlesh& flesh, int segment, HullMask hulls, const Obstacle& obstacle, float margin,
+Overlaps findOverlaps(const PosedProxy& proxy, int segment, HullMask hulls, const Obstacle& obstacle, float margin,
                       float mostSpare = 0);
 
 /// The overlap of a hull with the plane that touches the obstacle nearest to a point `shift` from the hull's centre.

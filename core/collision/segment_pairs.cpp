@@ -43,13 +43,13 @@ float giveBetween(const CollisionBody& body, const Segment& probe, const Segment
 }
 
 /// The lesser of the overlaps in the bind pose and in the T-pose, as either may be of our making.
-void excuseModelledOverlaps(SegmentPair& pair, const std::array<PosedFlesh, 2>& atRest) {
+void excuseModelledOverlaps(SegmentPair& pair, const std::array<PosedProxy, 2>& atRest) {
     const CollisionBody& body = atRest[0].body();
     float deepest = pair.give;
     for (std::size_t h = 0; h < body[pair.probe].hulls.size(); ++h) {
         const HullMask one = (HullMask{1} << h) & pair.hulls;
-        const auto depthIn = [&](const PosedFlesh& flesh) {
-            return findOverlaps(flesh, pair.probe, one, SegmentObstacle(flesh, pair.obstacle), 0).deepest(0);
+        const auto depthIn = [&](const PosedProxy& proxy) {
+            return findOverlaps(proxy, pair.probe, one, SegmentObstacle(proxy, pair.obstacle), 0).deepest(0);
         };
         const float depth = std::min(depthIn(atRest[0]), depthIn(atRest[1]));
         // The trunk's shell takes in the top of the thighs, and so all of a very short one.
@@ -66,7 +66,7 @@ void excuseModelledOverlaps(SegmentPair& pair, const std::array<PosedFlesh, 2>& 
 
 std::vector<SegmentPair> segmentPairs(const CollisionBody& body) {
     const Character& character = body.character();
-    std::array<PosedFlesh, 2> atRest{PosedFlesh(body), PosedFlesh(body)};
+    std::array<PosedProxy, 2> atRest{PosedProxy(body), PosedProxy(body)};
     atRest[0].place(character.reference.world);
     atRest[1].place(character.mesh ? toWorld(character.skeleton, restPose(character.skeleton))
                                    : character.reference.world);

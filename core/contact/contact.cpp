@@ -9,12 +9,12 @@ constexpr EnumArray<ContactKind, ContactObstacle> usualObstacles{
     {ContactObstacle::Ground, ContactObstacle::Trunk, ContactObstacle::Performer, ContactObstacle::Ground}};
 
 void applyCorrection(std::vector<Contact>& contacts, const ContactCorrection& correction, FrameRange frames) {
-    Contact added{correction.kind, correction.limb, frames, std::min(correction.weight, 1.0F)};
-    added.obstacle = usualObstacles[correction.kind];
+    Contact added{correction.kind, correction.site, frames, std::min(correction.weight, 1.0F)};
+    added.obstacle = correction.site == Site::bothHands() ? ContactObstacle::Hand : usualObstacles[correction.kind];
     added.corrected = true;
     std::vector<Contact> kept;
     for (const Contact& contact : contacts) {
-        if (contact.kind != added.kind || contact.limb != added.limb || contact.frames.end <= frames.begin ||
+        if (contact.kind != added.kind || contact.site != added.site || contact.frames.end <= frames.begin ||
             contact.frames.begin >= frames.end) {
             kept.push_back(contact);
             continue;
@@ -46,7 +46,7 @@ std::vector<Contact> applyCorrections(std::vector<Contact> contacts, std::span<c
         if (frames.begin < frames.end)
             applyCorrection(contacts, correction, frames);
     }
-    std::ranges::sort(contacts, {}, [](const Contact& c) { return std::tuple(c.kind, c.limb, c.frames.begin); });
+    std::ranges::sort(contacts, {}, [](const Contact& c) { return std::tuple(c.kind, c.site, c.frames.begin); });
     return contacts;
 }
 

@@ -19,7 +19,7 @@ constexpr float steadySlide = 0.3F; ///< if it keeps under this share for half t
 constexpr float jitterTravel = 0.025F; ///< A foot that ends a short break this near its start has only jittered.
 constexpr float bearingDrop = 0.45F;   ///< A raised foot bears weight only this far below the hips.
 constexpr float inPlaceExtent = 0.6F;  ///< Hips that keep within this go nowhere.
-constexpr float slowestBelt = 0.25F;
+constexpr float slowestTreadmill = 0.25F;
 
 // Seconds.
 constexpr double speedReach = 0.035; ///< Speeds are taken over this long, each way.
@@ -55,11 +55,11 @@ public:
         const Vec3 middle = character.reference.world.position(hip).cwiseProduct(Vec3(0, 1, 1));
         hips_ =
             pivotPaths(character, {.joints = {character.skeleton.parent(hip)}, .pivots = {middle, middle}}, clip)[0];
-        belt_ = findBelt();
+        treadmill_ = treadmillVelocity();
     }
 
     Plants find() const {
-        Plants plants{{paths_.size(), std::vector<PlantedPivots>(frames_)}, belt_ * leg_};
+        Plants plants{{paths_.size(), std::vector<PlantedPivots>(frames_)}, treadmill_ * leg_};
         parallelFor(paths_.size(), 1, [&](std::size_t index, std::size_t) {
             const int limb = static_cast<int>(index);
             for (const int pivot : {0, 1})
@@ -86,7 +86,7 @@ private:
     }
 
     /// In a clip that goes nowhere, the lowest foot moves with the ground, and nearly always the same way.
-    Vec3 findBelt() const {
+    Vec3 treadmillVelocity() const {
         Eigen::AlignedBox3f extent;
         for (const Vec3& place : hips_)
             extent.extend(alongFloor(place));
@@ -106,11 +106,11 @@ private:
         }
         if (xs.empty())
             return Vec3::Zero();
-        const Vec3 belt(medianOf(xs), 0, medianOf(zs));
+        const Vec3 treadmill(medianOf(xs), 0, medianOf(zs));
         std::size_t agreeing = 0;
         for (std::size_t i = 0; i < xs.size(); ++i)
-            agreeing += static_cast<std::size_t>((Vec3(xs[i], 0, zs[i]) - belt).norm() < 0.6F * belt.norm());
-        return belt.norm() > slowestBelt && 5 * agreeing >= 3 * xs.size() ? belt : Vec3::Zero();
+            agreeing += static_cast<std::size_t>((Vec3(xs[i], 0, zs[i]) - treadmill).norm() < 0.6F * treadmill.norm());
+        return treadmill.norm() > slowestTreadmill && 5 * agreeing >= 3 * xs.size() ? treadmill : Vec3::Zero();
     }
 
     std::vector<FrameRange> palmRests(int limb) const {
@@ -118,7 +118,7 @@ private:
         const int reach = framesIn(speedReach);
         std::vector<FrameRange> runs = runsWhere(frames_, [&](int f) {
             return path[f].y() - floor_ < palmHeight * leg_ &&
-                   (velocity(path, f, reach) - belt_).norm() < palmLiftSpeed;
+                   (velocity(path, f, reach) - treadmill_).norm() < palmLiftSpeed;
         });
         runs = withoutJitter(runs, path);
         std::erase_if(runs, [&](FrameRange run) { return run.size() < std::min(framesIn(shortestPlant), frames_); });
@@ -129,7 +129,7 @@ private:
         std::vector<FrameRange> joined;
         for (const FrameRange run : runs) {
             const int last = joined.empty() ? 0 : joined.back().end - 1;
-            const Vec3 carried = belt_ * static_cast<float>((run.begin - last) * frameTime_);
+            const Vec3 carried = treadmill_ * static_cast<float>((run.begin - last) * frameTime_);
             if (!joined.empty() && run.begin - last <= framesIn(longestJitter) &&
                 ((path[run.begin] - path[last]) / leg_ - carried).norm() < jitterTravel)
                 joined.back().end = run.end;
@@ -165,8 +165,8 @@ private:
         const int bodyReach = framesIn(travelReach);
         std::vector<float> speeds(frames_);
         for (int f = 0; f < frames_; ++f)
-            speeds[f] = (velocity(path, f, reach) - belt_).norm();
-        const auto bodySpeed = [&](int f) { return alongFloor(velocity(hips_, f, bodyReach) - belt_).norm(); };
+            speeds[f] = (velocity(path, f, reach) - treadmill_).norm();
+        const auto bodySpeed = [&](int f) { return alongFloor(velocity(hips_, f, bodyReach) - treadmill_).norm(); };
         const auto low = [&](int f) { return height(limb, pivot, f) < plantHeight; };
         const auto slow = [&](int f) { return speeds[f] < liftSpeed + slideShare * bodySpeed(f); };
 
@@ -196,7 +196,7 @@ private:
     std::vector<int> legs_;
     std::vector<std::array<Path, 2>> paths_;
     Path hips_;
-    Vec3 belt_ = Vec3::Zero();
+    Vec3 treadmill_ = Vec3::Zero();
 };
 
 } // namespace

@@ -17,13 +17,6 @@ bool swapsSides(const EditList& edits) {
     return std::ranges::count_if(edits, mirrors) % 2 == 1;
 }
 
-Limb FrameMap::limb(ContactKind kind, Limb of) const {
-    if (!swapsSides || kind == ContactKind::Rest)
-        return of;
-    const Side other = limbRoles[of].side == Side::Left ? Side::Right : Side::Left;
-    return limbRoles[of].isArm ? armOf(other) : legOf(other);
-}
-
 std::vector<FrameRange> FrameMap::shown(FrameRange retargeted) const {
     if (origins.empty())
         return {retargeted};
@@ -61,7 +54,7 @@ void addCorrection(std::vector<ContactCorrection>& corrections, const ContactCor
     if (correction.frames.size() <= 0)
         return;
     std::erase_if(corrections, [&](const ContactCorrection& earlier) {
-        return earlier.kind == correction.kind && earlier.limb == correction.limb &&
+        return earlier.kind == correction.kind && earlier.site == correction.site &&
                earlier.frames.begin >= correction.frames.begin && earlier.frames.end <= correction.frames.end;
     });
     corrections.push_back(correction);
@@ -70,7 +63,7 @@ void addCorrection(std::vector<ContactCorrection>& corrections, const ContactCor
 void changeContact(std::vector<ContactCorrection>& corrections, const Contact& contact, FrameRange frames,
                    float weight) {
     const auto correct = [&](FrameRange range, float to) {
-        addCorrection(corrections, {contact.kind, contact.limb, range, to});
+        addCorrection(corrections, {contact.kind, contact.site, range, to});
     };
     if (frames.size() <= 0) {
         correct(contact.frames, 0);

@@ -17,8 +17,8 @@ struct FrameMap {
     FrameOrigins origins; ///< Empty when every frame is where it was.
     bool swapsSides = false;
 
-    /// The limb of the result for one of the retarget, and the other way round.
-    Limb limb(ContactKind kind, Limb of) const;
+    /// The site of the result for one of the retarget, and the other way round.
+    Site site(Site of) const { return swapsSides ? of.mirrored() : of; }
     /// The stretches of the result that show frames of the retarget.
     std::vector<FrameRange> shown(FrameRange retargeted) const;
     /// The frames of the retarget that a stretch of the result spans; empty when it shows none.

@@ -63,14 +63,31 @@ static void transfer(const Node& node, ContactKind& kind) {
     transferEnum(node, kind, namesOf<ContactKind>(contactKindName));
 }
 
-static void transfer(const Node& node, Limb& limb) {
-    transferEnum(node, limb, namesOf<Limb>([](Limb one) { return limbRoles[one].name; }));
+/// The first four limbs have a humanoid's names on any body, and further ones are numbered from 5.
+static void transfer(const Node& node, Site& site) {
+    constexpr int mostLimbs = 64;
+    const auto nameOf = [](Site one) {
+        if (!one.onLimb())
+            return std::string(one == Site::trunk() ? "trunk" : "bothHands");
+        for (const Limb limb : allOf<Limb>())
+            if (one == limb)
+                return std::string(limbRoles[limb].name);
+        return fmt::format("limb{}", one.limb + 1);
+    };
+    std::string name = nameOf(site);
+    transfer(node, name);
+    site = name == nameOf(Site::trunk()) ? Site::trunk() : Site::bothHands();
+    for (int limb = 0; limb < mostLimbs && nameOf(site) != name; ++limb)
+        site = Site::endOf(limb);
+    node.expect(nameOf(site) == name, "one of leftArm, rightArm, leftLeg, rightLeg, bothHands, trunk, or limb5 and up");
 }
 
 static void transfer(const Node& node, ContactCorrection& correction) {
     Members members(node);
     members.required("kind", correction.kind);
-    members.required("limb", correction.limb);
+    members.required("limb", correction.site);
+    if (correction.kind == ContactKind::Rest) // Only a trunk rests, whatever limb a file gives.
+        correction.site = Site::trunk();
     members.required("frames", correction.frames);
     members.always("weight", within(correction.weight, 0, 1));
     members.finish();

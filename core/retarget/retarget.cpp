@@ -2,6 +2,7 @@
 
 #include "core/retarget/ensemble.h"
 #include "core/retarget/frame_loop.h"
+#include "core/retarget/make_actor.h"
 #include "core/retarget/unrolled_loop.h"
 #include "core/rig/chains.h"
 #include "core/rig/joined_rig.h"
@@ -119,7 +120,8 @@ EnsembleResult retargetEnsemble(std::span<const CastMember> cast, const Surround
                                                  copying, progress.part(0, 0));
             continue;
         }
-        solved.push_back(&actors.emplace_back(member.source, member.motion, member.target, copying, settings));
+        solved.push_back(
+            &actors.emplace_back(makeActor(member.source, member.motion, member.target, copying, settings)));
         places.push_back(static_cast<int>(index));
     }
     if (!solved.empty())
@@ -157,7 +159,7 @@ RetargetResult retarget(const Body& source, const Clip& motion, const Body& targ
     if (loop)
         effective.corrections = loop->repeated(settings.corrections);
 
-    Actor actor(source, loop ? loop->motion() : motion, target, rotations, effective);
+    Actor actor = makeActor(source, loop ? loop->motion() : motion, target, rotations, effective);
     Scenery none;
     solveContacts(std::array{&actor}, none, loop ? loop->period() : 0, progress);
     return loop ? loop->middleOf(actor.result) : std::move(actor.result);

@@ -1,1 +1,1 @@
-understudy_library(core_solve PUBLIC core_collision core_contact core_retarget)
+understudy_library(core_solve PUBLIC core_collision core_contact)

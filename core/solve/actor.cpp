@@ -4,10 +4,10 @@
 
 namespace understudy {
 
-Actor::Actor(const Body& sourceBody, const Clip& sourceMotion, const Body& targetBody, const RotationStage& copying,
-             RetargetSettings chosen)
-    : source(sourceBody), motion(sourceMotion), target(targetBody), rotations(copying), settings(std::move(chosen)),
-      performer(source.character, rigOf(source.character).value(), source.surface),
+Actor::Actor(const Body& sourceBody, const Clip& sourceMotion, const Body& targetBody, CopiedPose copying,
+             SolveSettings chosen)
+    : source(sourceBody), motion(sourceMotion), target(targetBody), copied(std::move(copying)),
+      settings(std::move(chosen)), performer(source.character, rigOf(source.character).value(), source.surface),
       body(target.character, rigOf(target.character).value(), target.surface),
       plants(detectPlants(source.character, performer.rig(), motion)),
       result{Clip::uninitialised(target.character.skeleton.size(), motion.frameCount(), motion.frameTime()),
@@ -20,7 +20,7 @@ Actor::Actor(const Body& sourceBody, const Clip& sourceMotion, const Body& targe
 }
 
 void Actor::copy(int frame, const WorldPose& performerWorld, LocalPoseRef local, WorldPose& world) const {
-    rotations.apply(motion.frame(frame), performerWorld, local, world);
+    copied.apply(motion.frame(frame), performerWorld, local, world);
     if (stands.empty())
         return;
     const JointIndex pelvis = body.rig().pelvis;

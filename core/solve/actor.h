@@ -2,16 +2,29 @@
 
 #include "core/collision/collision_body.h"
 #include "core/contact/plants.h"
-#include "core/retarget/retarget.h"
-#include "core/retarget/stages/rotations.h"
+#include "core/solve/result.h"
+#include "core/solve/settings.h"
+
+#include <functional>
 
 namespace understudy {
+
+/// The pose from which the solve starts. Its functions are called from many threads.
+struct CopiedPose {
+    /// Fills the character's local and world pose from the performer's.
+    std::function<void(LocalPoseView performer, const WorldPose& performerWorld, LocalPoseRef local, WorldPose& world)>
+        apply;
+    /// Sets a limb's twist joints from its other joints.
+    std::function<void(Limb limb, LocalPoseRef local)> spreadTwist;
+    Quat heading = Quat::Identity(); ///< From the performer's world to the character's.
+    float scale = 1;                 ///< The character's travel over the performer's.
+};
 
 /// A performer and the character that plays them, made ready for the solve. It refers to all that it is given.
 struct Actor {
     /// Both characters have a rig.
-    Actor(const Body& sourceBody, const Clip& sourceMotion, const Body& targetBody, const RotationStage& copying,
-          RetargetSettings chosen);
+    Actor(const Body& sourceBody, const Clip& sourceMotion, const Body& targetBody, CopiedPose copying,
+          SolveSettings chosen);
 
     /// The copied pose of a frame, where the character stands.
     void copy(int frame, const WorldPose& performerWorld, LocalPoseRef local, WorldPose& world) const;
@@ -27,32 +40,32 @@ struct Actor {
     Body source;
     const Clip& motion;
     Body target;
-    const RotationStage& rotations;
-    RetargetSettings settings;
+    CopiedPose copied;
+    SolveSettings settings;
     CollisionBody performer;
     CollisionBody body;
     Plants plants;
     std::vector<Contact> seats; ///< As corrected.
-    std::vector<float> seated;  ///< For each key: the seats' weights, eased in and out.
+    std::vector<float> seated;  ///< For each sample: the seats' weights, eased in and out.
     std::vector<Vec3> stands;   ///< For each frame, from where it would be alone; or empty.
     std::vector<bool> freeLimbs;
     std::vector<Link> links;
     int index = 0; ///< Among the actors that are solved together.
     LinkIndex firstLink = 0;
-    /// For each arm and key, 0 to 1: how surely its hand is in contact. Empty where no term has said.
+    /// For each arm and sample, 0 to 1: how surely its hand is in contact. Empty where no term has said.
     EnumArray<Side, std::vector<float>> touching;
     /// Likewise: how far it is drawn to another actor or a prop, and so away from its own body.
     EnumArray<Side, std::vector<float>> holding;
     RetargetResult result;
 };
 
-/// One actor at one key.
+/// One actor at one sample.
 struct PosedActor {
     WorldPose performerWorld;
     WorldPose copiedWorld;
-    PosedFlesh performer;
-    PosedFlesh flesh;         ///< The character's, as the solve has moved it.
-    std::vector<float> moves; ///< Metres that each segment of the flesh has moved since this key was last solved.
+    PosedProxy performer;
+    PosedProxy proxy;         ///< The character's, as the solve has moved it.
+    std::vector<float> moves; ///< Metres that each segment of the flesh has moved since this sample was last solved.
 };
 
 } // namespace understudy

@@ -1,6 +1,6 @@
 #include "core/solve/articulation.h"
 
-#include "core/solve/firmness.h"
+#include "core/solve/robust_loss.h"
 
 namespace understudy {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/retarget/retarget.h"
 #include "core/solve/posed_body.h"
+#include "core/solve/result.h"
 
 namespace understudy {
 

@@ -5,7 +5,7 @@ namespace {
 
 constexpr float halfRestSpeed = 1.2F; ///< Metres a second at 175 cm, at which an arm is half at rest.
 constexpr double speedSpread = 0.07;  ///< Seconds.
-constexpr float touchSay = 5; ///< A key in contact counts this much more, so that the approach does not drag it off.
+constexpr float touchSay = 5; ///< A sample in contact counts this much more, so that the approach does not drag it off.
 constexpr float kernelReach = 2.5F; ///< Sigmas.
 
 int armOfLink(const Actor& actor, const Link& link) {
@@ -20,20 +20,20 @@ int armOfLink(const Actor& actor, const Link& link) {
 
 } // namespace
 
-CorrectionSmoother::CorrectionSmoother(std::span<Actor* const> actors, const Keys& keys) : keys_(keys) {
+CorrectionSmoother::CorrectionSmoother(std::span<Actor* const> actors, const SolvedFrames& solved) : solved_(solved) {
     for (const Actor* actor : actors)
         for (const Link& link : actor->links) {
             const int arm = armOfLink(*actor, link);
             if (groups_.empty() || groups_.back().actor != actor || groups_.back().arm != arm) {
                 groups_.push_back({static_cast<LinkIndex>(width_), 0, actor, arm});
-                groups_.back().places.resize(arm == noLimb ? 0 : keys.count());
+                groups_.back().places.resize(arm == noLimb ? 0 : solved.count());
             }
             ++groups_.back().count;
             ++width_;
         }
 }
 
-void CorrectionSmoother::observe(const KeyPose& pose) {
+void CorrectionSmoother::observe(const FramePose& pose) {
     for (Group& group : groups_) {
         if (group.arm == noLimb)
             continue;
@@ -41,10 +41,10 @@ void CorrectionSmoother::observe(const KeyPose& pose) {
         const PosedActor& posed = pose.actors[group.actor->index];
         const Transform toTrunk =
             posed.copiedWorld[group.actor->links[group.first - group.actor->firstLink].space].inverse();
-        const Vec3 hand = posed.flesh.carried(group.actor->body.endSegment(group.arm), chain.pivots[0]);
+        const Vec3 hand = posed.proxy.carried(group.actor->body.endSegment(group.arm), chain.pivots[0]);
         const Vec3& elbow = posed.copiedWorld.position(chain.joints[chain.joints.size() / 2]);
-        group.places[pose.key].col(0) << toTrunk * elbow, elbow.y();
-        group.places[pose.key].col(1) << toTrunk * hand, hand.y();
+        group.places[pose.sample].col(0) << toTrunk * elbow, elbow.y();
+        group.places[pose.sample].col(1) << toTrunk * hand, hand.y();
     }
 }
 
@@ -52,32 +52,32 @@ void CorrectionSmoother::plan() {
     for (Group& group : groups_) {
         if (group.arm == noLimb)
             continue;
-        const auto places = keys_.smoothed(std::exchange(group.places, {}), speedSpread / 2);
+        const auto places = solved_.smoothed(std::exchange(group.places, {}), speedSpread / 2);
         std::vector<float> speeds(places.size());
-        for (int key = 0; key < keys_.count(); ++key)
-            if (key > keys_.shotOf(key).begin)
-                speeds[key] =
-                    (places[key] - places[key - 1]).colwise().norm().maxCoeff() /
-                    (static_cast<float>(keys_.secondsBefore(key)) * group.actor->body.scale() * halfRestSpeed);
-        group.rest = keys_.smoothed(keys_.widened(speeds, speedSpread), speedSpread);
+        for (int sample = 0; sample < solved_.count(); ++sample)
+            if (sample > solved_.shotOf(sample).begin)
+                speeds[sample] =
+                    (places[sample] - places[sample - 1]).colwise().norm().maxCoeff() /
+                    (static_cast<float>(solved_.secondsBefore(sample)) * group.actor->body.scale() * halfRestSpeed);
+        group.rest = solved_.smoothed(solved_.widened(speeds, speedSpread), speedSpread);
         for (float& value : group.rest)
             value = 1 / (1 + value * value);
         const std::vector<float>& touching = group.actor->touching[limbRoles[static_cast<Limb>(group.arm)].side];
-        group.say.assign(keys_.count(), 1);
-        for (std::size_t key = 0; key < touching.size(); ++key)
-            group.say[key] += touchSay * touching[key];
-        group.say = keys_.smoothed(group.say, speedSpread / 2);
+        group.say.assign(solved_.count(), 1);
+        for (std::size_t sample = 0; sample < touching.size(); ++sample)
+            group.say[sample] += touchSay * touching[sample];
+        group.say = solved_.smoothed(group.say, speedSpread / 2);
     }
 }
 
-[[gnu::flatten]] void CorrectionSmoother::smoothGroup(const Group& group, const std::vector<Dofs>& track, int key,
+[[gnu::flatten]] void CorrectionSmoother::smoothGroup(const Group& group, const std::vector<Dofs>& track, int sample,
                                                       float sigmaKeys) {
-    const FrameRange shot = keys_.shotOf(key);
+    const FrameRange shot = solved_.shotOf(sample);
     const auto at = [&](int k) { return &track[std::clamp(k, shot.begin, shot.end - 1) * width_ + group.first]; };
-    Dofs* const sum = &spare_[key * width_ + group.first];
+    Dofs* const sum = &spare_[sample * width_ + group.first];
     const auto say = [&](int k) { return group.say.empty() ? 1 : group.say[std::clamp(k, shot.begin, shot.end - 1)]; };
-    const float own = 1 / say(key);
-    std::copy_n(at(key), group.count, sum);
+    const float own = 1 / say(sample);
+    std::copy_n(at(sample), group.count, sum);
     // A Gaussian by its recurrence, less its value at the kernel's end, so that a tap fades in as sigma grows.
     const float tail = std::exp(-kernelReach * kernelReach / 2);
     const float decay = std::exp(-1 / (2 * sigmaKeys * sigmaKeys + 1e-6F));
@@ -86,10 +86,10 @@ void CorrectionSmoother::plan() {
     float bell = decay;
     for (int k = 1; bell > tail; ++k) {
         const float weight = (bell - tail) / (1 - tail);
-        const Dofs* const before = at(key - k);
-        const Dofs* const after = at(key + k);
-        const float earlier = weight * own * say(key - k);
-        const float later = weight * own * say(key + k);
+        const Dofs* const before = at(sample - k);
+        const Dofs* const after = at(sample + k);
+        const float earlier = weight * own * say(sample - k);
+        const float later = weight * own * say(sample + k);
         for (int i = 0; i < group.count; ++i)
             sum[i] += before[i] * earlier + after[i] * later;
         total += earlier + later;
@@ -102,12 +102,12 @@ void CorrectionSmoother::plan() {
 
 void CorrectionSmoother::smooth(std::vector<Dofs>& track, double spread, double spreadAtRest) {
     spare_.resize(track.size());
-    parallelFor(keys_.count(), 256, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t key = begin; key < end; ++key)
+    parallelFor(solved_.count(), 256, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t sample = begin; sample < end; ++sample)
             for (const Group& group : groups_) {
-                const double seconds = spread + (group.rest.empty() ? 0 : spreadAtRest * group.rest[key]);
-                smoothGroup(group, track, static_cast<int>(key),
-                            static_cast<float>(std::min(seconds / keys_.keyTime(), 100.0)));
+                const double seconds = spread + (group.rest.empty() ? 0 : spreadAtRest * group.rest[sample]);
+                smoothGroup(group, track, static_cast<int>(sample),
+                            static_cast<float>(std::min(seconds / solved_.sampleTime(), 100.0)));
             }
     });
     track.swap(spare_);

@@ -8,13 +8,13 @@ namespace understudy {
 /// quick gesture and no tremor in a still one; and arms that stay folded get one answer for the whole stretch.
 class CorrectionSmoother {
 public:
-    CorrectionSmoother(std::span<Actor* const> actors, const Keys& keys);
+    CorrectionSmoother(std::span<Actor* const> actors, const SolvedFrames& solved);
 
     /// Sees the copied poses.
-    void observe(const KeyPose& pose);
+    void observe(const FramePose& pose);
     void plan();
 
-    /// `track` has each link's correction for each key. Both spreads are in seconds: the second is added at rest.
+    /// `track` has each link's correction for each sample. Both spreads are in seconds: the second is added at rest.
     void smooth(std::vector<Dofs>& track, double spread, double spreadAtRest);
 
 private:
@@ -26,13 +26,13 @@ private:
         int arm = noLimb;
         /// The elbow and the hand in the trunk's space, and their heights.
         std::vector<Eigen::Matrix<float, 4, 2>> places;
-        std::vector<float> rest; ///< 0 to 1 at each key; empty for legs and the trunk.
-        std::vector<float> say;  ///< For each key: its weight in the average.
+        std::vector<float> rest; ///< 0 to 1 at each sample; empty for legs and the trunk.
+        std::vector<float> say;  ///< For each sample: its weight in the average.
     };
 
-    void smoothGroup(const Group& group, const std::vector<Dofs>& track, int key, float sigmaKeys);
+    void smoothGroup(const Group& group, const std::vector<Dofs>& track, int sample, float sigmaKeys);
 
-    const Keys& keys_;
+    const SolvedFrames& solved_;
     std::vector<Group> groups_;
     std::size_t width_ = 0;
     std::vector<Dofs> spare_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/retarget/retarget.h"
+#include "core/solve/result.h"
 
 namespace understudy {
 

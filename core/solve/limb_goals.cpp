@@ -11,10 +11,10 @@ constexpr float halfYieldingBend = 0.3F;
 
 } // namespace
 
-void LimbGoals::record(const KeyPose& pose, const LimbMisses& misses) {
+void LimbGoals::record(const FramePose& pose, const LimbMisses& misses) {
     const PosedActor& posed = pose.actors[actor_.index];
     const auto placeOf = [&](JointIndex joint) {
-        return pose.linkage.motion(posed.flesh.link(joint)) * posed.copiedWorld.position(joint);
+        return pose.linkage.motion(posed.proxy.link(joint)) * posed.copiedWorld.position(joint);
     };
     for (const Limb limb : allOf<Limb>()) {
         if (static_cast<int>(limb) >= actor_.body.rig().limbCount())
@@ -22,13 +22,13 @@ void LimbGoals::record(const KeyPose& pose, const LimbMisses& misses) {
         const std::vector<JointIndex>& joints = actor_.body.rig().limbs[static_cast<int>(limb)].joints;
         const LimbMiss& miss = misses[limb];
         const Vec3 end = placeOf(joints.back());
-        goals_[pose.key][limb] = {end + miss.offset, placeOf(joints[joints.size() / 2]), miss.offset.norm()};
-        plants_[pose.key * enumCount<Limb> + static_cast<int>(limb)] << end, miss.planted;
+        goals_[pose.sample][limb] = {end + miss.offset, placeOf(joints[joints.size() / 2]), miss.offset.norm()};
+        plants_[pose.sample * enumCount<Limb> + static_cast<int>(limb)] << end, miss.planted;
     }
 }
 
 EnumArray<Limb, LimbGoal> LimbGoals::at(int frame) const {
-    const auto [before, after, t] = keys_.place(frame);
+    const auto [before, after, t] = solved_.place(frame);
     EnumArray<Limb, LimbGoal> goals;
     for (const Limb limb : allOf<Limb>()) {
         const LimbGoal& a = goals_[before][limb];
@@ -42,7 +42,7 @@ EnumArray<Limb, LimbGoal> LimbGoals::at(int frame) const {
 [[gnu::flatten]] void LimbGoals::interpolatePlants(int frame, LocalPoseRef local) const {
     const Skeleton& skeleton = actor_.target.character.skeleton;
     std::array<Dofs, enumCount<Limb>> plants;
-    keys_.interpolate(plants_, frame, 1, plants);
+    solved_.interpolate(plants_, frame, 1, plants);
     for (std::size_t limb = 0; limb < plants.size(); ++limb) {
         const float planted = plants[limb].w();
         if (planted <= 0)

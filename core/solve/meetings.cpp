@@ -82,33 +82,33 @@ std::optional<Meeting> trunkMeeting(const FramePair& own, const FramePair& other
 
 } // namespace
 
-MeetingFinder::MeetingFinder(std::span<Actor* const> actors, const Scenery& scenery, const Keys& keys)
-    : actors_(actors), scenery_(scenery), keys_(keys), parties_(actors.size()) {
+MeetingFinder::MeetingFinder(std::span<Actor* const> actors, const Scenery& scenery, const SolvedFrames& solved)
+    : actors_(actors), scenery_(scenery), solved_(solved), parties_(actors.size()) {
     for (std::size_t index = 0; index < actors.size(); ++index) {
         const Actor& actor = *actors[index];
         if (actor.source.surface != nullptr && actor.target.surface != nullptr)
             parties_[index].bodies.emplace(actor.source, actor.target);
         for (const Side side : allOf<Side>())
             parties_[index].hands[side] = steering(actor, ContactKind::Hold, armOf(side));
-        parties_[index].trunk = steering(actor, ContactKind::Rest, Limb::LeftArm);
+        parties_[index].trunk = steering(actor, ContactKind::Rest, Site::trunk());
     }
 }
 
-MeetingFinder::Steering MeetingFinder::steering(const Actor& actor, ContactKind kind, Limb limb) const {
+MeetingFinder::Steering MeetingFinder::steering(const Actor& actor, ContactKind kind, Site site) const {
     Steering steering;
     for (const ContactCorrection& correction : actor.corrections(kind)) {
-        if (correction.limb != limb || correction.frames.size() <= 0)
+        if (correction.site != site || correction.frames.size() <= 0)
             continue;
-        steering.say.resize(keys_.count());
-        steering.weight.resize(keys_.count());
-        const FrameRange keys = keys_.among(correction.frames);
-        std::fill(steering.say.begin() + keys.begin, steering.say.begin() + keys.end, 1.0F);
-        std::fill(steering.weight.begin() + keys.begin, steering.weight.begin() + keys.end,
+        steering.say.resize(solved_.count());
+        steering.weight.resize(solved_.count());
+        const FrameRange samples = solved_.among(correction.frames);
+        std::fill(steering.say.begin() + samples.begin, steering.say.begin() + samples.end, 1.0F);
+        std::fill(steering.weight.begin() + samples.begin, steering.weight.begin() + samples.end,
                   std::min(correction.weight, 1.0F));
     }
     for (std::vector<float>* track : {&steering.say, &steering.weight})
         if (!track->empty())
-            *track = keys_.smoothed(keys_.widened(*track, steeringEase), steeringEase / 2);
+            *track = solved_.smoothed(solved_.widened(*track, steeringEase), steeringEase / 2);
     return steering;
 }
 
@@ -119,20 +119,20 @@ const MeetingFinder::Steering& MeetingFinder::steeringOf(const Meeting& meeting,
     return meeting.goal.ofHand ? party.hands[mutual ? meeting.otherSide : meeting.side()] : party.trunk;
 }
 
-float MeetingFinder::corrected(const Meeting& meeting, int key, float share) const {
+float MeetingFinder::corrected(const Meeting& meeting, int sample, float share) const {
     for (const bool other : {false, true})
         if (const Steering& steering = steeringOf(meeting, other); !steering.say.empty())
-            share = share * (1 - steering.say[key]) + steering.weight[key] * smoothStep(0.1F, 0.5F, meeting.part);
+            share = share * (1 - steering.say[sample]) + steering.weight[sample] * smoothStep(0.1F, 0.5F, meeting.part);
     return std::min(share, 1.0F) * actors_[meeting.actor]->effect(meeting.goal.obstacle == ContactObstacle::Hand
                                                                       ? Stage::HandToHand
                                                                       : Stage::Touches);
 }
 
 void MeetingFinder::addHands(std::vector<Meeting>& meetings, std::span<const FramePair* const> frames, int actor,
-                             int other, int key) const {
+                             int other, int sample) const {
     thread_local std::vector<SkinGoal> goals;
     for (const Side side : allOf<Side>()) {
-        const bool asked = parties_[actor].hands[side].asked(key) > 0;
+        const bool asked = parties_[actor].hands[side].asked(sample) > 0;
         goals.clear();
         addHoldGoals(goals, {*frames[actor], side}, *frames[other], asked ? askedRange : handOnBody.range);
         for (const SkinGoal& goal : goals)
@@ -141,8 +141,8 @@ void MeetingFinder::addHands(std::vector<Meeting>& meetings, std::span<const Fra
             goals.clear();
             if (actor < other)
                 addHandToHandGoal(goals, {*frames[actor], side}, {*frames[other], otherSide},
-                                  asked || parties_[other].hands[otherSide].asked(key) > 0 ? askedRange
-                                                                                           : handOnHand.range);
+                                  asked || parties_[other].hands[otherSide].asked(sample) > 0 ? askedRange
+                                                                                              : handOnHand.range);
             for (SkinGoal& goal : goals) {
                 goal.weight *= handsFirst;
                 meetings.push_back({actor, other, goal, otherSide});
@@ -152,13 +152,13 @@ void MeetingFinder::addHands(std::vector<Meeting>& meetings, std::span<const Fra
 }
 
 /// A prop keeps its size, so a palm belongs on the very place that the performer's was nearest to.
-void MeetingFinder::addProps(std::vector<Meeting>& meetings, const FramePair& frame, int actor, int key) const {
+void MeetingFinder::addProps(std::vector<Meeting>& meetings, const FramePair& frame, int actor, int sample) const {
     const float scale = frame.source.model.scale();
     for (int index = 0; index < std::ssize(scenery_.props); ++index)
         for (const Side side : allOf<Side>()) {
             const PropBody& prop = scenery_.props[index];
-            const float range = parties_[actor].hands[side].asked(key) > 0 ? askedRange : handOnProp.range;
-            const Transform toProp = prop.performed[keys_.frame(key)].inverse();
+            const float range = parties_[actor].hands[side].asked(sample) > 0 ? askedRange : handOnProp.range;
+            const Transform toProp = prop.performed[solved_.frame(sample)].inverse();
             const Ball palm = frame.source.hand(side, HandPoint::Palm);
             const Ball tip = frame.source.hand(side, HandPoint::MiddleTip);
             const auto hit = prop.mesh.nearest(toProp * palm.centre, range * scale);
@@ -166,7 +166,7 @@ void MeetingFinder::addProps(std::vector<Meeting>& meetings, const FramePair& fr
                 continue;
             const auto tipHit = prop.mesh.nearest(toProp * tip.centre, hit->distance);
             const float clearance = std::max(hit->distance - palm.radius, 0.0F);
-            const Transform& place = prop.track[keys_.frame(key)];
+            const Transform& place = prop.track[solved_.frame(sample)];
             const Ball own = frame.target.hand(side, HandPoint::Palm);
             SkinGoal goal{armOf(side), true, ContactObstacle::Prop, frame.target.joint(limbRoles[armOf(side)].end)};
             goal.point = own.centre;
@@ -180,7 +180,7 @@ void MeetingFinder::addProps(std::vector<Meeting>& meetings, const FramePair& fr
 }
 
 /// Shares each hand among its meetings, and closes the gaps of those that are touches.
-void MeetingFinder::settle(std::vector<Meeting>& meetings, int key) const {
+void MeetingFinder::settle(std::vector<Meeting>& meetings, int sample) const {
     std::vector<EnumArray<Side, float>> totals(actors_.size());
     for (const Meeting& meeting : meetings) {
         totals[meeting.actor][meeting.side()] += meeting.goal.weight;
@@ -191,7 +191,7 @@ void MeetingFinder::settle(std::vector<Meeting>& meetings, int key) const {
         SkinGoal& goal = meeting.goal;
         const Closeness& closeness = closenessOf(goal);
         const float others = goal.obstacle == ContactObstacle::Hand ? totals[meeting.other][meeting.otherSide] : 0;
-        const float asked = std::max(steeringOf(meeting, false).asked(key), steeringOf(meeting, true).asked(key));
+        const float asked = std::max(steeringOf(meeting, false).asked(sample), steeringOf(meeting, true).asked(sample));
         if (goal.ofHand)
             meeting.part = goal.weight / std::max({totals[meeting.actor][meeting.side()], others, 1e-30F}) *
                            (asked > 0 ? 1 : smoothStep(closeness.range, 0.6F * closeness.range, goal.gap));
@@ -200,7 +200,7 @@ void MeetingFinder::settle(std::vector<Meeting>& meetings, int key) const {
     }
 }
 
-std::vector<Meeting> MeetingFinder::find(const KeyPose& pose) const {
+std::vector<Meeting> MeetingFinder::find(const FramePose& pose) const {
     struct Posed {
         Posed(const BodyPair& bodies, const PosedActor& actor, const Quat& heading)
             : source(bodies.source, actor.performerWorld),
@@ -215,20 +215,18 @@ std::vector<Meeting> MeetingFinder::find(const KeyPose& pose) const {
     std::vector<const FramePair*> frames(count);
     for (int actor = 0; actor < count; ++actor)
         if (const std::optional<BodyPair>& bodies = parties_[actor].bodies)
-            frames[actor] = &posed[actor]
-                                 .emplace(*bodies, pose.actors[actor], actors_[actor]->rotations.placement().rotation)
-                                 .frame;
+            frames[actor] = &posed[actor].emplace(*bodies, pose.actors[actor], actors_[actor]->copied.heading).frame;
 
     std::vector<Meeting> meetings;
     for (int actor = 0; actor < count; ++actor) {
         if (frames[actor] == nullptr)
             continue;
-        addProps(meetings, *frames[actor], actor, pose.key);
+        addProps(meetings, *frames[actor], actor, pose.sample);
         for (int other = 0; other < count; ++other) {
             if (other == actor || frames[other] == nullptr)
                 continue;
-            addHands(meetings, frames, actor, other, pose.key);
-            const bool asked = parties_[actor].trunk.asked(pose.key) + parties_[other].trunk.asked(pose.key) > 0;
+            addHands(meetings, frames, actor, other, pose.sample);
+            const bool asked = parties_[actor].trunk.asked(pose.sample) + parties_[other].trunk.asked(pose.sample) > 0;
             if (auto trunks = actor < other ? trunkMeeting(*frames[actor], *frames[other],
                                                            asked ? askedRange : trunkOnTrunk.range)
                                             : std::nullopt) {
@@ -238,7 +236,7 @@ std::vector<Meeting> MeetingFinder::find(const KeyPose& pose) const {
             }
         }
     }
-    settle(meetings, pose.key);
+    settle(meetings, pose.sample);
     return meetings;
 }
 

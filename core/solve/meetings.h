@@ -22,21 +22,21 @@ struct Meeting {
 class MeetingFinder {
 public:
     /// It refers to all three. An actor with no surface meets nothing.
-    MeetingFinder(std::span<Actor* const> actors, const Scenery& scenery, const Keys& keys);
+    MeetingFinder(std::span<Actor* const> actors, const Scenery& scenery, const SolvedFrames& solved);
 
     /// The performers are posed, and the characters and props are where they stand so far.
-    std::vector<Meeting> find(const KeyPose& pose) const;
+    std::vector<Meeting> find(const FramePose& pose) const;
 
     /// What the user's corrections make of a contact's share, 0 to 1.
-    float corrected(const Meeting& meeting, int key, float share) const;
+    float corrected(const Meeting& meeting, int sample, float share) const;
 
 private:
-    /// The corrections of one hand or trunk at each key, eased; empty when there are none.
+    /// The corrections of one hand or trunk at each sample, eased; empty when there are none.
     struct Steering {
         std::vector<float> say; ///< 1 where the user has decided.
         std::vector<float> weight;
 
-        float asked(int key) const { return say.empty() ? 0 : weight[key]; }
+        float asked(int sample) const { return say.empty() ? 0 : weight[sample]; }
     };
 
     struct Party {
@@ -45,16 +45,16 @@ private:
         Steering trunk;
     };
 
-    Steering steering(const Actor& actor, ContactKind kind, Limb limb) const;
+    Steering steering(const Actor& actor, ContactKind kind, Site site) const;
     void addHands(std::vector<Meeting>& meetings, std::span<const FramePair* const> frames, int actor, int other,
-                  int key) const;
-    void addProps(std::vector<Meeting>& meetings, const FramePair& frame, int actor, int key) const;
-    void settle(std::vector<Meeting>& meetings, int key) const;
+                  int sample) const;
+    void addProps(std::vector<Meeting>& meetings, const FramePair& frame, int actor, int sample) const;
+    void settle(std::vector<Meeting>& meetings, int sample) const;
     const Steering& steeringOf(const Meeting& meeting, bool other) const;
 
     std::span<Actor* const> actors_;
     const Scenery& scenery_;
-    const Keys& keys_;
+    const SolvedFrames& solved_;
     std::vector<Party> parties_;
 };
 

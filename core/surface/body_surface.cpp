@@ -46,7 +46,7 @@ BodySurface transferSurface(const Character& performer, const BodySurface& surfa
     };
     // Two rigs of one person agree on the shoulders and hip joints, but seldom on the spine's or the head's joints.
     BodySurface moved = surface;
-    moved.flesh.clear();
+    moved.proxy.clear();
     move(moved.parts[BodyPart::Trunk].start, Role::LeftUpperLeg);
     move(moved.parts[BodyPart::Trunk].end, Role::LeftUpperArm);
     move(moved.parts[BodyPart::Head].start, Role::LeftUpperArm);

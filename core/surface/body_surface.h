@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/diagnostics.h"
-#include "core/surface/flesh.h"
+#include "core/surface/collision_proxy.h"
 #include "core/surface/landmarks.h"
 
 namespace understudy {
@@ -53,7 +53,7 @@ struct BodySurface {
     EnumArray<Side, Palm> palms;
     EnumArray<Side, Sole> soles;
     EnumArray<Landmark, Vec3> landmarks;
-    Flesh flesh; ///< What a mesh gave; see fleshOf().
+    CollisionProxy proxy; ///< What a mesh gave; see collisionProxyOf().
 };
 
 /// Says that a part is no longer as its mesh has it, so that its hulls are taken from its shell.

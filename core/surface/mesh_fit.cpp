@@ -185,7 +185,7 @@ BodySurface fitSurface(const Character& character) {
         fitSole(surface.soles[side], skin.points(limbRoles[legOf(side)].end));
     }
     placeLandmarks(surface);
-    surface.flesh = fleshOfMesh(character, rig, &surface);
+    surface.proxy = collisionProxyOfMesh(character, rig, &surface);
     return surface;
 }
 

@@ -50,14 +50,13 @@ Transform placeAt(const StageObject& object, double seconds) {
 /// The middle of the palm, or between the hips for a body that rests on another.
 Vec3 placeOfContact(const Figure& figure, const Contact& contact) {
     const RoleMap& roles = figure.character().roles;
-    const LimbRoles& limb = limbRoles[contact.limb];
-    if (contact.kind == ContactKind::Rest || !roles.has(limb.end) || !roles.has(limb.lower))
+    const LimbRoles& limb = limbRoles[armOf(contact.site.side())];
+    if (!contact.site.onLimb() || !roles.has(limb.end) || !roles.has(limb.lower))
         return figure.pose.position(figure.shape->hips);
     constexpr float palmInForearms = 0.28F;
     const Character& character = figure.character();
     const Vec3& wrist = character.referencePosition(limb.end);
-    const Vec3 palm =
-        limb.isArm ? Vec3(wrist + palmInForearms * (wrist - character.referencePosition(limb.lower))) : wrist;
+    const Vec3 palm = wrist + palmInForearms * (wrist - character.referencePosition(limb.lower));
     return character.carrier(roles[limb.end], figure.pose) * palm;
 }
 

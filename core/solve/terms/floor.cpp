@@ -4,8 +4,8 @@
 namespace understudy {
 namespace {
 
-constexpr Firmness floorFirmness{0.003F, 3000};
-constexpr Firmness restFirmness{0.01F, 120};
+constexpr RobustLoss floorFirmness{0.003F, 3000};
+constexpr RobustLoss restFirmness{0.01F, 120};
 
 // Metres, on a body 175 cm tall.
 constexpr float floorWatch = 0.05F;    ///< Flesh this near the floor could be taken through it by one step.
@@ -15,7 +15,7 @@ constexpr float clearHeight = 0.14F;   ///< and above this has nothing to do wit
 
 class FloorTerm : public Term {
 public:
-    FloorTerm(const Actor& actor, const Keys& keys)
+    FloorTerm(const Actor& actor, const SolvedFrames& solved)
         : actor_(actor), floor_(actor.target.character.floor), strength_(actor.effect(Stage::Floor)) {
         for (int s = 0; s < actor.body.size(); ++s) {
             const Segment& segment = actor.body[s];
@@ -27,11 +27,11 @@ public:
                  actor.body.endSegment(segment.limb) != s))
                 resting_.push_back(s);
         }
-        rests_.resize(keys.count() * resting_.size());
-        allowed_.resize(strength_ < 1 ? keys.count() * segments_.size() : 0);
+        rests_.resize(solved.count() * resting_.size());
+        allowed_.resize(strength_ < 1 ? solved.count() * segments_.size() : 0);
     }
 
-    void observe(const KeyPose& pose) override {
+    void observe(const FramePose& pose) override {
         const PosedActor& posed = pose.actors[actor_.index];
         const GroundPlane performersFloor(actor_.source.character.floor);
         const float scale = actor_.performer.scale();
@@ -40,22 +40,23 @@ public:
             const float clear = clearHeight * scale;
             const float height =
                 -findOverlaps(posed.performer, own, allHulls, performersFloor, clear).deepest(-clear) / scale;
-            rests_[pose.key * resting_.size() + i] = {height * smoothStep(restingHeight / 2, clearHeight, height),
-                                                      smoothStep(clearHeight, restingHeight, height) * strength_};
+            rests_[pose.sample * resting_.size() + i] = {height * smoothStep(restingHeight / 2, clearHeight, height),
+                                                         smoothStep(clearHeight, restingHeight, height) * strength_};
         }
         for (std::size_t i = 0; i < segments_.size() && strength_ < 1; ++i)
-            allowed_[pose.key * segments_.size() + i] =
-                findOverlaps(posed.flesh, segments_[i], allHulls, floor_, 0).deepest(0) * (1 - strength_);
+            allowed_[pose.sample * segments_.size() + i] =
+                findOverlaps(posed.proxy, segments_[i], allHulls, floor_, 0).deepest(0) * (1 - strength_);
     }
 
-    void add(KeyPose& pose) override {
-        const PosedFlesh& flesh = pose.actors[actor_.index].flesh;
+    void add(FramePose& pose) override {
+        const PosedProxy& proxy = pose.actors[actor_.index].proxy;
         const float scale = actor_.body.scale();
         for (std::size_t i = 0; i < segments_.size(); ++i) {
             const int segment = segments_[i];
-            const float allowed = (allowed_.empty() ? 0 : allowed_[pose.key * segments_.size() + i]) + giveOf(segment);
-            for (const Overlap& overlap : findOverlaps(flesh, segment, allHulls, floor_, floorWatch * scale)) {
-                const PosedHull hull = flesh.hull(segment, overlap.hull);
+            const float allowed =
+                (allowed_.empty() ? 0 : allowed_[pose.sample * segments_.size() + i]) + giveOf(segment);
+            for (const Overlap& overlap : findOverlaps(proxy, segment, allHulls, floor_, floorWatch * scale)) {
+                const PosedHull hull = proxy.hull(segment, overlap.hull);
                 const float depth = overlap.depth - allowed;
                 pose.problem.addBound(
                     pose.linkage.moveRow(hull.link, noLink, hull.outermost(-overlap.normal), overlap.normal), depth,
@@ -63,8 +64,8 @@ public:
             }
         }
         for (std::size_t i = 0; i < resting_.size(); ++i)
-            if (const Rest& rest = rests_[pose.key * resting_.size() + i]; rest.share > 0)
-                addRest(pose, flesh, resting_[i], rest);
+            if (const Rest& rest = rests_[pose.sample * resting_.size() + i]; rest.share > 0)
+                addRest(pose, proxy, resting_[i], rest);
     }
 
 private:
@@ -80,12 +81,12 @@ private:
         return isEnd || actor_.body.rig().hasPaws ? 0 : fleshGive * actor_.body.scale();
     }
 
-    void addRest(KeyPose& pose, const PosedFlesh& flesh, int segment, const Rest& rest) const {
+    void addRest(FramePose& pose, const PosedProxy& proxy, int segment, const Rest& rest) const {
         const float scale = actor_.body.scale();
-        const Overlaps lowest = findOverlaps(flesh, segment, allHulls, floor_, scale);
+        const Overlaps lowest = findOverlaps(proxy, segment, allHulls, floor_, scale);
         if (lowest.count == 0)
             return;
-        const PosedHull hull = flesh.hull(segment, lowest.found[0].hull);
+        const PosedHull hull = proxy.hull(segment, lowest.found[0].hull);
         const Vec3 down = -lowest.found[0].normal;
         const float hover = -lowest.found[0].depth - rest.height * scale;
         pose.problem.addBound(pose.linkage.moveRow(hull.link, noLink, hull.outermost(down), down), hover,
@@ -103,8 +104,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Term> floorTerm(const Actor& actor, const Keys& keys) {
-    return std::make_unique<FloorTerm>(actor, keys);
+std::unique_ptr<Term> floorTerm(const Actor& actor, const SolvedFrames& solved) {
+    return std::make_unique<FloorTerm>(actor, solved);
 }
 
 } // namespace understudy

@@ -5,46 +5,46 @@
 namespace understudy {
 namespace {
 
-constexpr Firmness holdingHand{0.005F, 160, 600}; ///< Worth a lean of the trunk, as a touch of one's own body is not.
-constexpr Firmness holdAngle{0.1F, 15};           ///< In radians.
-constexpr Firmness leaningTrunk{0.005F, 900};
+constexpr RobustLoss holdingHand{0.005F, 160, 600}; ///< Worth a lean of the trunk, as a touch of one's own body is not.
+constexpr RobustLoss holdAngle{0.1F, 15};           ///< In radians.
+constexpr RobustLoss leaningTrunk{0.005F, 900};
 constexpr float trunkPress = 0.02F; ///< Metres at 175 cm by which two trunks flatten against each other.
 constexpr double holdEase = 0.2;    ///< Seconds over which a hold is reached for and let go.
 
 class HoldTerm : public Term {
 public:
-    HoldTerm(std::span<Actor* const> actors, const MeetingFinder& finder, const Keys& keys)
-        : actors_(actors), finder_(finder), keys_(keys), meetings_(keys.count()), shares_(keys.count()) {}
+    HoldTerm(std::span<Actor* const> actors, const MeetingFinder& finder, const SolvedFrames& solved)
+        : actors_(actors), finder_(finder), solved_(solved), meetings_(solved.count()), shares_(solved.count()) {}
 
-    void observe(const KeyPose& pose) override { meetings_[pose.key] = finder_.find(pose); }
+    void observe(const FramePose& pose) override { meetings_[pose.sample] = finder_.find(pose); }
 
     void plan() override {
         // A contact is eased along its own track, so that a hand which goes from one thing to another is drawn to each
         // in turn.
         std::map<Tie, std::vector<float>> tracks;
-        for (int key = 0; key < keys_.count(); ++key)
-            for (const Meeting& meeting : meetings_[key]) {
+        for (int sample = 0; sample < solved_.count(); ++sample)
+            for (const Meeting& meeting : meetings_[sample]) {
                 std::vector<float>& track = tracks[tieOf(meeting)];
-                track.resize(keys_.count());
-                track[key] = std::max(track[key], meeting.contact * smoothStep(0.1F, 0.5F, meeting.part));
+                track.resize(solved_.count());
+                track[sample] = std::max(track[sample], meeting.contact * smoothStep(0.1F, 0.5F, meeting.part));
             }
         for (auto& [tie, track] : tracks)
-            track = keys_.smoothed(keys_.widened(track, holdEase), holdEase / 2);
-        for (int key = 0; key < keys_.count(); ++key)
-            for (const Meeting& meeting : meetings_[key])
-                shares_[key].push_back(
-                    finder_.corrected(meeting, key, tracks[tieOf(meeting)][key] * smoothStep(0, 0.3F, meeting.part)));
+            track = solved_.smoothed(solved_.widened(track, holdEase), holdEase / 2);
+        for (int sample = 0; sample < solved_.count(); ++sample)
+            for (const Meeting& meeting : meetings_[sample])
+                shares_[sample].push_back(finder_.corrected(
+                    meeting, sample, tracks[tieOf(meeting)][sample] * smoothStep(0, 0.3F, meeting.part)));
         for (Actor* actor : actors_) {
             for (const Side side : allOf<Side>())
                 describeHand(*actor, side);
-            describe(*actor, ContactKind::Rest, Limb::LeftArm);
+            describe(*actor, ContactKind::Rest, Site::trunk());
         }
     }
 
-    void add(KeyPose& pose) override {
-        for (std::size_t i = 0; i < meetings_[pose.key].size(); ++i)
-            if (const float share = shares_[pose.key][i]; share > 1e-3F) {
-                const Meeting& meeting = meetings_[pose.key][i];
+    void add(FramePose& pose) override {
+        for (std::size_t i = 0; i < meetings_[pose.sample].size(); ++i)
+            if (const float share = shares_[pose.sample][i]; share > 1e-3F) {
+                const Meeting& meeting = meetings_[pose.sample][i];
                 if (meeting.goal.ofHand)
                     addHand(pose, meeting, share);
                 else
@@ -52,10 +52,10 @@ public:
             }
     }
 
-    void addMisses(const KeyPose& pose, std::span<LimbMisses> misses) const override {
-        for (std::size_t i = 0; i < meetings_[pose.key].size(); ++i)
-            if (const Meeting& meeting = meetings_[pose.key][i];
-                meeting.goal.ofHand && shares_[pose.key][i] > 0.9F && meeting.part > 0.5F)
+    void addMisses(const FramePose& pose, std::span<LimbMisses> misses) const override {
+        for (std::size_t i = 0; i < meetings_[pose.sample].size(); ++i)
+            if (const Meeting& meeting = meetings_[pose.sample][i];
+                meeting.goal.ofHand && shares_[pose.sample][i] > 0.9F && meeting.part > 0.5F)
                 misses[meeting.actor][meeting.goal.limb].offset = locate(pose, meeting).miss;
     }
 
@@ -84,36 +84,36 @@ private:
     }
 
     /// Whether the meeting is one of this hand's, or for a rest of this trunk's, from either side.
-    static bool involves(const Meeting& meeting, int actor, ContactKind kind, Limb limb) {
+    static bool involves(const Meeting& meeting, int actor, ContactKind kind, Site site) {
         if (kind == ContactKind::Rest)
             return !meeting.goal.ofHand && (meeting.actor == actor || meeting.other == actor);
-        return meeting.goal.ofHand && ((meeting.actor == actor && meeting.goal.limb == limb) ||
+        return meeting.goal.ofHand && ((meeting.actor == actor && meeting.goal.limb == site) ||
                                        (meeting.goal.obstacle == ContactObstacle::Hand && meeting.other == actor &&
-                                        armOf(meeting.otherSide) == limb));
+                                        armOf(meeting.otherSide) == site));
     }
 
-    const Meeting* firmest(int key, int actor, ContactKind kind, Limb limb) const {
+    const Meeting* firmest(int sample, int actor, ContactKind kind, Site site) const {
         const Meeting* best = nullptr;
-        for (const Meeting& meeting : meetings_[key])
-            if (involves(meeting, actor, kind, limb) && (best == nullptr || meeting.part > best->part))
+        for (const Meeting& meeting : meetings_[sample])
+            if (involves(meeting, actor, kind, site) && (best == nullptr || meeting.part > best->part))
                 best = &meeting;
         return best;
     }
 
-    void describe(Actor& actor, ContactKind kind, Limb limb) const {
-        const auto holds = [&](int key) {
-            const Meeting* meeting = firmest(key, actor.index, kind, limb);
+    void describe(Actor& actor, ContactKind kind, Site site) const {
+        const auto holds = [&](int sample) {
+            const Meeting* meeting = firmest(sample, actor.index, kind, site);
             return meeting != nullptr && meeting->contact > 0.5F;
         };
         const int frames = actor.motion.frameCount();
         std::vector<Contact> detected;
-        for (const FrameRange run : runsWhere(keys_.count(), holds))
+        for (const FrameRange run : runsWhere(solved_.count(), holds))
             detected.push_back(
-                {kind, limb, {keys_.frame(run.begin), run.end < keys_.count() ? keys_.frame(run.end) : frames}});
+                {kind, site, {solved_.frame(run.begin), run.end < solved_.count() ? solved_.frame(run.end) : frames}});
         for (Contact contact : applyCorrections(detected, actor.corrections(kind), frames)) {
-            const FrameRange keys = keys_.among(contact.frames);
-            const Meeting* meeting = firmest((keys.begin + keys.end - 1) / 2, actor.index, kind, limb);
-            if (contact.limb != limb || meeting == nullptr)
+            const FrameRange samples = solved_.among(contact.frames);
+            const Meeting* meeting = firmest((samples.begin + samples.end - 1) / 2, actor.index, kind, site);
+            if (contact.site != site || meeting == nullptr)
                 continue;
             contact.obstacle = meeting->onProp() ? ContactObstacle::Prop : ContactObstacle::Performer;
             contact.other = meeting->actor == actor.index ? meeting->other : meeting->actor;
@@ -123,21 +123,22 @@ private:
 
     void describeHand(Actor& actor, Side side) const {
         describe(actor, ContactKind::Hold, armOf(side));
-        actor.holding[side].assign(keys_.count(), 0);
-        actor.touching[side].resize(keys_.count());
-        for (int key = 0; key < keys_.count(); ++key)
-            for (std::size_t i = 0; i < meetings_[key].size(); ++i)
-                if (const Meeting& meeting = meetings_[key][i];
+        actor.holding[side].assign(solved_.count(), 0);
+        actor.touching[side].resize(solved_.count());
+        for (int sample = 0; sample < solved_.count(); ++sample)
+            for (std::size_t i = 0; i < meetings_[sample].size(); ++i)
+                if (const Meeting& meeting = meetings_[sample][i];
                     involves(meeting, actor.index, ContactKind::Hold, armOf(side))) {
-                    actor.holding[side][key] = std::max(actor.holding[side][key], shares_[key][i]);
-                    actor.touching[side][key] = std::max(actor.touching[side][key], shares_[key][i] * meeting.contact);
+                    actor.holding[side][sample] = std::max(actor.holding[side][sample], shares_[sample][i]);
+                    actor.touching[side][sample] =
+                        std::max(actor.touching[side][sample], shares_[sample][i] * meeting.contact);
                 }
     }
 
-    static Located locate(const KeyPose& pose, const Meeting& meeting) {
+    static Located locate(const FramePose& pose, const Meeting& meeting) {
         const SkinGoal& goal = meeting.goal;
-        const LinkIndex link = pose.actors[meeting.actor].flesh.link(goal.joint);
-        const LinkIndex onto = meeting.onProp() ? noLink : pose.actors[meeting.other].flesh.link(goal.onto);
+        const LinkIndex link = pose.actors[meeting.actor].proxy.link(goal.joint);
+        const LinkIndex onto = meeting.onProp() ? noLink : pose.actors[meeting.other].proxy.link(goal.onto);
         const Vec3 point = pose.linkage.motion(link) * goal.point;
         return {link, onto, point, pose.linkage.motion(onto) * Vec3(goal.point + goal.shift) - point};
     }
@@ -148,7 +149,7 @@ private:
                2;
     }
 
-    void addHand(KeyPose& pose, const Meeting& meeting, float share) const {
+    void addHand(FramePose& pose, const Meeting& meeting, float share) const {
         const Actor& actor = *actors_[meeting.actor];
         if (!actor.freeLimbs[static_cast<int>(meeting.goal.limb)])
             return;
@@ -165,14 +166,14 @@ private:
     }
 
     /// Trunks of unlike heights cannot meet place for place, so they meet wherever they are nearest.
-    void addTrunk(KeyPose& pose, const Meeting& meeting, float share) const {
-        const PosedFlesh& flesh = pose.actors[meeting.actor].flesh;
-        const SegmentObstacle other(pose.actors[meeting.other].flesh, trunkSegment);
-        const Overlaps nearest = findOverlaps(flesh, trunkSegment, allHulls, other, scaleOf(meeting) / 2);
+    void addTrunk(FramePose& pose, const Meeting& meeting, float share) const {
+        const PosedProxy& proxy = pose.actors[meeting.actor].proxy;
+        const SegmentObstacle other(pose.actors[meeting.other].proxy, trunkSegment);
+        const Overlaps nearest = findOverlaps(proxy, trunkSegment, allHulls, other, scaleOf(meeting) / 2);
         if (nearest.count == 0)
             return;
         const Overlap& overlap = nearest.found[0];
-        const PosedHull hull = flesh.hull(trunkSegment, overlap.hull);
+        const PosedHull hull = proxy.hull(trunkSegment, overlap.hull);
         const float excess =
             trunkPress * scaleOf(meeting) - overlap.depth - meeting.goal.closing.norm() * (1 - meeting.contact);
         pose.problem.addBound(
@@ -182,15 +183,16 @@ private:
 
     std::span<Actor* const> actors_;
     const MeetingFinder& finder_;
-    const Keys& keys_;
-    std::vector<std::vector<Meeting>> meetings_; ///< For each key.
+    const SolvedFrames& solved_;
+    std::vector<std::vector<Meeting>> meetings_; ///< For each sample.
     std::vector<std::vector<float>> shares_;     ///< For each of those: how far to go for it.
 };
 
 } // namespace
 
-std::unique_ptr<Term> holdTerm(std::span<Actor* const> actors, const MeetingFinder& finder, const Keys& keys) {
-    return std::make_unique<HoldTerm>(actors, finder, keys);
+std::unique_ptr<Term> holdTerm(std::span<Actor* const> actors, const MeetingFinder& finder,
+                               const SolvedFrames& solved) {
+    return std::make_unique<HoldTerm>(actors, finder, solved);
 }
 
 } // namespace understudy

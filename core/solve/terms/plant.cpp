@@ -7,14 +7,14 @@
 namespace understudy {
 namespace {
 
-constexpr Firmness plantedFoot{0.002F, 2500};
-constexpr Firmness plantedHand{0.006F, 90}; ///< An arm that is too short leaves the floor before it bends the trunk.
+constexpr RobustLoss plantedFoot{0.002F, 2500};
+constexpr RobustLoss plantedHand{0.006F, 90}; ///< An arm that is too short leaves the floor before it bends the trunk.
 /// In the draft a foot slides when the other leg is in its way, and so shows where its plant should be.
-constexpr Firmness draftedFoot{0.03F, 900};
-constexpr Firmness heelDown{0.02F, 40}; ///< Enough to bend toes, and not to turn an ankle.
+constexpr RobustLoss draftedFoot{0.03F, 900};
+constexpr RobustLoss heelDown{0.02F, 40}; ///< Enough to bend toes, and not to turn an ankle.
 // These two are in radians.
-constexpr Firmness flatSole{0.025F, 90};
-constexpr Firmness flatPalm{0.12F, 20};
+constexpr RobustLoss flatSole{0.025F, 90};
+constexpr RobustLoss flatPalm{0.12F, 20};
 
 /// A sole or palm that is this near level was meant to be level, and one that is tilted more was not.
 constexpr float surelyFlat = radians(4);
@@ -39,11 +39,11 @@ std::array<Vec3, 2> rollingPivots(const CollisionBody& body, int limb) {
 
 class PlantTerm : public Term {
 public:
-    PlantTerm(Actor& actor, const Scenery& scenery, const Keys& keys)
-        : actor_(actor), keys_(keys), scene_(scenery.scene), floor_(actor.target.character.floor),
+    PlantTerm(Actor& actor, const Scenery& scenery, const SolvedFrames& solved)
+        : actor_(actor), solved_(solved), scene_(scenery.scene), floor_(actor.target.character.floor),
           plants_(actor.plants),
-          grounds_(scene_ ? actor.body.rig().limbCount() : 0, std::vector<GroundPlane>(scene_ ? keys.count() : 0)),
-          states_(actor.body.rig().limbCount(), std::vector<EndState>(keys.count())), runs_(states_.size()),
+          grounds_(scene_ ? actor.body.rig().limbCount() : 0, std::vector<GroundPlane>(scene_ ? solved.count() : 0)),
+          states_(actor.body.rig().limbCount(), std::vector<EndState>(solved.count())), runs_(states_.size()),
           goals_(states_.size()) {
         for (const Contact& contact :
              applyCorrections(detected(), actor.corrections(ContactKind::Plant), actor.motion.frameCount()))
@@ -52,22 +52,22 @@ public:
             pivots_.push_back(rollingPivots(actor.body, limb));
     }
 
-    void observe(const KeyPose& pose) override {
+    void observe(const FramePose& pose) override {
         const PosedActor& posed = pose.actors[actor_.index];
         const float scale = actor_.performer.scale();
         for (int limb = 0; limb < std::ssize(states_); ++limb) {
             const LimbChain& chain = actor_.body.rig().limbs[limb];
             const int end = actor_.body.endSegment(limb);
-            EndState& state = states_[limb][pose.key];
-            state.pivots = {posed.flesh.carried(end, pivots_[limb][0]), posed.flesh.carried(end, pivots_[limb][1])};
+            EndState& state = states_[limb][pose.sample];
+            state.pivots = {posed.proxy.carried(end, pivots_[limb][0]), posed.proxy.carried(end, pivots_[limb][1])};
             const Vec3 left = actor_.target.character.carrier(chain.end(), posed.copiedWorld).rotation * Vec3::UnitX();
             state.heading = std::atan2(-left.z(), left.x());
-            state.planted = plants_.limbs[limb][keys_.frame(pose.key)];
+            state.planted = plants_.limbs[limb][solved_.frame(pose.sample)];
             if (scene_)
                 observeScene(pose, limb);
-            const GroundPlane& ground = groundOf(limb, pose.key);
+            const GroundPlane& ground = groundOf(limb, pose.sample);
             const GroundPlane performersFloor = scene_ ? ground : GroundPlane(actor_.source.character.floor);
-            state.height = -findOverlaps(posed.flesh, end, allHulls, ground, distant).deepest(0);
+            state.height = -findOverlaps(posed.proxy, end, allHulls, ground, distant).deepest(0);
             state.performerHeight = -findOverlaps(posed.performer, actor_.performer.endSegment(limb), allHulls,
                                                   performersFloor, 2 * onFloorHeight * scale)
                                          .deepest(-scale) /
@@ -83,28 +83,27 @@ public:
     }
 
     void plan() override {
-        const HoldSettings settings{actor_.rotations.placement().rotation * plants_.groundVelocity *
-                                        actor_.rotations.scale(),
+        const HoldSettings settings{actor_.copied.heading * plants_.groundVelocity * actor_.copied.scale,
                                     actor_.body.scale(), actor_.effect(Stage::FootPlants), actor_.effect(Stage::Floor)};
         parallelFor(states_.size(), 1, [&](std::size_t limb, std::size_t) {
-            goals_[limb] = holdPlants(keys_, states_[limb], runs_[limb], settings);
+            goals_[limb] = holdPlants(solved_, states_[limb], runs_[limb], settings);
             if (actor_.body.rig().hasPaws)
-                holdPaw(keys_, states_[limb], runs_[limb], settings, goals_[limb]);
+                holdPaw(solved_, states_[limb], runs_[limb], settings, goals_[limb]);
         });
     }
 
-    void add(KeyPose& pose) override {
+    void add(FramePose& pose) override {
         for (int limb = 0; limb < std::ssize(states_); ++limb)
             if (actor_.freeLimbs[limb]) {
                 addTurn(pose, limb);
-                if (goals_[limb][pose.key].support > 0)
+                if (goals_[limb][pose.sample].support > 0)
                     addPlace(pose, limb);
             }
     }
 
-    void observeDraft(const KeyPose& pose) override {
+    void observeDraft(const FramePose& pose) override {
         for (int limb = 0; limb < std::ssize(states_); ++limb)
-            states_[limb][pose.key].displacement -= across(pivotMiss(pose, limb).miss, Vec3::UnitY());
+            states_[limb][pose.sample].displacement -= across(pivotMiss(pose, limb).miss, Vec3::UnitY());
     }
 
     void replan() override {
@@ -112,14 +111,14 @@ public:
         plan();
     }
 
-    void addMisses(const KeyPose& pose, std::span<LimbMisses> misses) const override {
+    void addMisses(const FramePose& pose, std::span<LimbMisses> misses) const override {
         for (const Limb limb : allOf<Limb>()) {
             const int index = static_cast<int>(limb);
-            if (index >= std::ssize(goals_) || !actor_.freeLimbs[index] || goals_[index][pose.key].support < 1)
+            if (index >= std::ssize(goals_) || !actor_.freeLimbs[index] || goals_[index][pose.sample].support < 1)
                 continue;
             LimbMiss& miss = misses[actor_.index][limb];
             miss.offset = pivotMiss(pose, index).miss;
-            miss.offset.y() = heightGoal(index, pose.key) + lowest(pose, index, allHulls).deepest(0);
+            miss.offset.y() = heightGoal(index, pose.sample) + lowest(pose, index, allHulls).deepest(0);
             miss.planted = actor_.body.rig().limbs[index].isLeg ? actor_.effect(Stage::FootPlants) : 0;
         }
     }
@@ -136,18 +135,18 @@ private:
         return smoothStep(1.25F * onFloorHeight, 0.5F * onFloorHeight, state.performerHeight);
     }
 
-    const GroundPlane& groundOf(int limb, int key) const { return scene_ ? grounds_[limb][key] : floor_; }
+    const GroundPlane& groundOf(int limb, int sample) const { return scene_ ? grounds_[limb][sample] : floor_; }
 
     /// In a scene a foot stands where the performer's did, on the same stair.
-    void observeScene(const KeyPose& pose, int limb) {
-        const PosedFlesh& performer = pose.actors[actor_.index].performer;
+    void observeScene(const FramePose& pose, int limb) {
+        const PosedProxy& performer = pose.actors[actor_.index].performer;
         const auto& pivots = actor_.performer.rig().limbs[limb].pivots;
         const Vec3 toe = performer.carried(actor_.performer.endSegment(limb), pivots[1]);
         const Vec3 middle = performer.carried(actor_.performer.endSegment(limb), (pivots[0] + pivots[1]) / 2);
-        EndState& state = states_[limb][pose.key];
-        grounds_[limb][pose.key] = scene_->groundUnder(toe, actor_.source.character.floor);
+        EndState& state = states_[limb][pose.sample];
+        grounds_[limb][pose.sample] = scene_->groundUnder(toe, actor_.source.character.floor);
         state.displacement =
-            across(middle - (state.pivots[0] + state.pivots[1]) / 2, Vec3::UnitY()) * (1 - actor_.seated[pose.key]);
+            across(middle - (state.pivots[0] + state.pivots[1]) / 2, Vec3::UnitY()) * (1 - actor_.seated[pose.sample]);
     }
 
     std::vector<Contact> detected() const {
@@ -155,60 +154,60 @@ private:
         for (int limb = 0; limb < std::ssize(states_); ++limb) {
             const std::vector<PlantedPivots>& track = plants_.limbs[limb];
             for (const FrameRange run : runsWhere(std::ssize(track), [&](int f) { return track[f][0] || track[f][1]; }))
-                contacts.push_back({ContactKind::Plant, static_cast<Limb>(limb), run});
+                contacts.push_back({ContactKind::Plant, Site::endOf(limb), run});
         }
         return contacts;
     }
 
     void keep(const Contact& contact) {
-        const int limb = static_cast<int>(contact.limb);
-        if (limb >= std::ssize(runs_))
+        const int limb = contact.site.limb;
+        if (!contact.site.onLimb() || limb >= std::ssize(runs_))
             return;
-        FrameRange rest = keys_.among(contact.frames);
-        rest.begin = runs_[limb].empty() ? rest.begin : std::max(rest.begin, runs_[limb].back().keys.end);
+        FrameRange rest = solved_.among(contact.frames);
+        rest.begin = runs_[limb].empty() ? rest.begin : std::max(rest.begin, runs_[limb].back().samples.end);
         while (rest.size() > 0) {
-            const FrameRange part{rest.begin, std::min(rest.end, keys_.shotOf(rest.begin).end)};
+            const FrameRange part{rest.begin, std::min(rest.end, solved_.shotOf(rest.begin).end)};
             runs_[limb].push_back({part, contact.weight});
             rest.begin = part.end;
         }
-        if (contact.limb >= Limb::Count)
-            return;
         actor_.result.contactList.push_back(contact);
-        const LimbRoles& roles = limbRoles[contact.limb];
-        for (int f = contact.frames.begin; f < contact.frames.end && !roles.isArm; ++f) {
+        const bool isHind = limb / 2 == 1;
+        for (int f = contact.frames.begin; f < contact.frames.end && isHind; ++f) {
             const PlantedPivots& planted = plants_.limbs[limb][f];
-            actor_.result.contacts[f].heel[roles.side] = planted[0] || !planted[1];
-            actor_.result.contacts[f].toe[roles.side] = planted[1] || !planted[0];
+            actor_.result.contacts[f].heel[contact.site.side()] = planted[0] || !planted[1];
+            actor_.result.contacts[f].toe[contact.site.side()] = planted[1] || !planted[0];
         }
     }
 
-    PivotMiss pivotMiss(const KeyPose& pose, int limb) const {
-        const EndState& state = states_[limb][pose.key];
-        const EndGoal& goal = goals_[limb][pose.key];
+    PivotMiss pivotMiss(const FramePose& pose, int limb) const {
+        const EndState& state = states_[limb][pose.sample];
+        const EndGoal& goal = goals_[limb][pose.sample];
         const Vec3 copied = state.pivots[0] + (state.pivots[1] - state.pivots[0]) * goal.toeShare;
         const Vec3 pivot = pose.linkage.motion(endLink(pose, limb)) * copied;
         return {pivot, copied + goal.shift - pivot};
     }
 
-    LinkIndex endLink(const KeyPose& pose, int limb) const {
-        return pose.actors[actor_.index].flesh.link(actor_.body.rig().limbs[limb].end());
+    LinkIndex endLink(const FramePose& pose, int limb) const {
+        return pose.actors[actor_.index].proxy.link(actor_.body.rig().limbs[limb].end());
     }
 
-    float heightGoal(int limb, int key) const { return states_[limb][key].height + goals_[limb][key].shift.y(); }
+    float heightGoal(int limb, int sample) const {
+        return states_[limb][sample].height + goals_[limb][sample].shift.y();
+    }
 
-    Overlaps lowest(const KeyPose& pose, int limb, HullMask hulls) const {
-        return findOverlaps(pose.actors[actor_.index].flesh, actor_.body.endSegment(limb), hulls,
-                            groundOf(limb, pose.key), distant);
+    Overlaps lowest(const FramePose& pose, int limb, HullMask hulls) const {
+        return findOverlaps(pose.actors[actor_.index].proxy, actor_.body.endSegment(limb), hulls,
+                            groundOf(limb, pose.sample), distant);
     }
 
     /// The pivot holds its place along the floor, and the lowest skin its height.
-    void addPlace(KeyPose& pose, int limb) const {
+    void addPlace(FramePose& pose, int limb) const {
         const LimbChain& chain = actor_.body.rig().limbs[limb];
         const float scale = actor_.body.scale();
-        const float support = goals_[limb][pose.key].support;
+        const float support = goals_[limb][pose.sample].support;
         // Legs that are too short for their seat dangle.
-        Firmness firm = chain.isLeg ? plantedFoot : plantedHand;
-        firm.force = std::lerp(firm.force, plantedHand.force, scene_ ? actor_.seated[pose.key] : 0);
+        RobustLoss firm = chain.isLeg ? plantedFoot : plantedHand;
+        firm.force = std::lerp(firm.force, plantedHand.force, scene_ ? actor_.seated[pose.sample] : 0);
         const auto [pivot, miss] = pivotMiss(pose, limb);
         const float weight =
             (drafting_ && chain.isLeg ? draftedFoot : firm).weight(std::hypot(miss.x(), miss.z()), scale, support);
@@ -217,9 +216,9 @@ private:
                                      miss[axis], weight);
 
         const int end = actor_.body.endSegment(limb);
-        const auto lower = [&](const Overlap& low, const Firmness& firmness, float share) {
-            const PosedHull hull = pose.actors[actor_.index].flesh.hull(end, low.hull);
-            const float rise = heightGoal(limb, pose.key) + low.depth;
+        const auto lower = [&](const Overlap& low, const RobustLoss& firmness, float share) {
+            const PosedHull hull = pose.actors[actor_.index].proxy.hull(end, low.hull);
+            const float rise = heightGoal(limb, pose.sample) + low.depth;
             pose.problem.addEquation(pose.linkage.moveRow(hull.link, noLink, hull.outermost(-low.normal), low.normal),
                                      rise, firmness.weight(std::abs(rise), scale, share));
         };
@@ -238,26 +237,26 @@ private:
     }
 
     /// A foot by the floor, or a planted hand, keeps the turn that it has in the world, whatever its limb does.
-    void addTurn(KeyPose& pose, int limb) const {
+    void addTurn(FramePose& pose, int limb) const {
         const LimbChain& chain = actor_.body.rig().limbs[limb];
-        const EndState& state = states_[limb][pose.key];
-        const float support = goals_[limb][pose.key].support;
+        const EndState& state = states_[limb][pose.sample];
+        const float support = goals_[limb][pose.sample].support;
         const float share = chain.isLeg ? std::max(grounded(state), support) : support;
         if (share <= 0 || chain.joints.size() < 3)
             return;
         const LinkIndex link = endLink(pose, limb);
-        const Vec3 miss = rotationVector(rotationAbout(Vec3::UnitY(), goals_[limb][pose.key].swivel) *
+        const Vec3 miss = rotationVector(rotationAbout(Vec3::UnitY(), goals_[limb][pose.sample].swivel) *
                                          fromRotationVector(state.levelling) * pose.linkage.turn(link).conjugate());
         pose.twist(link, noLink, miss, (chain.isLeg ? flatSole : flatPalm).weight(miss.norm(), 1, share));
     }
 
     Actor& actor_;
-    const Keys& keys_;
+    const SolvedFrames& solved_;
     const std::optional<SceneBody>& scene_;
     GroundPlane floor_;
     const Plants& plants_;
-    std::vector<std::vector<GroundPlane>> grounds_; ///< In a scene: for each limb, and each key.
-    std::vector<std::vector<EndState>> states_;     ///< For each limb, and each key.
+    std::vector<std::vector<GroundPlane>> grounds_; ///< In a scene: for each limb, and each sample.
+    std::vector<std::vector<EndState>> states_;     ///< For each limb, and each sample.
     std::vector<std::array<Vec3, 2>> pivots_;       ///< For each limb, in reference space.
     std::vector<std::vector<PlantRun>> runs_;
     std::vector<std::vector<EndGoal>> goals_;
@@ -266,8 +265,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Term> plantTerm(Actor& actor, const Scenery& scenery, const Keys& keys) {
-    return std::make_unique<PlantTerm>(actor, scenery, keys);
+std::unique_ptr<Term> plantTerm(Actor& actor, const Scenery& scenery, const SolvedFrames& solved) {
+    return std::make_unique<PlantTerm>(actor, scenery, solved);
 }
 
 } // namespace understudy

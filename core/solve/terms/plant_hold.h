@@ -1,11 +1,11 @@
 #pragma once
 
 #include "core/contact/plants.h"
-#include "core/solve/keys.h"
+#include "core/solve/solved_frames.h"
 
 namespace understudy {
 
-/// One hand or foot at one key, in the copied pose.
+/// One hand or foot at one sample, in the copied pose.
 struct EndState {
     std::array<Vec3, 2> pivots;
     PlantedPivots planted{};
@@ -25,7 +25,7 @@ struct EndGoal {
 };
 
 struct PlantRun {
-    FrameRange keys;
+    FrameRange samples;
     float weight = 1;
 };
 
@@ -39,8 +39,8 @@ struct HoldSettings {
 /// Metres on a body 175 cm tall. A performer's hand or foot that rests below this is on the floor.
 inline constexpr float onFloorHeight = 0.08F;
 
-/// The goal of one hand or foot at each key. The runs are in order, and each is within one shot.
-std::vector<EndGoal> holdPlants(const Keys& keys, std::span<const EndState> states, std::span<const PlantRun> runs,
-                                const HoldSettings& settings);
+/// The goal of one hand or foot at each sample. The runs are in order, and each is within one shot.
+std::vector<EndGoal> holdPlants(const SolvedFrames& solved, std::span<const EndState> states,
+                                std::span<const PlantRun> runs, const HoldSettings& settings);
 
 } // namespace understudy

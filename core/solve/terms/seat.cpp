@@ -4,8 +4,8 @@
 namespace understudy {
 namespace {
 
-constexpr Firmness seatHeight{0.004F, 1500};
-constexpr Firmness seatPlace{0.01F, 300};
+constexpr RobustLoss seatHeight{0.004F, 1500};
+constexpr RobustLoss seatPlace{0.01F, 300};
 constexpr double seatEase = 0.3;      ///< Seconds.
 constexpr float carriedHips = 0.85F;  ///< Of their height when standing.
 constexpr float underHips = 0.2F;     ///< Metres at 175 cm from the hips, within which skin is sat on,
@@ -13,16 +13,16 @@ constexpr float furthestSeat = 0.15F; ///< and below that, within which a scene 
 constexpr float seatGive = 0.008F;    ///< Metres at 175 cm by which flesh flattens on a seat.
 
 /// The height of the lowest skin of the trunk and of the thighs by the hips.
-float undersideOf(const PosedFlesh& flesh) {
-    const CollisionBody& body = flesh.body();
-    const Vec3 hips = flesh.core(trunkSegment)[0];
+float undersideOf(const PosedProxy& proxy) {
+    const CollisionBody& body = proxy.body();
+    const Vec3 hips = proxy.core(trunkSegment)[0];
     float lowest = hips.y();
     for (int s = 0; s < body.size(); ++s) {
         const bool isThigh = body[s].kind == SegmentKind::Upper && body.rig().limbs[body[s].limb].isLeg;
         if (s != trunkSegment && !isThigh)
             continue;
         for (int h = 0; h < std::ssize(body[s].hulls); ++h) {
-            const PosedHull hull = flesh.hull(s, h);
+            const PosedHull hull = proxy.hull(s, h);
             const bool under = across(hull.centre - hips, Vec3::UnitY()).norm() < underHips * body.scale();
             if (under && (s == trunkSegment || h < body[s].foldedHulls))
                 lowest = std::min(lowest, hull.centre.y() - hull.reach(-Vec3::UnitY()));
@@ -33,22 +33,22 @@ float undersideOf(const PosedFlesh& flesh) {
 
 class SeatTerm : public Term {
 public:
-    SeatTerm(Actor& actor, const Scenery& scenery, const Keys& keys)
-        : actor_(actor), scenery_(scenery), keys_(keys), heights_(keys.count()), cushions_(keys.count()) {
+    SeatTerm(Actor& actor, const Scenery& scenery, const SolvedFrames& solved)
+        : actor_(actor), scenery_(scenery), solved_(solved), heights_(solved.count()), cushions_(solved.count()) {
         actor.result.contactList.insert(actor.result.contactList.end(), actor.seats.begin(), actor.seats.end());
     }
 
-    void observe(const KeyPose& pose) override {
+    void observe(const FramePose& pose) override {
         const PosedActor& posed = pose.actors[actor_.index];
         const Vec3 hips = posed.performer.core(trunkSegment)[0];
         const float performers = undersideOf(posed.performer);
-        cushions_[pose.key] = posed.copiedWorld.position(actor_.body.rig().pelvis).y() - undersideOf(posed.flesh) -
-                              seatGive * actor_.body.scale();
+        cushions_[pose.sample] = posed.copiedWorld.position(actor_.body.rig().pelvis).y() - undersideOf(posed.proxy) -
+                                 seatGive * actor_.body.scale();
         const float floor = actor_.source.character.floor;
-        heights_[pose.key] = actor_.target.character.floor + (performers - floor) * actor_.rotations.scale();
+        heights_[pose.sample] = actor_.target.character.floor + (performers - floor) * actor_.copied.scale;
         if (scenery_.scene) {
             const float modelled = scenery_.scene->groundUnder(hips, floor).heightAt(hips);
-            heights_[pose.key] =
+            heights_[pose.sample] =
                 performers - modelled < furthestSeat * actor_.performer.scale() ? modelled : performers;
         }
     }
@@ -58,33 +58,34 @@ public:
         const std::vector<float> seen = heights_;
         int free = 0;
         for (std::size_t i = 0; i < actor_.seats.size(); ++i) {
-            const FrameRange keys = keys_.among(actor_.seats[i].frames);
-            std::vector<float> within(seen.begin() + keys.begin, seen.begin() + keys.end);
+            const FrameRange samples = solved_.among(actor_.seats[i].frames);
+            std::vector<float> within(seen.begin() + samples.begin, seen.begin() + samples.end);
             const int end = i + 1 == actor_.seats.size()
-                                ? keys_.count()
-                                : (keys.end + keys_.among(actor_.seats[i + 1].frames).begin) / 2;
+                                ? solved_.count()
+                                : (samples.end + solved_.among(actor_.seats[i + 1].frames).begin) / 2;
             if (within.empty())
                 continue;
-            std::ranges::nth_element(within, within.begin() + keys.size() / 2);
+            std::ranges::nth_element(within, within.begin() + samples.size() / 2);
             for (; free < end; ++free)
-                heights_[free] = within[keys.size() / 2] +
-                                 (free < keys.begin || free >= keys.end
-                                      ? std::max(seen[free] - seen[std::clamp(free, keys.begin, keys.end - 1)], 0.0F)
-                                      : 0);
+                heights_[free] =
+                    within[samples.size() / 2] +
+                    (free < samples.begin || free >= samples.end
+                         ? std::max(seen[free] - seen[std::clamp(free, samples.begin, samples.end - 1)], 0.0F)
+                         : 0);
         }
     }
 
-    void add(KeyPose& pose) override {
-        const float share = actor_.seated[pose.key] * actor_.effect(Stage::Floor);
+    void add(FramePose& pose) override {
+        const float share = actor_.seated[pose.sample] * actor_.effect(Stage::Floor);
         if (share <= 1e-3F)
             return;
         const PosedActor& posed = pose.actors[actor_.index];
         const float scale = actor_.body.scale();
         const JointIndex pelvis = actor_.body.rig().pelvis;
-        const LinkIndex link = posed.flesh.link(pelvis);
+        const LinkIndex link = posed.proxy.link(pelvis);
         const Vec3& copied = posed.copiedWorld.position(pelvis);
         const Vec3 point = pose.linkage.motion(link) * copied;
-        const float rise = heights_[pose.key] + cushions_[pose.key] - point.y();
+        const float rise = heights_[pose.sample] + cushions_[pose.sample] - point.y();
         const Vec3 miss = across(copied - point, Vec3::UnitY());
         pose.problem.addEquation(pose.linkage.moveRow(link, noLink, point, Vec3::UnitY()), rise,
                                  seatHeight.weight(std::abs(rise), scale, share));
@@ -96,8 +97,8 @@ public:
 private:
     const Actor& actor_;
     const Scenery& scenery_;
-    const Keys& keys_;
-    std::vector<float> heights_; ///< Of the seat at each key, in the character's world.
+    const SolvedFrames& solved_;
+    std::vector<float> heights_; ///< Of the seat at each sample, in the character's world.
     /// From there up to the pelvis. It is taken in the copied pose, so that the body does not bob when its legs are
     /// moved.
     std::vector<float> cushions_;
@@ -106,7 +107,7 @@ private:
 } // namespace
 
 /// Among others, one who sits as high as they stand is being carried, and a rest that the user adds is on a body.
-void findSeats(Actor& actor, bool amongOthers, const Scenery& scenery, const Keys& keys) {
+void findSeats(Actor& actor, bool amongOthers, const Scenery& scenery, const SolvedFrames& solved) {
     const Character& performer = actor.source.character;
     const JointIndex pelvis = actor.performer.rig().pelvis;
     for (const FrameRange frames : detectSeats(performer, actor.performer.rig(), actor.motion)) {
@@ -114,7 +115,7 @@ void findSeats(Actor& actor, bool amongOthers, const Scenery& scenery, const Key
         const bool carried = amongOthers && !scenery.scene &&
                              hips.y() - performer.floor > carriedHips * performer.reference.world.position(pelvis).y();
         if (!carried)
-            actor.seats.push_back({ContactKind::Rest, Limb::LeftArm, frames});
+            actor.seats.push_back({ContactKind::Rest, Site::trunk(), frames});
     }
     std::vector<ContactCorrection> corrections = actor.corrections(ContactKind::Rest);
     std::erase_if(corrections, [&](const ContactCorrection& correction) {
@@ -123,17 +124,17 @@ void findSeats(Actor& actor, bool amongOthers, const Scenery& scenery, const Key
                });
     });
     actor.seats = applyCorrections(actor.seats, corrections, actor.motion.frameCount());
-    actor.seated.resize(keys.count());
+    actor.seated.resize(solved.count());
     for (const Contact& seat : actor.seats) {
-        const FrameRange within = keys.among(seat.frames);
+        const FrameRange within = solved.among(seat.frames);
         std::fill(actor.seated.begin() + within.begin, actor.seated.begin() + within.end, seat.weight);
     }
     if (!actor.seats.empty())
-        actor.seated = keys.smoothed(keys.widened(actor.seated, seatEase), seatEase / 2);
+        actor.seated = solved.smoothed(solved.widened(actor.seated, seatEase), seatEase / 2);
 }
 
-std::unique_ptr<Term> seatTerm(Actor& actor, const Scenery& scenery, const Keys& keys) {
-    return std::make_unique<SeatTerm>(actor, scenery, keys);
+std::unique_ptr<Term> seatTerm(Actor& actor, const Scenery& scenery, const SolvedFrames& solved) {
+    return std::make_unique<SeatTerm>(actor, scenery, solved);
 }
 
 } // namespace understudy

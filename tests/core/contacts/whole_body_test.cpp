@@ -126,7 +126,7 @@ private slots:
                                                               {Role::LeftLowerArm, {0.05F, -1, 0.1F}},
                                                               {Role::LeftHand, {0.1F, 0, 1}}})));
         const auto plantsHand = [](const Contact& c) {
-            return c.kind == ContactKind::Plant && c.limb == Limb::LeftArm;
+            return c.kind == ContactKind::Plant && c.site == Limb::LeftArm;
         };
         QVERIFY(std::ranges::any_of(result.contactList, plantsHand));
         const Skin skin = targetSkin();

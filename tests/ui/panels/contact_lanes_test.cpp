@@ -90,7 +90,7 @@ private slots:
         QCOMPARE(std::ranges::count(bench.bars(0), FrameSpan{plant.begin + 4, plant.end}), 1);
         const int end = 3 + bench.view.frameCount() - plant.begin;
         const ContactCorrection cut = bench.project().clip().retarget.corrections.back();
-        QVERIFY(cut.limb == Limb::RightLeg && cut.weight == 0);
+        QVERIFY(cut.site == Limb::RightLeg && cut.weight == 0);
         QCOMPARE(cut.frames.begin, end - 4);
         QCOMPARE(bench.steps(), 1);
     }

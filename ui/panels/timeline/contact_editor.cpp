@@ -1,6 +1,7 @@
 #include "ui/panels/timeline/contact_editor.h"
 
 #include "core/project/ensemble.h"
+#include "core/rig/rig.h"
 #include "ui/panels/common/panel.h"
 #include "ui/widgets/inputs.h"
 
@@ -13,13 +14,28 @@ namespace {
 constexpr double addedSeconds = 0.4; ///< A contact added from the menu lasts about as long as a step's plant.
 constexpr int weighingKey = 1;
 
-QString laneName(ContactKind kind, Limb limb) {
-    const EnumArray<ContactKind, QString> names{
-        {limbRoles[limb].isArm ? ContactEditor::tr("%1 palm") : ContactEditor::tr("%1 foot"),
-         ContactEditor::tr("%1 hand"), ContactEditor::tr("%1 hold"), ContactEditor::tr("Trunk")}};
-    const bool left = limbRoles[limb].side == Side::Left;
-    return kind == ContactKind::Rest ? names[kind]
-                                     : names[kind].arg(left ? ContactEditor::tr("Left") : ContactEditor::tr("Right"));
+QString sideName(Site site) {
+    return site.side() == Side::Left ? ContactEditor::tr("Left") : ContactEditor::tr("Right");
+}
+
+QString pawName(Site site, int paws) {
+    if (paws == 4)
+        return (site.limb < 2 ? ContactEditor::tr("%1 forefoot") : ContactEditor::tr("%1 hind foot"))
+            .arg(sideName(site));
+    return paws == 2 ? ContactEditor::tr("%1 foot").arg(sideName(site))
+                     : ContactEditor::tr("%1 foot %2").arg(sideName(site)).arg(site.limb / 2 + 1);
+}
+
+QString laneName(ContactKind kind, Site site, int paws) {
+    if (!site.onLimb())
+        return site == Site::trunk() ? ContactEditor::tr("Trunk") : ContactEditor::tr("Both hands");
+    if (paws > 0)
+        return pawName(site, paws);
+    if (kind != ContactKind::Plant)
+        return (kind == ContactKind::Touch ? ContactEditor::tr("%1 hand") : ContactEditor::tr("%1 hold"))
+            .arg(sideName(site));
+    return (site == armOf(site.side()) ? ContactEditor::tr("%1 palm") : ContactEditor::tr("%1 foot"))
+        .arg(sideName(site));
 }
 
 QString contactTip(const Contact& contact) {
@@ -74,24 +90,37 @@ QWidget* ContactEditor::weightBox() const {
 
 void ContactEditor::buildMenu(QWidget& panel) {
     adding_ = new QMenu(tr("Add a contact at the playhead"), &panel);
-    const auto offer = [&](const QString& text, Track track) {
-        return adding_->addAction(text.arg(spokenName(limbRoles[track.limb].name).toLower()), this, [this, track] {
-            const int frames = std::max(1, qRound(addedSeconds / view_.frameTime()));
-            add(track, {view_.frame(), std::min(view_.frame() + frames, view_.frameCount())});
-        });
-    };
-    for (const Limb limb : allOf<Limb>())
-        offer(tr("Plant the %1"), {ContactKind::Plant, limb});
-    for (const Side side : allOf<Side>())
-        offer(tr("Touch the body with the %1"), {ContactKind::Touch, armOf(side)});
-    for (const Side side : allOf<Side>())
-        addingHolds_.push_back(offer(tr("Hold a performer or a prop with the %1"), {ContactKind::Hold, armOf(side)}));
+    connect(adding_, &QMenu::aboutToShow, this, &ContactEditor::offerContacts);
     panel.addAction(adding_->menuAction());
     remove_ = panel.addAction(tr("Delete the selected contact"), this, [this] { removeSelected(); });
     forget_ = panel.addAction(tr("Forget the contact corrections"), this, [this] {
         correct(tr("Forget the contact corrections"), [](auto& corrections) { corrections.clear(); });
     });
     panel.addAction(QString())->setSeparator(true);
+}
+
+void ContactEditor::offerContacts() {
+    adding_->clear();
+    const auto offer = [&](const QString& text, Track track) {
+        adding_->addAction(text, this, [this, track] {
+            const int frames = std::max(1, qRound(addedSeconds / view_.frameTime()));
+            add(track, {view_.frame(), std::min(view_.frame() + frames, view_.frameCount())});
+        });
+    };
+    for (int paw = 0; paw < paws_; ++paw)
+        offer(tr("Plant the %1").arg(pawName(Site::endOf(paw), paws_).toLower()),
+              {ContactKind::Plant, Site::endOf(paw)});
+    if (paws_ > 0)
+        return;
+    const auto nameOf = [](Limb limb) { return spokenName(limbRoles[limb].name).toLower(); };
+    for (const Limb limb : allOf<Limb>())
+        offer(tr("Plant the %1").arg(nameOf(limb)), {ContactKind::Plant, limb});
+    for (const Limb arm : {Limb::LeftArm, Limb::RightArm})
+        offer(tr("Touch the body with the %1").arg(nameOf(arm)), {ContactKind::Touch, arm});
+    offer(tr("Keep both hands together"), {ContactKind::Touch, Site::bothHands()});
+    for (const Limb arm : {Limb::LeftArm, Limb::RightArm})
+        if (isEnsemble(document_.project().clip()))
+            offer(tr("Hold a performer or a prop with the %1").arg(nameOf(arm)), {ContactKind::Hold, arm});
 }
 
 bool ContactEditor::readContacts() {
@@ -107,6 +136,8 @@ bool ContactEditor::readContacts() {
             return false;
         map_.origins = analysis->origins;
     }
+    const std::optional<Rig> rig = rigOf(result->take->character);
+    paws_ = rig && rig->hasPaws ? rig->limbCount() : 0;
     contacts_ = result->retargeted->contactList;
     if (!document_.previewCurrent()) // So that a correction shows at once.
         contacts_ = applyCorrections(contacts_, clip.retarget.corrections, result->retargeted->clip.frameCount());
@@ -115,7 +146,10 @@ bool ContactEditor::readContacts() {
 
 std::vector<TimeLanes::Lane> ContactEditor::currentLanes() {
     tracks_.clear();
-    if (readContacts())
+    const bool solved = readContacts();
+    for (int paw = 0; solved && paw < paws_; ++paw)
+        tracks_.push_back({ContactKind::Plant, Site::endOf(paw)});
+    if (solved && paws_ == 0)
         tracks_ = {{ContactKind::Plant, Limb::LeftLeg},
                    {ContactKind::Plant, Limb::RightLeg},
                    {ContactKind::Touch, Limb::LeftArm},
@@ -125,9 +159,10 @@ std::vector<TimeLanes::Lane> ContactEditor::currentLanes() {
             tracks_.push_back(trackOf(contact));
     std::vector<TimeLanes::Lane> lanes;
     for (const Track track : tracks_) {
-        TimeLanes::Lane& lane = lanes.emplace_back(TimeLanes::Lane{laneName(track.kind, track.limb), {}, {}, true});
-        const QColor colour = track.kind == ContactKind::Rest ? toneColour(Tone::Quiet, lanes_.palette())
-                                                              : sideColour(limbRoles[track.limb].side);
+        TimeLanes::Lane& lane =
+            lanes.emplace_back(TimeLanes::Lane{laneName(track.kind, track.site, paws_), {}, {}, true});
+        const QColor colour =
+            !track.site.onLimb() ? toneColour(Tone::Quiet, lanes_.palette()) : sideColour(track.site.side());
         for (const Contact& contact : contacts_)
             for (const FrameRange frames :
                  trackOf(contact) == track ? map_.shown(contact.frames) : std::vector<FrameRange>())
@@ -168,8 +203,6 @@ void ContactEditor::showSelection() {
     weight_->setVisible(selected != nullptr);
     remove_->setEnabled(selected != nullptr);
     adding_->menuAction()->setEnabled(!tracks_.empty());
-    for (QAction* action : addingHolds_)
-        action->setVisible(isEnsemble(document_.project().clip()));
     forget_->setEnabled(!document_.project().clip().retarget.corrections.empty());
 }
 
@@ -184,7 +217,7 @@ void ContactEditor::add(Track track, FrameRange shown) {
     if (!selection_)
         document_.showStatus(tr("These frames are not the take's own, so they can have no contact."));
     correct(tr("Add a contact"), [&](auto& corrections) {
-        addCorrection(corrections, {track.kind, map_.limb(track.kind, track.limb), map_.retargeted(shown)});
+        addCorrection(corrections, {track.kind, map_.site(track.site), map_.retargeted(shown)});
     });
 }
 

@@ -31,7 +31,7 @@ private:
     /// What one lane holds, by the result's sides.
     struct Track {
         ContactKind kind;
-        Limb limb;
+        Site site;
 
         bool operator==(const Track&) const = default;
     };
@@ -43,8 +43,9 @@ private:
     };
 
     void buildMenu(QWidget& panel);
+    void offerContacts();
     bool readContacts();
-    Track trackOf(const Contact& contact) const { return {contact.kind, map_.limb(contact.kind, contact.limb)}; }
+    Track trackOf(const Contact& contact) const { return {contact.kind, map_.site(contact.site)}; }
     const Contact* contactAt(const std::optional<Selection>& place) const;
     std::optional<Selection> placeOf(Track track, FrameRange shown) const;
     void showSelection();
@@ -61,11 +62,11 @@ private:
     TimeLanes& lanes_;
     QSpinBox* weight_;
     QMenu* adding_ = nullptr;
-    std::vector<QAction*> addingHolds_;
     QAction* remove_ = nullptr;
     QAction* forget_ = nullptr;
     std::vector<Contact> contacts_;
     FrameMap map_;
+    int paws_ = 0; ///< Of an animal; 0 for a person.
     std::vector<Track> tracks_;
     std::optional<Selection> selection_;
 };

@@ -11,7 +11,7 @@ constexpr float weightFor(float tolerance) {
 }
 
 /// How hard a residual pulls. Lengths are metres on a body 175 cm tall.
-struct Firmness {
+struct RobustLoss {
     float tolerance;
     /// The most that it pulls, as weight times miss. Past that its cost grows only linearly, so a goal that cannot be
     /// met bends the pose by a bounded amount. For scale, an arm resists a turn of one radian with about 30.

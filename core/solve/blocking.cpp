@@ -1,8 +1,8 @@
-#include "core/retarget/blocking.h"
+#include "core/solve/blocking.h"
 
 #include "core/solve/terms/plant_hold.h"
 
-// Each mover's shift s minimises, over all keys,
+// Each mover's shift s minimises, over all samples,
 //     usual weight |s - usual|^2  +  relations' weights |s - wanted|^2  +  stiffness |change of s - change of usual|^2,
 // which for one mover and one axis is tridiagonal. The movers take turns until they agree.
 namespace understudy {
@@ -47,16 +47,16 @@ void solvePath(std::vector<Eigen::Array3d>& weights, const std::vector<Eigen::Ar
 }
 
 /// The flesh that no limb can move out of the way.
-std::vector<PosedHull> bulkOf(const PosedFlesh& flesh) {
+std::vector<PosedHull> bulkOf(const PosedProxy& proxy) {
     std::vector<PosedHull> hulls;
-    const CollisionBody& body = flesh.body();
+    const CollisionBody& body = proxy.body();
     for (int s = 0; s < body.size(); ++s) {
         const bool isThigh = body[s].kind == SegmentKind::Upper && body.rig().limbs[body[s].limb].isLeg;
         const int count = body[s].limb == noLimb ? static_cast<int>(body[s].hulls.size())
                           : isThigh              ? body[s].foldedHulls
                                                  : 0;
         for (int h = 0; h < count; ++h)
-            hulls.push_back(flesh.hull(s, h));
+            hulls.push_back(proxy.hull(s, h));
     }
     return hulls;
 }
@@ -80,29 +80,29 @@ std::optional<float> clearance(std::span<const PosedHull> a, std::span<const Pos
 
 } // namespace
 
-Blocking::Blocking(std::span<Actor* const> actors, Scenery& scenery, const MeetingFinder& finder, const Keys& keys)
-    : actors_(actors), scenery_(scenery), finder_(finder), keys_(keys),
-      spots_(actors.size() + scenery.props.size(), std::vector<Spot>(keys.count())), relations_(keys.count()) {
+Blocking::Blocking(std::span<Actor* const> actors, Scenery& scenery, const MeetingFinder& finder,
+                   const SolvedFrames& solved)
+    : actors_(actors), scenery_(scenery), finder_(finder), solved_(solved),
+      spots_(actors.size() + scenery.props.size(), std::vector<Spot>(solved.count())), relations_(solved.count()) {
     for (const Actor* actor : actors)
-        travelScale_ *=
-            scenery.scene ? 1 : std::pow(actor->rotations.scale(), 1.0F / static_cast<float>(actors.size()));
+        travelScale_ *= scenery.scene ? 1 : std::pow(actor->copied.scale, 1.0F / static_cast<float>(actors.size()));
     for (PropBody& prop : scenery.props)
         prop.track.assign(prop.performed.begin(), prop.performed.end());
 }
 
-Blocking::Spot Blocking::spotOf(const Actor& actor, const PosedActor& posed, int key) const {
+Blocking::Spot Blocking::spotOf(const Actor& actor, const PosedActor& posed, int sample) const {
     const Rig& rig = actor.performer.rig();
     const float floor = actor.source.character.floor;
     const Vec3& hips = posed.performerWorld.position(rig.pelvis);
     const auto groundUnder = [&](const Vec3& point) {
         return scenery_.scene ? scenery_.scene->groundUnder(point, floor).heightAt(point) : floor;
     };
-    Spot spot{across(hips, Vec3::UnitY()) * (travelScale_ - actor.rotations.scale()), 0, 0};
+    Spot spot{across(hips, Vec3::UnitY()) * (travelScale_ - actor.copied.scale), 0, 0};
     Vec2 support = Vec2::Zero(); // A weighted sum of the ground's heights, and the sum of the weights.
     for (int limb = 0; limb < rig.limbCount(); ++limb) {
         if (!rig.limbs[limb].isLeg)
             continue;
-        const PlantedPivots& planted = actor.plants.limbs[limb][keys_.frame(key)];
+        const PlantedPivots& planted = actor.plants.limbs[limb][solved_.frame(sample)];
         const Vec3 toe = posed.performer.carried(actor.performer.endSegment(limb), rig.limbs[limb].pivots[1]);
         const float height = (toe.y() - rig.limbs[limb].pivots[1].y() - groundUnder(toe)) / rig.scale;
         const bool stands = planted[0] || planted[1];
@@ -113,18 +113,19 @@ Blocking::Spot Blocking::spotOf(const Actor& actor, const PosedActor& posed, int
     }
     // Above its ground a body keeps its own size, but a scene's ground is as high for everyone.
     if (scenery_.scene && support.y() > 0)
-        spot.usual.y() = (std::lerp(support.x() / support.y(), groundUnder(hips), actor.seated[key]) - floor) *
-                         (1 - actor.rotations.scale());
+        spot.usual.y() = (std::lerp(support.x() / support.y(), groundUnder(hips), actor.seated[sample]) - floor) *
+                         (1 - actor.copied.scale);
     return spot;
 }
 
-Blocking::Spot Blocking::spotOf(const PropBody& prop, int key) const {
-    const Transform& place = prop.performed[keys_.frame(key)];
-    const int before = std::max(key - 1, 0);
-    const int after = std::min(key + 1, keys_.count() - 1);
-    const Vec3 moved =
-        prop.performed[keys_.frame(after)] * prop.hull.centre - prop.performed[keys_.frame(before)] * prop.hull.centre;
-    const float mobility = smoothStep(stillProp, movingProp, moved.norm() / static_cast<float>(2 * keys_.keyTime()));
+Blocking::Spot Blocking::spotOf(const PropBody& prop, int sample) const {
+    const Transform& place = prop.performed[solved_.frame(sample)];
+    const int before = std::max(sample - 1, 0);
+    const int after = std::min(sample + 1, solved_.count() - 1);
+    const Vec3 moved = prop.performed[solved_.frame(after)] * prop.hull.centre -
+                       prop.performed[solved_.frame(before)] * prop.hull.centre;
+    const float mobility =
+        smoothStep(stillProp, movingProp, moved.norm() / static_cast<float>(2 * solved_.sampleTime()));
     const Vec3 centre = place * prop.hull.centre;
     const float floor = actors_[0]->source.character.floor;
     const float height = centre.y() - prop.hull.reach(place.rotation.conjugate() * -Vec3::UnitY()) - floor;
@@ -139,56 +140,58 @@ Blocking::Spot Blocking::spotOf(const PropBody& prop, int key) const {
     return spot;
 }
 
-void Blocking::observe(const KeyPose& pose) {
-    const int key = pose.key;
+void Blocking::observe(const FramePose& pose) {
+    const int sample = pose.sample;
     const int actors = static_cast<int>(actors_.size());
     for (int mover = 0; mover < moverCount(); ++mover)
-        spots_[mover][key] = mover < actors ? spotOf(*actors_[mover], pose.actors[mover], key)
-                                            : spotOf(scenery_.props[mover - actors], key);
+        spots_[mover][sample] = mover < actors ? spotOf(*actors_[mover], pose.actors[mover], sample)
+                                               : spotOf(scenery_.props[mover - actors], sample);
     for (const Meeting& meeting : finder_.find(pose)) {
-        const float share = finder_.corrected(meeting, key, meeting.contact) * meeting.part;
+        const float share = finder_.corrected(meeting, sample, meeting.contact) * meeting.part;
         // Hands meet in height by their arms, but a prop is lifted, and one who is carried lies on the carrier.
         const bool lifts = meeting.onProp() || !meeting.goal.ofHand || meeting.goal.obstacle == ContactObstacle::Trunk;
         if (share > 0)
-            relations_[key].push_back(
+            relations_[sample].push_back(
                 {meeting.actor, meeting.other + (meeting.onProp() ? actors : 0), meeting.goal.shift,
                  Vec3(1, lifts ? 1 : 0, 1) * (share * (meeting.goal.ofHand ? holdWeight : restWeight))});
     }
     addClearances(pose);
 }
 
-void Blocking::addClearances(const KeyPose& pose) {
-    const int key = pose.key;
+void Blocking::addClearances(const FramePose& pose) {
+    const int sample = pose.sample;
     const int actors = static_cast<int>(actors_.size());
     const Mat3 unturned = Mat3::Identity();
     for (int a = 0; a < actors; ++a)
         for (int b = a + 1; b < moverCount() && actors_[a]->effect(Stage::PushOut) > 0; ++b) {
             const PropBody* prop = b < actors ? nullptr : &scenery_.props[b - actors];
-            const Transform place = prop == nullptr ? Transform{} : prop->performed[keys_.frame(key)];
+            const Transform place = prop == nullptr ? Transform{} : prop->performed[solved_.frame(sample)];
             const Vec3 centre =
                 prop == nullptr ? pose.actors[b].performer.bounds(trunkSegment).centre : place * prop->hull.centre;
             Vec3 offset = pose.actors[a].performer.bounds(trunkSegment).centre - centre;
             if (offset.norm() > 1.5F * actors_[a]->performer.scale() + (prop == nullptr ? 0 : prop->hull.radius))
                 continue;
-            offset.y() *= 1 - spots_[a][key].grounded * spots_[b][key].grounded;
+            offset.y() *= 1 - spots_[a][sample].grounded * spots_[b][sample].grounded;
             const Vec3 normal = directionOr(offset, Vec3::UnitX());
             const Mat3 turn = place.rotation.toRotationMatrix();
             const std::vector<PosedHull> theirs =
-                prop == nullptr ? bulkOf(pose.actors[b].flesh)
+                prop == nullptr ? bulkOf(pose.actors[b].proxy)
                                 : std::vector<PosedHull>{{prop->hull, turn, unturned, centre, noLink}};
             // They will be side by side as their firmest contact puts them.
-            Vec3 aside = spots_[a][key].usual - spots_[b][key].usual;
+            Vec3 aside = spots_[a][sample].usual - spots_[b][sample].usual;
             float firmest = 1;
-            for (const Relation& relation : relations_[key])
+            for (const Relation& relation : relations_[sample])
                 if (relation.a == a && relation.b == b && !relation.normal) {
                     firmest += relation.weights.x();
                     const Vec3 free(
-                        1, relation.weights.y() > 0 ? 1 - spots_[a][key].grounded * spots_[b][key].grounded : 0, 1);
+                        1, relation.weights.y() > 0 ? 1 - spots_[a][sample].grounded * spots_[b][sample].grounded : 0,
+                        1);
                     aside += (relation.shift - aside).cwiseProduct(free) * (relation.weights.x() / firmest);
                 }
-            if (const auto needed = clearance(bulkOf(pose.actors[a].flesh), theirs, normal, aside))
-                relations_[key].push_back({a, b, normal * (*needed - clearanceGive),
-                                           Vec3::Constant(clearWeight * actors_[a]->effect(Stage::PushOut)), normal});
+            if (const auto needed = clearance(bulkOf(pose.actors[a].proxy), theirs, normal, aside))
+                relations_[sample].push_back({a, b, normal * (*needed - clearanceGive),
+                                              Vec3::Constant(clearWeight * actors_[a]->effect(Stage::PushOut)),
+                                              normal});
         }
 }
 
@@ -198,15 +201,15 @@ void Blocking::settle(int mover) {
     std::vector<Eigen::Array3d> weights(spots.size());
     std::vector<Eigen::Array3d> stiffnesses(spots.size(), Eigen::Array3d::Zero());
     std::vector<Eigen::Array3d> sums(spots.size());
-    for (int key = 0; key < keys_.count(); ++key) {
-        const Spot& spot = spots[key];
+    for (int sample = 0; sample < solved_.count(); ++sample) {
+        const Spot& spot = spots[sample];
         Vec3 weight = Vec3::Constant(isProp ? propWeight : 1);
         weight.y() += groundWeight * std::pow(spot.grounded, 4.0F);
         Vec3 sum = spot.usual.cwiseProduct(weight);
-        for (const Relation& relation : relations_[key]) {
+        for (const Relation& relation : relations_[sample]) {
             if (relation.a != mover && relation.b != mover)
                 continue;
-            Vec3 miss = relation.shift - (shifts_[relation.a][key] - shifts_[relation.b][key]);
+            Vec3 miss = relation.shift - (shifts_[relation.a][sample] - shifts_[relation.b][sample]);
             float share = 1;
             if (relation.normal) {
                 // It lets go gradually as room opens, or the turns would never agree.
@@ -216,26 +219,26 @@ void Blocking::settle(int mover) {
             }
             // A character leaves half of the miss to the other's turn, and pulls as hard for the rest.
             const float taken = isProp ? 1 : 0.5F;
-            const Vec3 wanted = shifts_[mover][key] + miss * (relation.a == mover ? taken : -taken);
+            const Vec3 wanted = shifts_[mover][sample] + miss * (relation.a == mover ? taken : -taken);
             weight += relation.weights * (share / taken);
             sum += wanted.cwiseProduct(relation.weights) * (share / taken);
         }
-        weights[key] = weight.cast<double>();
-        sums[key] = sum.cast<double>();
-        if (key == keys_.shotOf(key).begin)
+        weights[sample] = weight.cast<double>();
+        sums[sample] = sum.cast<double>();
+        if (sample == solved_.shotOf(sample).begin)
             continue;
         const float along = 1 / std::lerp(1 / (isProp ? restingPropTime : standingTime),
                                           1 / (isProp ? propTime : steppingTime), spot.mobility);
-        stiffnesses[key] =
-            (Eigen::Array3d(along, isProp ? along : risingTime, along) / keys_.secondsBefore(key)).square();
-        const Vec3 change = (spot.usual - spots[key - 1].usual).cwiseProduct(Vec3(spot.mobility, 0, spot.mobility));
-        sums[key] += stiffnesses[key] * change.cast<double>().array();
-        sums[key - 1] -= stiffnesses[key] * change.cast<double>().array();
+        stiffnesses[sample] =
+            (Eigen::Array3d(along, isProp ? along : risingTime, along) / solved_.secondsBefore(sample)).square();
+        const Vec3 change = (spot.usual - spots[sample - 1].usual).cwiseProduct(Vec3(spot.mobility, 0, spot.mobility));
+        sums[sample] += stiffnesses[sample] * change.cast<double>().array();
+        sums[sample - 1] -= stiffnesses[sample] * change.cast<double>().array();
     }
     solvePath(weights, stiffnesses, sums);
-    for (std::size_t key = 0; key < sums.size(); ++key) {
-        shifts_[mover][key] = sums[key].cast<float>();
-        shifts_[mover][key].y() = std::max(shifts_[mover][key].y(), spots[key].lowest);
+    for (std::size_t sample = 0; sample < sums.size(); ++sample) {
+        shifts_[mover][sample] = sums[sample].cast<float>();
+        shifts_[mover][sample].y() = std::max(shifts_[mover][sample].y(), spots[sample].lowest);
     }
 }
 
@@ -251,11 +254,11 @@ void Blocking::solve() {
     const int actors = static_cast<int>(actors_.size());
     for (int mover = 0; mover < moverCount(); ++mover) {
         std::vector<Dofs> track;
-        for (const Vec3& shift : keys_.smoothed(shifts_[mover], mover < actors ? standSpread : standSpread / 4))
+        for (const Vec3& shift : solved_.smoothed(shifts_[mover], mover < actors ? standSpread : standSpread / 4))
             track.emplace_back(shift.x(), shift.y(), shift.z(), 0);
         for (int frame = 0; frame < actors_[0]->motion.frameCount(); ++frame) {
             Dofs shift;
-            keys_.interpolate(track, frame, 1, {&shift, 1});
+            solved_.interpolate(track, frame, 1, {&shift, 1});
             if (mover < actors)
                 actors_[mover]->stands.emplace_back(shift.head<3>());
             else

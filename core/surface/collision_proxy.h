@@ -33,16 +33,16 @@ struct Segment {
 };
 
 /// The trunk, the head, and then each limb's segments from the body out. A body with no head has it with no joint.
-using Flesh = std::vector<Segment>;
+using CollisionProxy = std::vector<Segment>;
 
 inline constexpr int trunkSegment = 0;
 inline constexpr int headSegment = 1;
 
 /// From the character's mesh, which it has. `surface`, where there is one, has the shells of all but hands and feet.
-Flesh fleshOfMesh(const Character& character, const Rig& rig, const BodySurface* surface);
+CollisionProxy collisionProxyOfMesh(const Character& character, const Rig& rig, const BodySurface* surface);
 
 /// The best flesh to be had: the surface's own, completed from its shells. With no surface, that of the mesh, or with
 /// no mesh either, the bare joints.
-Flesh fleshOf(const Character& character, const Rig& rig, const BodySurface* surface);
+CollisionProxy collisionProxyOf(const Character& character, const Rig& rig, const BodySurface* surface);
 
 } // namespace understudy

@@ -1,4 +1,4 @@
-#include "core/surface/flesh.h"
+#include "core/surface/collision_proxy.h"
 
 #include "core/base/parallel.h"
 #include "core/rig/fingers.h"
@@ -24,15 +24,15 @@ constexpr float rigidShare =
     0.8F; ///< Skin with less of its weight on its limb stretches toward the trunk, in the fold.
 constexpr float sampleSpacing = 0.04F; ///< Metres at 175 cm. Larger facets are sampled within, or hulls would part.
 
-Flesh emptyFlesh(const Rig& rig) {
-    Flesh flesh{{SegmentKind::Trunk, noLimb, rig.pelvis}, {SegmentKind::Head, noLimb, rig.head}};
+CollisionProxy emptyProxy(const Rig& rig) {
+    CollisionProxy proxy{{SegmentKind::Trunk, noLimb, rig.pelvis}, {SegmentKind::Head, noLimb, rig.head}};
     for (int limb = 0; limb < rig.limbCount(); ++limb)
         for (const JointIndex joint : rig.limbs[limb].joints) {
             const bool first = joint == rig.limbs[limb].joints[0];
             const bool last = joint == rig.limbs[limb].end();
-            flesh.push_back({first ? SegmentKind::Upper : last ? SegmentKind::End : SegmentKind::Lower, limb, joint});
+            proxy.push_back({first ? SegmentKind::Upper : last ? SegmentKind::End : SegmentKind::Lower, limb, joint});
         }
-    return flesh;
+    return proxy;
 }
 
 /// Of a humanoid with a surface.
@@ -249,14 +249,14 @@ void addBareJoints(Segment& segment, const Character& character, const Rig& rig)
 
 } // namespace
 
-Flesh fleshOfMesh(const Character& character, const Rig& rig, const BodySurface* surface) {
-    Flesh flesh = emptyFlesh(rig);
+CollisionProxy collisionProxyOfMesh(const Character& character, const Rig& rig, const BodySurface* surface) {
+    CollisionProxy proxy = emptyProxy(rig);
     std::vector<JointIndex> beginnings;
-    for (const Segment& segment : flesh)
+    for (const Segment& segment : proxy)
         beginnings.push_back(segment.joint);
     const SkinRegions skin(character, rig, beginnings);
-    parallelFor(flesh.size(), 1, [&](std::size_t index, std::size_t) {
-        Segment& segment = flesh[index];
+    parallelFor(proxy.size(), 1, [&](std::size_t index, std::size_t) {
+        Segment& segment = proxy[index];
         std::vector<JointIndex> own;
         for (const SkinSample& sample : skin.samples(segment.joint))
             if (const auto at = std::ranges::lower_bound(own, sample.joint); at == own.end() || *at != sample.joint)
@@ -269,20 +269,20 @@ Flesh fleshOfMesh(const Character& character, const Rig& rig, const BodySurface*
         if (segment.joint != noJoint && (surface == nullptr || !partOf(segment)))
             segment.shell = wrappedShell(segment, skin, character, rig);
     });
-    return flesh;
+    return proxy;
 }
 
-Flesh fleshOf(const Character& character, const Rig& rig, const BodySurface* surface) {
+CollisionProxy collisionProxyOf(const Character& character, const Rig& rig, const BodySurface* surface) {
     if (surface == nullptr) {
-        Flesh flesh = character.mesh ? fleshOfMesh(character, rig, nullptr) : emptyFlesh(rig);
-        for (Segment& segment : flesh)
+        CollisionProxy proxy = character.mesh ? collisionProxyOfMesh(character, rig, nullptr) : emptyProxy(rig);
+        for (Segment& segment : proxy)
             if (segment.hulls.empty() && segment.joint != noJoint)
                 addBareJoints(segment, character, rig);
-        return flesh;
+        return proxy;
     }
     const SurfaceModel model(character, *surface);
-    Flesh flesh = surface->flesh.empty() ? emptyFlesh(rig) : surface->flesh;
-    for (Segment& segment : flesh)
+    CollisionProxy proxy = surface->proxy.empty() ? emptyProxy(rig) : surface->proxy;
+    for (Segment& segment : proxy)
         if (const std::optional<BodyPart> part = partOf(segment)) {
             segment.joint = segment.joint == noJoint ? model.carrier(*part) : segment.joint;
             segment.shell = surface->parts[*part];
@@ -291,11 +291,11 @@ Flesh fleshOf(const Character& character, const Rig& rig, const BodySurface* sur
         } else if (segment.hulls.empty()) {
             addGuessedEnd(segment, model);
         }
-    return flesh;
+    return proxy;
 }
 
 void forgetHulls(BodySurface& surface, BodyPart part) {
-    for (Segment& segment : surface.flesh)
+    for (Segment& segment : surface.proxy)
         if (partOf(segment) == part)
             segment.hulls.clear();
 }

@@ -1,17 +1,17 @@
-#include "core/solve/keys.h"
+#include "core/solve/solved_frames.h"
 
 namespace understudy {
 namespace {
 
-constexpr double keysPerSecond = 30;
+constexpr double samplesPerSecond = 30;
 
 } // namespace
 
-Keys::Keys(std::span<const FrameRange> shots, double frameTime, int period) : frameTime_(frameTime) {
-    int stride = static_cast<int>(std::clamp(1 / keysPerSecond / frameTime + 0.25, 1.0, 4096.0));
+SolvedFrames::SolvedFrames(std::span<const FrameRange> shots, double frameTime, int period) : frameTime_(frameTime) {
+    int stride = static_cast<int>(std::clamp(1 / samplesPerSecond / frameTime + 0.25, 1.0, 4096.0));
     while (period % stride != 0)
         --stride;
-    keyTime_ = stride * frameTime;
+    sampleTime_ = stride * frameTime;
     for (const FrameRange& shot : shots) {
         const int first = count();
         for (int frame = shot.begin; frame < shot.end - 1; frame += stride)
@@ -22,7 +22,7 @@ Keys::Keys(std::span<const FrameRange> shots, double frameTime, int period) : fr
     }
 }
 
-FrameRange Keys::among(FrameRange frames) const {
+FrameRange SolvedFrames::among(FrameRange frames) const {
     const auto firstFrom = [&](int frame) {
         return static_cast<int>(std::ranges::lower_bound(frames_, frame) - frames_.begin());
     };
@@ -30,11 +30,11 @@ FrameRange Keys::among(FrameRange frames) const {
     return {begin, std::min(std::max(firstFrom(frames.end), begin + 1), count())};
 }
 
-FrameRange Keys::shotOf(int key) const {
-    return shots_[shotIndices_[key]];
+FrameRange SolvedFrames::shotOf(int sample) const {
+    return shots_[shotIndices_[sample]];
 }
 
-Keys::Place Keys::place(int frame) const {
+SolvedFrames::Place SolvedFrames::place(int frame) const {
     const int before = static_cast<int>(std::ranges::upper_bound(frames_, frame) - frames_.begin()) - 1;
     if (before + 1 == shotOf(before).end)
         return {before, before, 0};
@@ -42,40 +42,40 @@ Keys::Place Keys::place(int frame) const {
             static_cast<float>(frame - frames_[before]) / static_cast<float>(frames_[before + 1] - frames_[before])};
 }
 
-[[gnu::flatten]] void Keys::interpolate(std::span<const Dofs> track, int frame, float roundness,
-                                        std::span<Dofs> values) const {
+[[gnu::flatten]] void SolvedFrames::interpolate(std::span<const Dofs> track, int frame, float roundness,
+                                                std::span<Dofs> values) const {
     const auto [before, after, t] = place(frame);
     const FrameRange shot = shotOf(before);
     // The spline is the straight line, plus each end's second difference times a cubic that fades from 1/6 to 0.
-    // A shot's first and last keys have none, so it passes through them.
-    const auto bow = [&](int key, float away) {
-        return key == shot.begin || key == shot.end - 1 ? 0 : roundness * away * away * away / 6;
+    // A shot's first and last samples have none, so it passes through them.
+    const auto bow = [&](int sample, float away) {
+        return sample == shot.begin || sample == shot.end - 1 ? 0 : roundness * away * away * away / 6;
     };
     const float first = bow(before, 1 - t);
     const float second = bow(after, t);
-    const auto at = [&](int key) { return &track[std::clamp(key, shot.begin, shot.end - 1) * values.size()]; };
-    const std::array keys{at(before - 1), at(before), at(after), at(after + 1)};
+    const auto at = [&](int sample) { return &track[std::clamp(sample, shot.begin, shot.end - 1) * values.size()]; };
+    const std::array samples{at(before - 1), at(before), at(after), at(after + 1)};
     for (std::size_t i = 0; i < values.size(); ++i)
-        values[i] = keys[0][i] * first + keys[1][i] * (1 - t - 2 * first + second) +
-                    keys[2][i] * (t + first - 2 * second) + keys[3][i] * second;
+        values[i] = samples[0][i] * first + samples[1][i] * (1 - t - 2 * first + second) +
+                    samples[2][i] * (t + first - 2 * second) + samples[3][i] * second;
 }
 
-std::vector<float> Keys::widened(const std::vector<float>& track, double seconds) const {
+std::vector<float> SolvedFrames::widened(const std::vector<float>& track, double seconds) const {
     const int reach = within(seconds);
     std::vector<float> highest(track.size());
-    for (int key = 0; key < count(); ++key) {
-        const FrameRange shot = shotOf(key);
-        highest[key] = *std::max_element(track.begin() + std::max(key - reach, shot.begin),
-                                         track.begin() + std::min(key + reach + 1, shot.end));
+    for (int sample = 0; sample < count(); ++sample) {
+        const FrameRange shot = shotOf(sample);
+        highest[sample] = *std::max_element(track.begin() + std::max(sample - reach, shot.begin),
+                                            track.begin() + std::min(sample + reach + 1, shot.end));
     }
     return highest;
 }
 
-std::vector<float> Keys::kernel(double sigmaSeconds) const {
+std::vector<float> SolvedFrames::kernel(double sigmaSeconds) const {
     std::vector<float> weights{1};
     float total = 1;
     for (int k = 1; k <= within(3 * sigmaSeconds); ++k) {
-        const double x = k * keyTime_ / sigmaSeconds;
+        const double x = k * sampleTime_ / sigmaSeconds;
         weights.push_back(static_cast<float>(std::exp(-x * x / 2)));
         total += 2 * weights.back();
     }

@@ -1,4 +1,4 @@
-#include "core/retarget/settings.h"
+#include "core/solve/settings.h"
 
 namespace understudy {
 

@@ -9,15 +9,15 @@ namespace understudy {
 class Blocking {
 public:
     /// It refers to all that it is given, and puts each prop's track at its first guess.
-    Blocking(std::span<Actor* const> actors, Scenery& scenery, const MeetingFinder& finder, const Keys& keys);
+    Blocking(std::span<Actor* const> actors, Scenery& scenery, const MeetingFinder& finder, const SolvedFrames& solved);
 
     /// Sees the copied poses, each as it would be alone. The calls come from many threads.
-    void observe(const KeyPose& pose);
+    void observe(const FramePose& pose);
     /// Fills each actor's stands, and moves the props' tracks.
     void solve();
 
 private:
-    /// One character or prop at one key.
+    /// One character or prop at one sample.
     struct Spot {
         Vec3 usual = Vec3::Zero();                           ///< The shift that puts it in the common world.
         float mobility = 1;                                  ///< 0 while it stands still.
@@ -34,20 +34,20 @@ private:
         std::optional<Vec3> normal;
     };
 
-    Spot spotOf(const Actor& actor, const PosedActor& posed, int key) const;
-    Spot spotOf(const PropBody& prop, int key) const;
-    void addClearances(const KeyPose& pose);
+    Spot spotOf(const Actor& actor, const PosedActor& posed, int sample) const;
+    Spot spotOf(const PropBody& prop, int sample) const;
+    void addClearances(const FramePose& pose);
     void settle(int mover);
     int moverCount() const { return static_cast<int>(spots_.size()); }
 
     std::span<Actor* const> actors_;
     Scenery& scenery_;
     const MeetingFinder& finder_;
-    const Keys& keys_;
+    const SolvedFrames& solved_;
     float travelScale_ = 1;
-    std::vector<std::vector<Spot>> spots_;         ///< For each actor and then each prop, and each key.
+    std::vector<std::vector<Spot>> spots_;         ///< For each actor and then each prop, and each sample.
     std::vector<std::vector<Vec3>> shifts_;        ///< Likewise.
-    std::vector<std::vector<Relation>> relations_; ///< For each key.
+    std::vector<std::vector<Relation>> relations_; ///< For each sample.
 };
 
 } // namespace understudy
