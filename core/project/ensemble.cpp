@@ -1,20 +1,10 @@
 #include "core/import/axes/lean.h"
 #include "core/project/ensemble_analysis.h"
 #include "core/project/ensemble_steps.h"
-#include "core/rig/ik_bones.h"
+#include "core/retarget/proper_body.h"
 
 namespace understudy {
 namespace {
-
-Surroundings surroundingsOf(const SharedWorld& world) {
-    Surroundings surroundings{.scene = world.scene ? world.scene->character.mesh : nullptr};
-    for (const TakePtr& prop : world.props) {
-        surroundings.props.push_back({prop->character.mesh, {}});
-        for (int frame = 0; frame < prop->clip.frameCount(); ++frame)
-            surroundings.props.back().track.push_back(prop->clip.frame(frame)[0]);
-    }
-    return surroundings;
-}
 
 /// With a scene the characters stand in the performers' world, and otherwise on height 0.
 float floorOfResults(const SharedWorld& world) {
@@ -22,12 +12,11 @@ float floorOfResults(const SharedWorld& world) {
 }
 
 /// The prop on its new track, in the units and axes in which the lead is written.
-Take movedProp(const Take& prop, const std::vector<Transform>& track, const FileSpace& space, float floor) {
+Take movedProp(const Take& prop, const Clip& track, const FileSpace& space, float floor) {
     Take moved = prop;
     moved.character.skeleton = Skeleton(prop.character.skeleton.joints(), space);
     moved.character.floor = floor;
-    for (int frame = 0; frame < moved.clip.frameCount(); ++frame)
-        moved.clip.frame(frame)[0] = track[frame];
+    moved.clip = track;
     return moved;
 }
 
@@ -119,9 +108,13 @@ private:
                               recipes_[i].retarget});
         }
         return steps_.solves.get({made, parts_}, revision_, [&] {
-            return attempt<EnsembleResult>([&](Diagnostics& said) {
-                return performTogether(parts_, surroundingsOf(world), floorOfResults(world), said,
-                                       progress_.part(0.3F, 0.95F));
+            return attempt<ShotResult>([&](Diagnostics& said) {
+                Shot shot{.scene = world.scene ? world.scene->character.mesh : nullptr, .floor = floorOfResults(world)};
+                for (const Engagement& part : parts_)
+                    shot.cast.push_back(castMemberOf(*part.source, *part.target, part.driving, part.settings, said));
+                for (const TakePtr& prop : world.props)
+                    shot.props.push_back({prop->character.mesh, prop->clip});
+                return retarget(shot, said, progress_.part(0.3F, 0.95F));
             });
         });
     }
@@ -135,12 +128,12 @@ private:
         if (solved && solved->value) {
             result.driving = parts_[i].driving;
             if (begun_.players[i].target)
-                result.retargeted = {solved->value, &solved->value->actors[i]};
-            Take take{parts_[i].target->take->character, solved->value->actors[i].clip};
+                result.retargeted = {solved->value, &solved->value->cast[i]};
+            Take take{parts_[i].target->take->character, solved->value->cast[i].clip};
             take.character.floor = floorOfResults(world);
             finishResult(result, std::move(take), recipes_[i].edits, context, true);
             take = usedUp(std::move(result.take));
-            moveIkBones(take.character, take.clip);
+            poseFollowers(take);
             result.take = std::make_shared<Take>(std::move(take));
         } else if (solved) {
             result.error = solved->error;
@@ -183,8 +176,7 @@ private:
             ensemble.props.push_back({inStep(prop)});
             if (!lead)
                 continue;
-            const std::vector<Transform> track =
-                solved ? solved->value->props[i] : surroundingsOf(world).props[i].track;
+            const Clip& track = solved ? solved->value->props[i] : prop.clip;
             ensemble.props[i].result =
                 inStep(movedProp(prop, track, lead->character.skeleton.space(), lead->character.floor));
         }

@@ -2,7 +2,6 @@
 
 #include "core/project/ensemble.h"
 #include "core/project/steps.h"
-#include "core/retarget/ensemble.h"
 
 // What the sources that make an Ensemble share.
 namespace understudy {
@@ -72,23 +71,19 @@ struct Engagement {
     bool operator==(const Engagement&) const = default;
 };
 
-/// perform(), for performers who share a world. The characters stand on `floor`.
-EnsembleResult performTogether(std::span<const Engagement> parts, const Surroundings& surroundings, float floor,
-                               Diagnostics& diagnostics, const Progress& progress);
-
 /// The place of the first enabled edit that cannot be applied to an ensemble, and what to say of it.
 std::optional<std::size_t> firstPartingEdit(const EditList& edits);
 Error partingError(const Edit& edit);
 
 struct Pipeline::EnsembleSteps {
     using WorldPtr = std::shared_ptr<const Attempt<SharedWorld>>;
-    using SolvePtr = std::shared_ptr<const Attempt<EnsembleResult>>;
+    using SolvePtr = std::shared_ptr<const Attempt<ShotResult>>;
 
     Memo<AssetRef, Attempt<Asset>> tracks;
     Memo<AssetRef, Attempt<SkinnedMesh>> meshes;
     Memo<TakePtr, Vec2> leans;
     Memo<WorldInputs, Attempt<SharedWorld>> worlds;
-    Memo<std::tuple<WorldPtr, std::vector<Engagement>>, Attempt<EnsembleResult>> solves;
+    Memo<std::tuple<WorldPtr, std::vector<Engagement>>, Attempt<ShotResult>> solves;
     Memo<std::tuple<WorldPtr, SolvePtr, std::vector<LoadedPtr>, std::vector<EditList>, EditList, EditList>, Ensemble>
         ensembles;
     /// By the clip and the items of its takes and characters. Those of a clip that is not on show outlast the rest.

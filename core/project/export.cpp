@@ -6,7 +6,7 @@
 #include "core/edit/edit_list.h"
 #include "core/edit/loops.h"
 #include "core/import/understand.h"
-#include "core/project/solve.h"
+#include "core/retarget/retarget.h"
 
 #include <fmt/format.h>
 
@@ -48,7 +48,7 @@ Take onFormatsRig(Take take, const Format& format, Diagnostics& diagnostics) {
         return take;
     Diagnostics aboutTheRig;
     Character character = understand(std::move(*rig), {}, aboutTheRig).character;
-    Clip clip = retargetClip({take.character}, take.clip, {character}, {.method = Method::Rotations}, diagnostics).clip;
+    Clip clip = retarget({take.character}, take.clip, {character}, {.method = Method::Rotations}, diagnostics).clip;
     return {std::move(character), std::move(clip)};
 }
 

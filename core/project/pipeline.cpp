@@ -1,8 +1,9 @@
 #include "core/edit/loops.h"
+#include "core/import/doubts.h"
 #include "core/io/assimp/import.h"
 #include "core/project/ensemble_steps.h"
 #include "core/project/routes.h"
-#include "core/rig/ik_bones.h"
+#include "core/retarget/proper_body.h"
 
 namespace understudy {
 namespace {
@@ -31,7 +32,7 @@ Prepared prepare(LoadedPtr source, const EditList& edits, bool keepGoing, const 
     const Skeleton before = loaded.take->character.skeleton;
     Edited edited = attemptEdits(usedUp(std::move(loaded.take)), edits, {.progress = progress}, keepGoing);
     loaded.take = std::move(edited.take);
-    if (loaded.take && (loaded.surface || loaded.wholeSurface) && !sameRig(before, loaded.take->character.skeleton)) {
+    if (loaded.take && loaded.properSurface && !sameRig(before, loaded.take->character.skeleton)) {
         Diagnostics none;
         std::optional<BodySurface> refitted = fitWholeSurface(*loaded.take, {}, none, nullptr);
         setSurface(loaded, refitted ? std::make_shared<BodySurface>(std::move(*refitted)) : nullptr);
@@ -108,16 +109,30 @@ RetargetKey retargetKey(const Loaded& source, const Loaded& target, const Retarg
                         const Driving& driving) {
     if (settings.method == Method::Rotations)
         return {source.take, nullptr, target.take, nullptr, settings, driving};
-    const auto surfaceOf = [](const Loaded& loaded) {
-        return loaded.wholeSurface ? loaded.wholeSurface : loaded.surface;
-    };
-    return {source.take, surfaceOf(source), target.take, surfaceOf(target), settings, driving};
+    return {source.take, source.properSurface, target.take, target.properSurface, settings, driving};
+}
+
+CastMember castMemberOf(const Loaded& source, const Loaded& target, const Driving& driving,
+                        const RetargetSettings& settings, Diagnostics& diagnostics) {
+    CastMember member{{{bodyOf(source), source.take->clip, driving.drive}}, bodyOf(target), settings};
+    for (const PartSource& part : driving.parts) {
+        diagnostics.append(part.source->diagnostics);
+        if (const std::optional<Error>& error = part.source->error ? part.source->error : part.source->surfaceError)
+            throw Error(*error);
+        member.takes.push_back({bodyOf(*part.source), part.source->take->clip, part.drive});
+    }
+    for (const Performance& take : member.takes)
+        warnOfDoubts(take.source.character, Party::Source, diagnostics);
+    warnOfDoubts(member.target.character, Party::Target, diagnostics);
+    return member;
 }
 
 Attempt<RetargetResult> attemptRetarget(const Loaded& source, const Loaded& target, const RetargetSettings& settings,
                                         const Driving& driving, const Progress& progress) {
-    return attempt<RetargetResult>(
-        [&](Diagnostics& diagnostics) { return perform(source, target, driving, settings, diagnostics, progress); });
+    return attempt<RetargetResult>([&](Diagnostics& diagnostics) {
+        const Shot shot{{castMemberOf(source, target, driving, settings, diagnostics)}};
+        return std::move(retarget(shot, diagnostics, progress).cast.front());
+    });
 }
 
 Pipeline::Pipeline() : files_(std::make_shared<FileSteps>()), performers_(std::make_shared<PerformerSteps>()) {}
@@ -183,7 +198,7 @@ ResultPtr Pipeline::result(LoadedPtr source, const LoadedPtr& target, const Clip
             finishResult(result, usedUp(std::move(own)), recipe.edits, context, keeps);
         if (target && result.take) { // After the edits, which may move hands and feet.
             Take take = usedUp(std::move(result.take));
-            moveIkBones(take.character, take.clip);
+            poseFollowers(take);
             result.take = std::make_shared<Take>(std::move(take));
         }
         return result;

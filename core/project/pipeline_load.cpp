@@ -1,8 +1,8 @@
 #include "core/project/hidden_meshes.h"
 #include "core/project/people.h"
 #include "core/project/steps.h"
+#include "core/retarget/proper_body.h"
 #include "core/rig/body_measures.h"
-#include "core/rig/whole_body.h"
 
 #include <fmt/format.h>
 
@@ -191,14 +191,13 @@ std::vector<PartSource> Pipeline::loadParts(const Project& project, const ClipRe
 
 std::optional<BodySurface> fitWholeSurface(const Take& take, const SurfaceRecipe& recipe, Diagnostics& diagnostics,
                                            const Performer* performer) {
-    if (needsWholeBody(take.character.skeleton, take.character.roles))
-        return fitSurface(wholeTake(take), recipe, diagnostics, performer);
-    return fitSurface(take, recipe, diagnostics, performer);
+    const std::optional<Take> proper = properTake(take);
+    return fitSurface(proper ? *proper : take, recipe, diagnostics, performer);
 }
 
 void setSurface(Loaded& loaded, SurfacePtr surface) {
     const Character& character = loaded.take->character;
-    loaded.wholeSurface = needsWholeBody(character.skeleton, character.roles) ? surface : nullptr;
+    loaded.properSurface = surface;
     loaded.surface = canHaveSurface(character) ? std::move(surface) : nullptr;
 }
 

@@ -2,8 +2,7 @@
 
 #include "core/edit/edit_list.h"
 #include "core/quality/report.h"
-#include "core/retarget/retarget.h"
-#include "core/rig/body_regions.h"
+#include "core/retarget/shot.h"
 
 // What the pipeline works out from a project. None of it changes once made, so an equal pointer is an equal value.
 namespace understudy {
@@ -12,8 +11,8 @@ namespace understudy {
 struct Loaded {
     std::shared_ptr<const Take> take;           ///< Null when `error` is set.
     std::shared_ptr<const BodySurface> surface; ///< With the user's edits. Null for a body that can have none.
-    /// That of its WholeBody, for a body that needs one.
-    std::shared_ptr<const BodySurface> wholeSurface;
+    /// That of its ProperBody, which a retarget uses. A part of a body has this alone.
+    std::shared_ptr<const BodySurface> properSurface;
     std::vector<std::string> clipNames; ///< The file's animations.
     bool positionsAlone = false;        ///< The file holds points, whether or not a body was found in them.
     Diagnostics diagnostics;

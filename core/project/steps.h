@@ -120,20 +120,18 @@ struct Pipeline::ClipSteps {
 };
 
 inline Body bodyOf(const Loaded& loaded) {
-    return {loaded.take->character, loaded.surface.get()};
+    return {loaded.take->character, loaded.properSurface.get()};
 }
 
-/// For a take whose character needsWholeBody.
-Take wholeTake(const Take& take);
 /// fitSurface, to the whole body of a take that needs one.
 std::optional<BodySurface> fitWholeSurface(const Take& take, const SurfaceRecipe& recipe, Diagnostics& diagnostics,
                                            const Performer* performer);
 /// Gives `loaded` such a surface.
 void setSurface(Loaded& loaded, SurfacePtr surface);
 
-/// retargetClip, for any part of a body on either side, and for several takes.
-RetargetResult perform(const Loaded& source, const Loaded& target, const Driving& driving,
-                       const RetargetSettings& settings, Diagnostics& diagnostics, const Progress& progress);
+/// Passes on what the further takes say, and throws their errors.
+CastMember castMemberOf(const Loaded& source, const Loaded& target, const Driving& driving,
+                        const RetargetSettings& settings, Diagnostics& diagnostics);
 
 RetargetKey retargetKey(const Loaded& source, const Loaded& target, const RetargetSettings& settings,
                         const Driving& driving);

@@ -1,1 +1,1 @@
-understudy_library(core_retarget PUBLIC core_import core_solve)
+understudy_library(core_retarget PUBLIC core_import core_solve PRIVATE core_edit)

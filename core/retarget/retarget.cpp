@@ -1,168 +1,158 @@
-#include "core/retarget/retarget.h"
+#include "core/retarget/copy_and_solve.h"
+#include "core/retarget/drive.h"
+#include "core/retarget/proper_body.h"
+#include "core/rig/body_measures.h"
 
-#include "core/retarget/ensemble.h"
-#include "core/retarget/frame_loop.h"
-#include "core/retarget/make_actor.h"
-#include "core/retarget/unrolled_loop.h"
-#include "core/rig/chains.h"
-#include "core/rig/joined_rig.h"
-#include "core/solve/solver.h"
-
+#include <cassert>
 #include <deque>
-#include <numeric>
+#include <fmt/format.h>
 
+// Each take and character is made a proper body. The regions that a take is not to move are stilled before the solve,
+// and put at rest after it.
 namespace understudy {
 namespace {
 
-bool sameSkin(const Body& a, const Body& b) {
-    const auto same = [](const Shell& x, const Shell& y) { return x.radii == y.radii; };
-    return a.surface == nullptr || b.surface == nullptr ? a.surface == b.surface
-                                                        : std::ranges::equal(a.surface->parts, b.surface->parts, same);
+constexpr BodyRegions lowerBody =
+    BodyRegions::of(BodyRegion::Hips) | BodyRegions::of(BodyRegion::LeftLeg) | BodyRegions::of(BodyRegion::RightLeg);
+
+bool hasLegs(const RoleMap& roles) {
+    return roles.has(Role::LeftUpperLeg) || roles.has(Role::RightUpperLeg);
 }
 
-/// Says what a body lacks.
-bool canBeSolved(const Body& body, Diagnostics& diagnostics) {
-    const Character& character = body.character;
-    if (isCreature(character)) {
-        diagnostics.warn(
-            {character.file},
-            "an animal keeps its contacts only when it is alone, with no props or scene; only rotations were copied");
-        return false;
+ProperBody::Mend mendIf(bool byRoles) {
+    return byRoles ? ProperBody::Mend::Limbs : ProperBody::Mend::Nothing;
+}
+
+/// A surface is fitted to the proper body, and is of no use on a tree that needed mending and did not get it.
+Body bodyWithSurface(const Character& character, const BodySurface* surface) {
+    return {character, canHaveSurface(character) ? surface : nullptr};
+}
+
+/// One take's share of a character's motion. It refers to all that it is given.
+class Share {
+public:
+    Share(const Performance& take, const Character& target, RetargetSettings settings)
+        : take_(take), own_(take.source.character), target_(target), settings_(std::move(settings)),
+          byRoles_(hasLimbs(own_.roles) && hasLimbs(target.roles)), body_(own_, mendIf(byRoles_)) {
+        // Joint pairs may carry a lone limb's motion to any part of the body.
+        if (byRoles_ && (body_.differs() || settings_.pairs.empty()))
+            held_ = regionsHeld(own_.roles, target.roles);
     }
-    if (!rigOf(character) || !looseEnds(character.skeleton, character.roles).empty()) {
-        diagnostics.warn({character.file}, "contacts need hips, and arms and legs whose hands and feet hang from them; "
-                                           "only rotations were copied. See the roles that were found with 'map'");
-        return false;
+
+    /// The regions to which the take gives motion of its own.
+    BodyRegions regions() const { return take_.drive & held_; }
+    /// Those, and the legs that the solve stands under a trunk that has none.
+    BodyRegions solvedRegions() const {
+        return body_.differs() && !hasLegs(own_.roles) ? take_.drive & (held_ | lowerBody) : regions();
     }
-    if (canHaveSurface(character))
-        return body.surface != nullptr;
-    diagnostics.warn({character.file}, "touches need arms and legs of three joints each, so none are kept; the body "
-                                       "still keeps above the floor and out of itself");
-    return true;
-}
 
-bool canBeSolved(const Body& source, const Body& target, Diagnostics& diagnostics) {
-    if (!isCreature(source.character) && !isCreature(target.character))
-        return canBeSolved(source, diagnostics) && canBeSolved(target, diagnostics);
-    if (haveSameLegs(source.character, target.character) && rigOf(source.character) && rigOf(target.character))
-        return true;
-    diagnostics.warn({target.character.file}, "paws are planted only between creatures whose legs have the same names, "
-                                              "so only rotations were copied; --method rotations asks for just that");
-    return false;
-}
-
-RetargetResult copyRotations(const Character& source, const Clip& motion, const Character& target,
-                             const RotationStage& rotations, const Progress& progress) {
-    RetargetResult result{Clip::uninitialised(target.skeleton.size(), motion.frameCount(), motion.frameTime())};
-    forEachFrame(source, motion, progress, [&](std::size_t f, const WorldPose& performer, WorldPose& world) {
-        rotations.apply(motion.frame(f), performer, result.clip.frame(f), world);
-    });
-    return result;
-}
-
-Scenery sceneryOf(const Surroundings& surroundings) {
-    Scenery scenery;
-    for (const Prop& prop : surroundings.props) {
-        std::vector<Vec3> points;
-        for (const MeshPart& part : prop.mesh->parts)
-            points.insert(points.end(), part.positions.begin(), part.positions.end());
-        if (points.empty())
-            points.emplace_back(Vec3::Zero());
-        scenery.props.push_back({RigidMesh(*prop.mesh), hullOf(noJoint, points), prop.track, prop.track});
+    /// What the solve gets. It refers to this share.
+    Pairing pairedWith(const Body& target, Diagnostics& diagnostics) {
+        if (take_.motion.empty())
+            throw Error({own_.file}, "it holds no motion to retarget; the take comes first, and then the character "
+                                     "that is to perform it");
+        if (regions() == BodyRegions::none())
+            diagnostics.warn({own_.file},
+                             fmt::format("it moves nothing: it is to drive {}, but holds the motion of {}; "
+                                         "choose other parts",
+                                         regionsText(take_.drive), regionsText(held_)));
+        if (byRoles_)
+            limitContacts(diagnostics);
+        if (!body_.differs() && take_.drive == BodyRegions())
+            return {bodyWithSurface(own_, take_.source.surface), take_.motion, target, settings_};
+        changed_ = {body_.character(), body_.fromOwn(take_.motion)};
+        if (body_.differs() && !hasLegs(own_.roles) && hasLegs(target_.roles))
+            standOnStandIns(changed_);
+        stillOtherRegions(solvedRegions(), changed_);
+        return {bodyWithSurface(changed_.character, take_.source.surface), changed_.clip, target, settings_};
     }
-    if (surroundings.scene)
-        scenery.scene.emplace(SceneBody{RigidMesh(*surroundings.scene), Terrain(*surroundings.scene)});
-    return scenery;
-}
 
-/// By where the performers begin, so that the order in which they were given changes nothing.
-std::vector<std::size_t> solvingOrder(std::span<const CastMember> cast) {
-    const auto beginning = [&](std::size_t index) {
-        std::array<float, 4> key{};
-        if (const CastMember& member = cast[index]; !member.motion.empty())
-            for (const Transform& joint : toWorld(member.source.character.skeleton, member.motion.frame(0)).joints)
-                Eigen::Map<Vec3>(key.data()) += joint.translation;
-        for (const Transform& joint : cast[index].target.character.reference.world.joints)
-            key[3] += joint.translation.y();
-        return key;
-    };
-    std::vector<std::size_t> order(cast.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, beginning);
-    return order;
+private:
+    void limitContacts(Diagnostics& diagnostics) {
+        for (const Limb limb : allOf<Limb>()) {
+            const LimbRoles& roles = limbRoles[limb];
+            const bool moves = regions().has(regionOf(roles.upper)) && (roles.isArm || regions().has(BodyRegion::Hips));
+            settings_.limbs[limb] = settings_.limbs[limb] && moves && target_.roles.has(roles.upper);
+        }
+        for (const Character* lone : {&own_, &target_}) {
+            const RoleMap& roles = lone->roles;
+            if (settings_.method != Method::Contacts || roles.has(Role::Hips) ||
+                ProperBody(*lone, ProperBody::Mend::Limbs).differs())
+                continue;
+            settings_.method = Method::Rotations;
+            // Fingers have no contacts to lose.
+            if (roles.has(Role::LeftUpperArm) || roles.has(Role::RightUpperArm))
+                diagnostics.warn({lone->file}, "an arm with no trunk has nothing to touch, so only rotations were "
+                                               "copied; --method rotations asks for just that");
+        }
+    }
+
+    const Performance& take_;
+    const Character& own_;
+    const Character& target_;
+    RetargetSettings settings_;
+    bool byRoles_;
+    ProperBody body_;
+    BodyRegions held_;
+    Take changed_;
+};
+
+/// Retargets a further take alone, and gives its regions of `clip` that motion.
+void overlay(const Performance& take, const CastMember& member, const Body& target, Clip& clip,
+             Diagnostics& diagnostics, const Progress& progress) {
+    RetargetSettings settings = member.settings;
+    settings.pairs.clear(); // These name the first take's joints and frames.
+    settings.corrections.clear();
+    Share share(take, member.target.character, std::move(settings));
+    const std::array alone{share.pairedWith(target, diagnostics)};
+    const Clip motion = std::move(copyAndSolve(alone, {}, nullptr, diagnostics, progress).cast.front().clip);
+    if (motion.duration() + std::max(motion.frameTime(), clip.frameTime()) < clip.duration() && motion.frameCount() > 1)
+        diagnostics.warn({take.source.character.file},
+                         fmt::format("it ends after {:.2f} s of the clip's {:.2f} s, and its last pose "
+                                     "is held; --trim shortens the clip",
+                                     motion.duration(), clip.duration()));
+    overlayRegions(target.character, share.regions(), motion, clip);
 }
 
 } // namespace
 
-EnsembleResult retargetEnsemble(std::span<const CastMember> cast, const Surroundings& surroundings,
-                                Diagnostics& diagnostics, const Progress& progress) {
-    Scenery scenery = sceneryOf(surroundings);
-    if (cast.size() == 1 && scenery.empty())
-        return {{retarget(cast[0].source, cast[0].motion, cast[0].target, cast[0].settings, diagnostics, progress)},
-                {}};
-
-    EnsembleResult result{std::vector<RetargetResult>(cast.size()), {}};
-    std::deque<RotationStage> rotations;
-    std::deque<Actor> actors;
-    std::vector<Actor*> solved;
-    std::vector<int> places; // Of those in the cast.
-    for (const std::size_t index : solvingOrder(cast)) {
-        const CastMember& member = cast[index];
-        RetargetSettings settings = member.settings;
-        if (std::exchange(settings.startFacingForward, false))
-            diagnostics.warn({member.source.character.file},
-                             "a take that shares its world with others is not turned to face forward");
-        const RotationStage& copying = rotations.emplace_back(member.source.character, member.motion,
-                                                              member.target.character, settings, diagnostics);
-        if (settings.method != Method::Contacts || !canBeSolved(member.source, diagnostics) ||
-            !canBeSolved(member.target, diagnostics)) {
-            result.actors[index] = copyRotations(member.source.character, member.motion, member.target.character,
-                                                 copying, progress.part(0, 0));
-            continue;
-        }
-        solved.push_back(
-            &actors.emplace_back(makeActor(member.source, member.motion, member.target, copying, settings)));
-        places.push_back(static_cast<int>(index));
+ShotResult retarget(const Shot& shot, Diagnostics& diagnostics, const Progress& progress) {
+    std::deque<ProperBody> targets; // The pairings refer to both.
+    std::deque<Share> shares;
+    std::vector<Pairing> pairings;
+    std::size_t solves = 1;
+    for (const CastMember& member : shot.cast) {
+        assert(!member.takes.empty());
+        const Performance& first = member.takes.front();
+        ProperBody& target =
+            targets.emplace_back(member.target.character, mendIf(hasLimbs(first.source.character.roles)));
+        target.setFloor(shot.floor.value_or(member.target.character.floor));
+        Share& share = shares.emplace_back(first, member.target.character, member.settings);
+        pairings.push_back(share.pairedWith(bodyWithSurface(target.character(), member.target.surface), diagnostics));
+        solves += member.takes.size() - 1;
     }
-    if (!solved.empty())
-        solveContacts(solved, scenery, 0, progress);
-    for (const Actor* actor : solved) {
-        RetargetResult& own = result.actors[places[actor->index]] = std::move(actors[actor->index].result);
-        for (Contact& contact : own.contactList)
-            if (contact.obstacle == ContactObstacle::Performer)
-                contact.other = places[contact.other];
+    float done = 0;
+    const auto nextSolve = [&, each = 1 / static_cast<float>(solves)] {
+        done += each;
+        return progress.part(done - each, done);
+    };
+    ShotResult result = copyAndSolve(pairings, shot.props, shot.scene.get(), diagnostics, nextSolve());
+    for (std::size_t i = 0; i < shot.cast.size(); ++i) {
+        const CastMember& member = shot.cast[i];
+        Clip& clip = result.cast[i].clip;
+        restOtherRegions(targets[i].character(), shares[i].solvedRegions(), clip);
+        for (const Performance& take : std::span(member.takes).subspan(1))
+            overlay(take, member, pairings[i].target, clip, diagnostics, nextSolve());
+        clip = targets[i].toOwn(std::move(clip));
     }
-    for (PropBody& prop : scenery.props)
-        result.props.push_back(std::move(prop.track));
     return result;
 }
 
 RetargetResult retarget(const Body& source, const Clip& motion, const Body& target, const RetargetSettings& settings,
                         Diagnostics& diagnostics, const Progress& progress) {
-    const RotationStage rotations(source.character, motion, target.character, settings, diagnostics);
-    if (settings.method != Method::Contacts || !canBeSolved(source, target, diagnostics))
-        return copyRotations(source.character, motion, target.character, rotations, progress);
-    const std::optional<LeggedBody> legged = leggedBodyOf(target.character);
-    if (const auto joined = legged ? JoinedRig::of(target.character, legged->legs) : std::nullopt) {
-        if (rotations.copiesMotion())
-            return copyRotations(source.character, motion, target.character, rotations, progress);
-        Diagnostics saidBefore;
-        RetargetResult result = retarget(source, motion, {joined->character()}, settings, saidBefore, progress);
-        result.clip = joined->toOwn(result.clip);
-        return result;
-    }
-
-    RetargetSettings effective = settings;
-    if (rotations.copiesMotion() && sameSkin(source, target) && settings.corrections.empty())
-        effective.limbs = {}; // A body has nothing to correct on itself.
-    const auto loop = UnrolledLoop::of(source.character, rigOf(source.character)->pelvis, motion);
-    if (loop)
-        effective.corrections = loop->repeated(settings.corrections);
-
-    Actor actor = makeActor(source, loop ? loop->motion() : motion, target, rotations, effective);
-    Scenery none;
-    solveContacts(std::array{&actor}, none, loop ? loop->period() : 0, progress);
-    return loop ? loop->middleOf(actor.result) : std::move(actor.result);
+    Shot shot;
+    shot.cast.push_back({{{source, motion, {}}}, target, settings});
+    return std::move(retarget(shot, diagnostics, progress).cast.front());
 }
 
 } // namespace understudy

@@ -7,7 +7,7 @@
 
 namespace understudy {
 
-/// Runs the stages in order, on all cores. Throws Error when roles are missing and no joint pairs stand in.
+/// Retargets a Shot of one take on one character.
 RetargetResult retarget(const Body& source, const Clip& motion, const Body& target, const RetargetSettings& settings,
                         Diagnostics& diagnostics, const Progress& progress = {});
 

@@ -1,8 +1,7 @@
-#include "core/project/solve.h"
+#include "core/retarget/root_motion.h"
 
 #include "core/edit/figure.h"
 #include "core/math/rotation.h"
-#include "core/retarget/stages/rotations.h"
 #include "core/rig/body_measures.h"
 
 namespace understudy {
@@ -10,20 +9,6 @@ namespace {
 
 /// A root bone that starts lower than this share of the hips' height marks the ground. A higher one carries the body.
 constexpr float groundRootShare = 0.2F;
-
-/// Takes the source's world to the target's.
-struct WorldMap {
-    Transform placement;
-    float scale = 1;
-    bool sameRig = false;
-};
-
-WorldMap worldMapOf(const Character& source, const Clip& motion, const Character& target,
-                    const RetargetSettings& settings) {
-    Diagnostics saidBefore;
-    const RotationStage stage(source, motion, target, settings, saidBefore);
-    return {stage.placement(), stage.scale(), stage.copiesMotion()};
-}
 
 /// The joint that the hips and legs hang from, if any.
 JointIndex rootBoneOf(const Character& character) {
@@ -55,9 +40,12 @@ bool travelsByRoot(const Character& source, const Clip& motion, const Character&
            movesInWorld(source.skeleton, motion, from);
 }
 
-/// Slides the target's root bone along the path of the source's. No other joint moves in the world.
-void carryRootTravel(const Character& source, const Clip& motion, const Character& target, const WorldMap& map,
+} // namespace
+
+void carryRootMotion(const Character& source, const Clip& motion, const Character& target, const WorldMap& map,
                      Clip& result) {
+    if (!travelsByRoot(source, motion, target))
+        return;
     const JointIndex from = rootBoneOf(source);
     const JointIndex onto = rootBoneOf(target);
     const Transform sourceRest = worldTransform(source.skeleton, restPose(source.skeleton), from);
@@ -68,28 +56,16 @@ void carryRootTravel(const Character& source, const Clip& motion, const Characte
     edits::forFrames({0, result.frameCount()}, [&](int frame) {
         const Transform root = worldTransform(source.skeleton, motion.frame(frame), from);
         Transform world{targetRest.rotation, map.placement * (root.translation * map.scale)};
+        if (!map.stands.empty())
+            world.translation += map.stands[frame];
         world.translation.y() = targetRest.translation.y();
         if (marksGround) {
             const Quat turn = map.placement.rotation * root.rotation * sourceRest.rotation.conjugate();
             world.rotation = rotationAbout(Vec3::UnitY(), twistAngle(turn, Vec3::UnitY())) * targetRest.rotation;
-            world.translation.y() += (root.translation.y() - startHeight) * map.scale;
+            world.translation.y() += (root.translation.y() - startHeight) * map.riseScale;
         }
         edits::slideUnderChildren(target.skeleton, result.frame(frame), onto, world);
     });
-}
-
-} // namespace
-
-RetargetResult retargetClip(const Body& source, const Clip& motion, const Body& target,
-                            const RetargetSettings& settings, Diagnostics& diagnostics, const Progress& progress) {
-    RetargetResult result = retarget(source, motion, target, settings, diagnostics, progress);
-    if (travelsByRoot(source.character, motion, target.character))
-        if (const WorldMap map = worldMapOf(source.character, motion, target.character, settings); !map.sameRig)
-            carryRootTravel(source.character, motion, target.character, map, result.clip);
-    result.clip.name = motion.name;
-    result.clip.loops = motion.loops;
-    result.clip.curves = motion.curves;
-    return result;
 }
 
 } // namespace understudy

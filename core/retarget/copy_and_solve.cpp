@@ -1,0 +1,199 @@
+#include "core/retarget/copy_and_solve.h"
+
+#include "core/retarget/frame_loop.h"
+#include "core/retarget/make_actor.h"
+#include "core/retarget/proper_body.h"
+#include "core/retarget/root_motion.h"
+#include "core/retarget/unrolled_loop.h"
+#include "core/rig/chains.h"
+#include "core/solve/solver.h"
+
+#include <deque>
+#include <numeric>
+
+namespace understudy {
+namespace {
+
+bool sameSkin(const Body& a, const Body& b) {
+    const auto same = [](const Shell& x, const Shell& y) { return x.radii == y.radii; };
+    return a.surface == nullptr || b.surface == nullptr ? a.surface == b.surface
+                                                        : std::ranges::equal(a.surface->parts, b.surface->parts, same);
+}
+
+/// Says what a body lacks.
+bool canBeSolved(const Body& body, Diagnostics& diagnostics) {
+    const Character& character = body.character;
+    if (!rigOf(character) || !looseEnds(character.skeleton, character.roles).empty()) {
+        diagnostics.warn({character.file}, "contacts need hips, and arms and legs whose hands and feet hang from them; "
+                                           "only rotations were copied. See the roles that were found with 'map'");
+        return false;
+    }
+    if (canHaveSurface(character))
+        return body.surface != nullptr;
+    diagnostics.warn({character.file}, "touches need arms and legs of three joints each, so none are kept; the body "
+                                       "still keeps above the floor and out of itself");
+    return true;
+}
+
+bool canBeSolved(const Body& source, const Body& target, Diagnostics& diagnostics) {
+    if (!isCreature(source.character) && !isCreature(target.character))
+        return canBeSolved(source, diagnostics) && canBeSolved(target, diagnostics);
+    if (haveSameLegs(source.character, target.character) && rigOf(source.character) && rigOf(target.character))
+        return true;
+    diagnostics.warn({target.character.file}, "paws are planted only between creatures whose legs have the same names, "
+                                              "so only rotations were copied; --method rotations asks for just that");
+    return false;
+}
+
+Clip copyRotations(const Pairing& pair, const RotationStage& rotations, const Progress& progress) {
+    const Clip& motion = pair.motion;
+    Clip clip = Clip::uninitialised(pair.target.character.skeleton.size(), motion.frameCount(), motion.frameTime());
+    forEachFrame(pair.source.character, motion, progress,
+                 [&](std::size_t f, const WorldPose& performer, WorldPose& world) {
+                     rotations.apply(motion.frame(f), performer, clip.frame(f), world);
+                 });
+    return clip;
+}
+
+PropBody propBodyOf(const SkinnedMesh& mesh, const Clip& track) {
+    std::vector<Vec3> points;
+    for (const MeshPart& part : mesh.parts)
+        points.insert(points.end(), part.positions.begin(), part.positions.end());
+    if (points.empty())
+        points.emplace_back(Vec3::Zero());
+    const std::span performed(track.frame(0).data(), track.frameCount());
+    return {RigidMesh(mesh), hullOf(noJoint, points), performed, {performed.begin(), performed.end()}};
+}
+
+/// By where the performers begin, so that the order in which they were given changes nothing.
+std::vector<std::size_t> solvingOrder(std::span<const Pairing> cast) {
+    const auto beginning = [&](std::size_t index) {
+        std::array<float, 4> key{};
+        if (const Pairing& member = cast[index]; !member.motion.empty())
+            for (const Transform& joint : toWorld(member.source.character.skeleton, member.motion.frame(0)).joints)
+                Eigen::Map<Vec3>(key.data()) += joint.translation;
+        for (const Transform& joint : cast[index].target.character.reference.world.joints)
+            key[3] += joint.translation.y();
+        return key;
+    };
+    std::vector<std::size_t> order(cast.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, beginning);
+    return order;
+}
+
+/// One pairing on its way through the copy and the solve.
+struct Playing {
+    Playing(const Pairing& given, std::size_t placeInCast, RetargetSettings chosen, Diagnostics& diagnostics)
+        : pair(given), place(placeInCast), settings(std::move(chosen)),
+          rotations(pair.source.character, pair.motion, pair.target.character, settings, diagnostics),
+          solved(settings.method == Method::Contacts && canBeSolved(pair.source, pair.target, diagnostics)),
+          body(pair.target.character, solved ? ProperBody::Mend::Paws : ProperBody::Mend::Nothing) {
+        if (Diagnostics saidBefore; body.differs())
+            ontoBody.emplace(pair.source.character, pair.motion, body.character(), settings, saidBefore);
+    }
+
+    const Pairing& pair;
+    std::size_t place;
+    RetargetSettings settings;
+    RotationStage rotations;
+    bool solved;
+    ProperBody body;                       ///< What the solve moves.
+    std::optional<RotationStage> ontoBody; ///< Where that differs from the target.
+    std::vector<Vec3> stands;              ///< For each frame, from where it would be alone; or empty.
+};
+
+std::optional<UnrolledLoop> loopOf(std::span<Playing* const> players, std::span<const Prop> props) {
+    const Skeleton oneJoint({Joint()});
+    std::vector<LoopMover> movers;
+    for (const Playing* player : players) {
+        const Character& performer = player->pair.source.character;
+        const JointIndex pelvis = rigOf(performer).value().pelvis;
+        movers.push_back(
+            {performer.skeleton, player->pair.motion, pelvis, performer.reference.world.position(pelvis).y()});
+    }
+    for (const Prop& prop : props)
+        movers.push_back({oneJoint, prop.track});
+    return UnrolledLoop::of(movers);
+}
+
+/// Fills the results of `players`, and moves the props' tracks.
+void solveTogether(std::span<Playing* const> players, std::span<const Prop> props, const SkinnedMesh* scene,
+                   ShotResult& result, const Progress& progress) {
+    const std::optional<UnrolledLoop> loop = loopOf(players, props);
+    std::deque<Actor> actors;
+    std::vector<Actor*> solved;
+    for (Playing* player : players) {
+        const Pairing& pair = player->pair;
+        if (loop)
+            player->settings.corrections = loop->repeated(player->settings.corrections);
+        const Body target{player->body.character(), player->body.differs() ? nullptr : pair.target.surface};
+        solved.push_back(&actors.emplace_back(
+            makeActor(pair.source, loop ? loop->motion(solved.size()) : pair.motion, target,
+                      player->ontoBody ? *player->ontoBody : player->rotations, player->settings)));
+    }
+    Scenery scenery;
+    for (std::size_t i = 0; i < props.size(); ++i)
+        scenery.props.push_back(propBodyOf(*props[i].mesh, loop ? loop->motion(players.size() + i) : props[i].track));
+    if (scene != nullptr)
+        scenery.scene.emplace(SceneBody{RigidMesh(*scene), Terrain(*scene)});
+
+    solveContacts(solved, scenery, loop ? loop->period() : 0, progress);
+
+    for (std::size_t i = 0; i < players.size(); ++i) {
+        RetargetResult& own = result.cast[players[i]->place];
+        own = loop ? loop->middleOf(actors[i].result) : std::move(actors[i].result);
+        own.clip = players[i]->body.toOwn(std::move(own.clip));
+        players[i]->stands = loop ? loop->middleOf(actors[i].stands) : actors[i].stands;
+        for (Contact& contact : own.contactList)
+            if (contact.obstacle == ContactObstacle::Performer)
+                contact.other = static_cast<int>(players[contact.other]->place);
+    }
+    for (std::size_t i = 0; i < props.size(); ++i)
+        std::ranges::copy(loop ? loop->middleOf(scenery.props[i].track) : scenery.props[i].track,
+                          result.props[i].frame(0).data());
+}
+
+} // namespace
+
+ShotResult copyAndSolve(std::span<const Pairing> cast, std::span<const Prop> props, const SkinnedMesh* scene,
+                        Diagnostics& diagnostics, const Progress& progress) {
+    const bool alone = cast.size() == 1 && props.empty() && scene == nullptr;
+    ShotResult result{std::vector<RetargetResult>(cast.size()), {}};
+    for (const Prop& prop : props)
+        result.props.push_back(prop.track);
+    std::deque<Playing> players;
+    std::vector<Playing*> solved;
+    for (const std::size_t place : solvingOrder(cast)) {
+        const Pairing& pair = cast[place];
+        RetargetSettings settings = pair.settings;
+        if (!alone && std::exchange(settings.startFacingForward, false))
+            diagnostics.warn({pair.source.character.file},
+                             "a take that shares its world with others is not turned to face forward");
+        Playing& player = players.emplace_back(pair, place, std::move(settings), diagnostics);
+        const bool ontoItself = alone && player.rotations.copiesMotion();
+        if (ontoItself && sameSkin(pair.source, pair.target) && player.settings.corrections.empty())
+            player.settings.limbs = {}; // A body has nothing to correct on itself.
+        if (player.solved && !(ontoItself && player.body.differs()))
+            solved.push_back(&player);
+        else
+            result.cast[place].clip = copyRotations(pair, player.rotations, alone ? progress : progress.part(0, 0));
+    }
+    if (!solved.empty())
+        solveTogether(solved, props, scene, result, progress);
+    for (Playing& player : players) {
+        const Pairing& pair = player.pair;
+        const RotationStage& rotations = player.rotations;
+        Clip& clip = result.cast[player.place].clip;
+        const WorldMap map{rotations.placement(), rotations.scale(), scene != nullptr ? 1 : rotations.scale(),
+                           std::move(player.stands)};
+        if (!rotations.copiesMotion() || !map.stands.empty())
+            carryRootMotion(pair.source.character, pair.motion, pair.target.character, map, clip);
+        clip.name = pair.motion.name;
+        clip.loops = pair.motion.loops;
+        clip.curves = pair.motion.curves;
+    }
+    return result;
+}
+
+} // namespace understudy

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/retarget/shot.h"
+
+namespace understudy {
+
+/// A performer and the character that plays them, both as proper bodies.
+struct Pairing {
+    Body source;
+    const Clip& motion;
+    Body target;
+    RetargetSettings settings;
+};
+
+/// Copies each performer's rotations, and then solves the contacts of all who can have any, as one problem.
+ShotResult copyAndSolve(std::span<const Pairing> cast, std::span<const Prop> props, const SkinnedMesh* scene,
+                        Diagnostics& diagnostics, const Progress& progress);
+
+} // namespace understudy
