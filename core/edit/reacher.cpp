@@ -46,7 +46,7 @@ Reacher::Reacher(const Character& character, JointIndex joint) : Reacher(charact
     limb_ = limbEndingAt(character, joint);
 }
 
-Reacher::Reacher(const Character& character, JointIndex joint, int depth, const JacobianSettings& settings)
+Reacher::Reacher(const Character& character, JointIndex joint, int depth, const ChainSettings& settings)
     : character_(character), joint_(joint), settings_(settings) {
     const Skeleton& skeleton = character.skeleton;
     const JointIndex hips = character.roles[Role::Hips];
@@ -68,7 +68,7 @@ float Reacher::reach(LocalPoseRef pose, const Transform& goalWorld) const {
     else if (links_.empty())
         moveOverFeet(pose, goalWorld.translation);
     else
-        solveJacobian(character_.skeleton, pose, links_, joint_, goalWorld.translation, settings_);
+        solveChain(character_.skeleton, pose, links_, joint_, goalWorld.translation, settings_);
     return (worldTransform(character_.skeleton, pose, joint_).translation - goalWorld.translation).norm();
 }
 

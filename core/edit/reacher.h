@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ik/jacobian.h"
+#include "core/ik/chain.h"
 #include "core/rig/character.h"
 
 namespace understudy::edits {
@@ -14,7 +14,7 @@ public:
     /// A hand or foot by closed-form IK; any other joint as below.
     Reacher(const Character& character, JointIndex joint);
     /// By turning `depth` ancestors. The hips are moved instead, and the feet stay where they were.
-    Reacher(const Character& character, JointIndex joint, int depth, const JacobianSettings& settings);
+    Reacher(const Character& character, JointIndex joint, int depth, const ChainSettings& settings);
 
     /// Only closed-form IK heeds the goal's rotation. Returns the miss in metres.
     float reach(LocalPoseRef pose, const Transform& goalWorld) const;
@@ -27,7 +27,7 @@ private:
     JointIndex joint_;
     std::optional<Limb> limb_;
     std::vector<ChainLink> links_;
-    JacobianSettings settings_;
+    ChainSettings settings_;
 };
 
 } // namespace understudy::edits

@@ -63,12 +63,12 @@ Loop loopToRepeat(const Clip& clip) {
     return {.shortest = std::min(Loop().shortest, clip.duration() / 2)};
 }
 
-LeggedRig requireLegs(const Character& character) {
-    std::optional<LeggedRig> rig = leggedRigOf(character);
-    if (!rig)
+WalkingBody requireLegs(const Character& character) {
+    std::optional<WalkingBody> body = walkingBodyOf(character);
+    if (!body)
         throw Error({character.file}, "no pair of legs was found for it to walk on; they must reach the floor in its "
                                       "reference pose, or a humanoid's must be mapped down to the feet");
-    return std::move(*rig);
+    return std::move(*body);
 }
 
 void perform(const Follow& edit, Editing& editing) {
@@ -98,21 +98,21 @@ void perform(const Follow& edit, Editing& editing) {
 
 void perform(const Autowalk& edit, Editing& editing) {
     Take& take = editing.take;
-    const LeggedRig rig = requireLegs(take.character);
-    const float speed = edit.speed > 0 ? static_cast<float>(edit.speed) : easySpeed(rig);
-    Track track = pathOf(edit.route, rig.turnRadius, editing).trackAt(speed, 1 / edit.fps);
-    allowedLength(Clip(rig.standing, 1, track.frameTime), track.frameCount());
+    const WalkingBody body = requireLegs(take.character);
+    const float speed = edit.speed > 0 ? static_cast<float>(edit.speed) : easySpeed(body);
+    Track track = pathOf(edit.route, body.turnRadius, editing).trackAt(speed, 1 / edit.fps);
+    allowedLength(Clip(take.character.reference.local, 1, track.frameTime), track.frameCount());
     std::optional<Terrain> scene;
     if (!edit.scene.empty()) {
         scene.emplace(editing.context.loadMesh(edit.scene));
         Diagnostics saidByTheWalker;
-        track = GroundTrack(rig, track, &*scene, saidByTheWalker).slowedOnSlopes(track);
+        track = GroundTrack(body, track, &*scene, saidByTheWalker).slowedOnSlopes(track);
     }
-    const Walker walker(rig, speed);
+    const Walker walker(body, speed);
     const Gait& gait = walker.gait();
     editing.diagnostics.note({take.character.file},
                              fmt::format("it {} on {} legs at {:.2f} m/s, with a stride of {:.2f} m",
-                                         gait.runs ? "runs" : "walks", rig.legs.size(), speed, gait.stride));
+                                         gait.runs ? "runs" : "walks", body.legs.size(), speed, gait.stride));
     if (gait.stride / speed * edit.fps < fewestFramesInStride)
         editing.diagnostics.warn({take.character.file},
                                  fmt::format("a stride lasts only {:.1f} frames; lower the speed, or raise the rate",

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/edit/edit_list.h"
-#include "core/locomotion/legged_rig.h"
 #include "core/locomotion/path.h"
+#include "core/locomotion/walking_body.h"
 
 namespace understudy::edits {
 
@@ -21,6 +21,6 @@ Polyline lineOf(const Route& route, Polyline filePoints = {});
 Loop loopToRepeat(const Clip& clip);
 
 /// Throws Error, saying what to do, for a character that stands on no legs.
-LeggedRig requireLegs(const Character& character);
+WalkingBody requireLegs(const Character& character);
 
 } // namespace understudy::edits

@@ -14,18 +14,18 @@ constexpr float leastSpeed = 0.1F;    ///< Turn radii a second. A slower take on
 constexpr float leglessRadius = 0.5F; ///< Metres.
 
 /// Where the body is and how it faces, in each frame.
-Track bodyTrack(const Clip& clip, const Figure& figure, const std::optional<LeggedRig>& rig) {
+Track bodyTrack(const Clip& clip, const Figure& figure, const std::optional<WalkingBody>& body) {
     Track track{.frameTime = clip.frameTime()};
     WorldPose world;
     for (int frame = 0; frame < clip.frameCount(); ++frame) {
         Vec3 place = figure.position(clip.frame(frame));
         Vec2 forward = Stance{.heading = figure.heading(clip.frame(frame))}.forward();
-        if (rig) {
-            toWorld(rig->skeleton(), clip.frame(frame), world);
+        if (body) {
+            toWorld(body->skeleton(), clip.frame(frame), world);
             Vec3 left = Vec3::Zero();
-            for (const WalkingLeg& leg : rig->legs)
-                left += world.position(leg.hip()) * sideSign(leg.side);
-            place = rig->middleOfHips(world);
+            for (std::size_t leg = 0; leg < body->legs.size(); leg += 2)
+                left += world.position(body->legs[leg].hip()) - world.position(body->legs[leg + 1].hip());
+            place = body->middleOfHips(world);
             forward = planOf(left.cross(Vec3::UnitY()));
         }
         track.stances.push_back({planOf(place), headingAlong(forward, frame > 0 ? track.stances.back().heading : 0)});
@@ -84,20 +84,20 @@ float driftOf(const Track& track, const Vec2& belt) {
 } // namespace
 
 Stride::Stride(const Take& take)
-    : figure_(take), rig_(leggedRigOf(take.character)),
+    : figure_(take), body_(walkingBodyOf(take.character)),
       loops_(take.clip.loops || endsAsItStarts(take.character, take.clip)),
       inPlace_(take.clip.loops ? closedWith(take.clip, closingPose(take.character, take.clip)) : take.clip) {
     assert(take.clip.frameCount() >= 2);
-    const Track body = bodyTrack(inPlace_, figure_, rig_);
-    own_ = loops_ ? steadyLine(body) : withoutSway(body);
+    const Track travel = bodyTrack(inPlace_, figure_, body_);
+    own_ = loops_ ? steadyLine(travel) : withoutSway(travel);
     Footing footing;
-    if (rig_)
-        footing = findFooting(*rig_, inPlace_,
+    if (body_)
+        footing = findFooting(*body_, inPlace_,
                               static_cast<float>(distancesOf(own_, Vec2::Zero()).back() / inPlace_.duration()));
     distances_ = distancesOf(own_, footing.belt);
     if (const auto speed = static_cast<float>(distance() / inPlace_.duration()); speed > leastSpeed * turnRadius()) {
         speed_ = speed;
-        bearings_ = std::move(footing.bearings);
+        plants_ = std::move(footing.plants);
         const float drift = driftOf(own_, footing.belt);
         for (Stance& stance : own_.stances)
             stance.heading += drift;
@@ -107,7 +107,7 @@ Stride::Stride(const Take& take)
 }
 
 float Stride::turnRadius() const {
-    return rig_ ? rig_->turnRadius : leglessRadius;
+    return body_ ? body_->turnRadius : leglessRadius;
 }
 
 Stride::Schedule Stride::repeatedAlong(Track track, float phase) const {
@@ -148,15 +148,15 @@ Clip Stride::carried(const Schedule& schedule) const {
     for (const ScalarCurve& curve : inPlace_.curves)
         clip.curves.push_back({curve.name, std::vector<float>(track.frameCount())});
     std::vector<float> turns(track.frameCount());
-    std::vector bearings(bearings_.size(), std::vector<Bearing>(track.frameCount()));
+    std::vector plants(plants_.size(), std::vector<PlantedPivots>(track.frameCount()));
     forFrames({0, track.frameCount()}, [&](int frame) {
         const double own = schedule.frames[frame] > lastFrame() ? std::fmod(schedule.frames[frame], lastFrame())
                                                                 : schedule.frames[frame];
         sample(inPlace_, own * inPlace_.frameTime(), clip.frame(frame));
         figure_.move(clip.frame(frame), track.stances[frame].transform());
         turns[frame] = track.stances[frame].heading - own_.at(own).heading;
-        for (std::size_t leg = 0; leg < bearings.size(); ++leg)
-            bearings[leg][frame] = bearings_[leg][std::lround(own)];
+        for (std::size_t leg = 0; leg < plants.size(); ++leg)
+            plants[leg][frame] = plants_[leg][std::lround(own)];
         const int before = std::min(static_cast<int>(own), lastFrame() - 1);
         for (std::size_t i = 0; i < clip.curves.size(); ++i) {
             const std::vector<float>& values = inPlace_.curves[i].values;
@@ -164,8 +164,8 @@ Clip Stride::carried(const Schedule& schedule) const {
                 std::lerp(values[before], values[before + 1], static_cast<float>(own - before));
         }
     });
-    if (rig_ && !bearings.empty())
-        replant(*rig_, bearings, turns, clip);
+    if (body_ && !plants.empty())
+        replant(*body_, plants, turns, clip);
     return clip;
 }
 

@@ -36,12 +36,12 @@ private:
     int lastFrame() const { return inPlace_.frameCount() - 1; }
 
     Figure figure_;
-    std::optional<LeggedRig> rig_;
+    std::optional<WalkingBody> body_;
     bool loops_;
     Clip inPlace_; ///< At the origin, heading along +Z. A loop is closed.
     Track own_;    ///< What was taken out.
     std::vector<double> distances_;
-    std::vector<std::vector<Bearing>> bearings_;
+    std::vector<std::vector<PlantedPivots>> plants_; ///< For each leg and frame. Empty when it does not travel.
     float speed_ = 0;
 };
 

@@ -1,1 +1,1 @@
-understudy_library(core_locomotion PUBLIC core_rig PRIVATE core_ik)
+understudy_library(core_locomotion PUBLIC core_contact PRIVATE core_ik)

@@ -36,8 +36,8 @@ constexpr float armRadius = 0.09F; ///< Arm lengths.
 constexpr float shoulderDrop = radians(6);
 constexpr float fingerCurl = radians(18); ///< At each joint.
 
-const BodyStyle& bodyStyleOf(const LeggedRig& rig, const Gait& gait) {
-    if (rig.posture == Posture::Biped)
+const BodyStyle& bodyStyleOf(const WalkingBody& body, const Gait& gait) {
+    if (body.posture == Posture::Biped)
         return gait.runs ? bipedRun : bipedWalk;
     return gait.runs ? animalTrot : animalWalk;
 }
@@ -52,16 +52,16 @@ Quat pitchYawRoll(float pitch, float yaw, float roll) {
 }
 
 /// The least angle at which the lower part of a hanging arm passes outside the trunk and the thighs.
-float armSpreadOf(const LeggedRig& rig) {
-    const RoleMap& roles = rig.character->roles;
+float armSpreadOf(const WalkingBody& body) {
+    const RoleMap& roles = body.character->roles;
     const JointIndex upper = roles[Role::LeftUpperArm];
-    const Vec3& shoulder = rig.standingWorld.position(upper);
+    const Vec3& shoulder = body.standing().position(upper);
     const Role end = roles.has(Role::LeftHand) ? Role::LeftHand : Role::LeftLowerArm;
-    const float length = roles.has(end) ? (rig.standingWorld.position(roles[end]) - shoulder).norm() : 0;
+    const float length = roles.has(end) ? (body.standing().position(roles[end]) - shoulder).norm() : 0;
     float spread = leastArmSpread;
-    for (const auto& [joint, point] : fleshOf(*rig.character, rig.standingWorld)) {
+    for (const auto& [joint, point] : fleshOf(*body.character, body.standing())) {
         const float drop = shoulder.y() - point.y();
-        if (drop > length / 2 && drop < 1.2F * length && !rig.skeleton().isAncestor(upper, joint))
+        if (drop > length / 2 && drop < 1.2F * length && !body.skeleton().isAncestor(upper, joint))
             spread = std::max(spread, std::atan2(point.x() + armRadius * length - shoulder.x(), drop));
     }
     return std::min(spread + shoulderDrop / 2, mostArmSpread);
@@ -69,53 +69,54 @@ float armSpreadOf(const LeggedRig& rig) {
 
 } // namespace
 
-Carriage::Carriage(const LeggedRig& rig, const Gait& gait) : rig_(rig), gait_(gait) {
-    if (rig.humanoid)
-        armSpread_ = armSpreadOf(rig);
-    for (const JointIndex joint : rig.spine)
-        if (rig.skeleton().isAncestor(joint, rig.legs.front().hip()) &&
-            !rig.skeleton().isAncestor(joint, rig.legs.back().hip()))
+Carriage::Carriage(const WalkingBody& body, const Gait& gait) : body_(body), gait_(gait) {
+    if (!body.rig.hasPaws)
+        armSpread_ = armSpreadOf(body);
+    for (const JointIndex joint : body.rig.spineJoints)
+        if (body.skeleton().isAncestor(joint, body.legs.front().hip()) &&
+            !body.skeleton().isAncestor(joint, body.legs.back().hip()))
             waist_.push_back(joint);
 }
 
 void Carriage::turn(LocalPoseRef local, JointIndex joint, const Quat& rotation) const {
     if (joint == noJoint)
         return;
-    const Quat& axes = rig_.standingWorld.rotation(joint);
+    const Quat& axes = body_.standing().rotation(joint);
     local[joint].rotation = (local[joint].rotation * axes.conjugate() * rotation * axes).normalized();
 }
 
+/// Shares a turn evenly among the joints of a chain.
+void Carriage::bend(LocalPoseRef local, const std::vector<JointIndex>& chain, float pitch, float yaw,
+                    float roll) const {
+    const auto count = static_cast<float>(chain.size());
+    for (const JointIndex joint : chain)
+        turn(local, joint, pitchYawRoll(pitch / count, yaw / count, roll / count));
+}
+
 Transform Carriage::pose(const BodyState& state, LocalPoseRef local) const {
-    const BodyStyle& style = bodyStyleOf(rig_, gait_);
-    const float vigour = std::min(state.speed / std::max(gait_.speed, easySpeed(rig_)), 1.0F);
-    const Quat hips =
-        rig_.humanoid ? poseHumanoid(state.cycle, vigour, state.turnAhead, local) : poseAnimal(state, vigour, local);
+    const BodyStyle& style = bodyStyleOf(body_, gait_);
+    const float vigour = std::min(state.speed / std::max(gait_.speed, easySpeed(body_)), 1.0F);
+    const Quat hips = body_.rig.hasPaws ? poseAnimal(state, vigour, local)
+                                        : poseHumanoid(state.cycle, vigour, state.turnAhead, local);
     const float overLeft = state.cycle - gait_.duty * (gait_.runs ? 0.5F : 0.45F);
     const Vec3 shift(style.sway * wave(overLeft) * std::sqrt(vigour),
                      vigour * style.bob * wave(2 * overLeft) - style.crouch * (1 + 2 * vigour) / 3, 0);
     // It banks so that gravity and the turn's pull together point at its feet. A sprawling body has no need to.
-    const float bank = rig_.posture == Posture::Sprawling ? 0 : std::atan(state.speed * state.turnRate / gravity);
-    const Vec3 middle = rig_.middleOfHips(rig_.standingWorld);
+    const float bank = body_.posture == Posture::Sprawling ? 0 : std::atan(state.speed * state.turnRate / gravity);
+    const Vec3 middle = body_.middleOfHips(body_.standing());
     return Transform{rotationAbout(Vec3::UnitZ(), -std::clamp(bank, -steepestBank, steepestBank))} *
-           Transform{hips, middle + shift * rig_.size + Vec3(0, rig_.bellyLift, 0) - hips * middle};
+           Transform{hips, middle + shift * body_.size + Vec3(0, body_.bellyLift, 0) - hips * middle};
 }
 
 /// The chest twists against the hips, and the head stays level and looks ahead.
 Quat Carriage::poseHumanoid(float cycle, float vigour, float turnAhead, LocalPoseRef local) const {
-    const RoleMap& roles = rig_.character->roles;
-    const BodyStyle& style = bodyStyleOf(rig_, gait_);
+    const BodyStyle& style = bodyStyleOf(body_, gait_);
     const float twist = -style.twist * vigour * wave(cycle);
     const float rock = style.rock * vigour * wave(cycle - 0.17F);
     const float lean = style.lean * vigour;
-    const auto share = [&](std::initializer_list<Role> chain, float pitch, float yaw, float roll) {
-        const auto count = static_cast<float>(std::ranges::count_if(chain, [&](Role role) { return roles.has(role); }));
-        for (const Role role : chain)
-            if (roles.has(role))
-                turn(local, roles[role], pitchYawRoll(pitch / count, yaw / count, roll / count));
-    };
     const float look = std::clamp(lookShare * turnAhead, -mostLook, mostLook);
-    share({Role::Spine, Role::Chest, Role::UpperChest}, lean / 2, look / 4 - 1.8F * twist, -1.3F * rock);
-    share({Role::Neck, Role::Head}, -lean, 0.75F * look + 0.8F * twist, 0.3F * rock);
+    bend(local, body_.rig.spineJoints, lean / 2, look / 4 - 1.8F * twist, -1.3F * rock);
+    bend(local, body_.rig.neckJoints, -lean, 0.75F * look + 0.8F * twist, 0.3F * rock);
     for (const Side side : allOf<Side>())
         poseArm(side, cycle, vigour, local);
     return pitchYawRoll(lean, twist, rock);
@@ -123,8 +124,8 @@ Quat Carriage::poseHumanoid(float cycle, float vigour, float turnAhead, LocalPos
 
 /// An arm is back when the leg of its side lands, and each joint lags the one above it.
 void Carriage::poseArm(Side side, float cycle, float vigour, LocalPoseRef local) const {
-    const RoleMap& roles = rig_.character->roles;
-    const BodyStyle& style = bodyStyleOf(rig_, gait_);
+    const RoleMap& roles = body_.character->roles;
+    const BodyStyle& style = bodyStyleOf(body_, gait_);
     const LimbRoles& arm = limbRoles[armOf(side)];
     const float sign = sideSign(side);
     const auto back = [&](float lag) { return sign * vigour * style.armSwing * wave(cycle - lag); };
@@ -141,28 +142,27 @@ void Carriage::poseArm(Side side, float cycle, float vigour, LocalPoseRef local)
 
 /// The spine lies along the path and snakes with the steps, the head leads, and the tail trails.
 Quat Carriage::poseAnimal(const BodyState& state, float vigour, LocalPoseRef local) const {
-    const BodyStyle& style = bodyStyleOf(rig_, gait_);
-    const float length = rig_.legs.front().sole.z() - rig_.legs.back().sole.z();
+    const BodyStyle& style = bodyStyleOf(body_, gait_);
+    const float length = body_.legs.front().sole.z() - body_.legs.back().sole.z();
     const float curve = std::clamp(length * state.turnRate / gait_.speed, -mostSpineBend, mostSpineBend);
     const float twist = -style.twist * vigour * wave(state.cycle);
     const float rock = style.rock * vigour * wave(state.cycle - gait_.duty / 2);
-    const float bend = waist_.empty() ? 0 : curve - 2 * twist;
-    const auto share = [](const std::vector<JointIndex>& chain) { return 1 / static_cast<float>(chain.size()); };
-    for (const JointIndex joint : waist_)
-        turn(local, joint, pitchYawRoll(0, bend * share(waist_), -rock * share(waist_)));
+    const float waistYaw = waist_.empty() ? 0 : curve - 2 * twist;
+    bend(local, waist_, 0, waistYaw, -rock);
 
     // A head that is one piece with a many-legged body hardly turns.
-    const float freedom = rig_.posture == Posture::Sprawling ? 0.25F : 1;
+    const float freedom = body_.posture == Posture::Sprawling ? 0.25F : 1;
     const float look = freedom * std::clamp(lookShare * state.turnAhead, -mostLook, mostLook);
     const float nod = freedom * headNod * vigour * wave(2 * (state.cycle - gait_.landings.front()) - 0.4F);
-    for (const JointIndex joint : rig_.neck)
-        turn(local, joint, pitchYawRoll(nod * share(rig_.neck), (look + twist) * share(rig_.neck), 0));
-    for (std::size_t i = 0; i < rig_.tail.size(); ++i) {
-        const float lag = tailLag * static_cast<float>(i + 1) * share(rig_.tail);
+    bend(local, body_.rig.neckJoints, nod, look + twist, 0);
+    const std::vector<JointIndex>& tail = body_.rig.tail;
+    for (std::size_t i = 0; i < tail.size(); ++i) {
+        const float share = 1 / static_cast<float>(tail.size());
+        const float lag = tailLag * static_cast<float>(i + 1) * share;
         const float swing = freedom * (tailSwing * vigour * wave(state.cycle - lag) - curve);
-        turn(local, rig_.tail[i], rotationAbout(Vec3::UnitY(), swing * share(rig_.tail)));
+        turn(local, tail[i], rotationAbout(Vec3::UnitY(), swing * share));
     }
-    return pitchYawRoll(style.lean * vigour, waist_.empty() ? twist / 2 : -bend / 2, freedom * rock);
+    return pitchYawRoll(style.lean * vigour, waist_.empty() ? twist / 2 : -waistYaw / 2, freedom * rock);
 }
 
 } // namespace understudy

@@ -16,7 +16,7 @@ struct BodyState {
 class Carriage {
 public:
     /// Both outlive this.
-    Carriage(const LeggedRig& rig, const Gait& gait);
+    Carriage(const WalkingBody& body, const Gait& gait);
 
     /// Bends a copy of the standing pose, and returns how the whole of it is to be moved.
     Transform pose(const BodyState& state, LocalPoseRef local) const;
@@ -24,11 +24,12 @@ public:
     void turn(LocalPoseRef local, JointIndex joint, const Quat& rotation) const;
 
 private:
+    void bend(LocalPoseRef local, const std::vector<JointIndex>& chain, float pitch, float yaw, float roll) const;
     Quat poseHumanoid(float cycle, float vigour, float turnAhead, LocalPoseRef local) const;
     void poseArm(Side side, float cycle, float vigour, LocalPoseRef local) const;
     Quat poseAnimal(const BodyState& state, float vigour, LocalPoseRef local) const;
 
-    const LeggedRig& rig_;
+    const WalkingBody& body_;
     const Gait& gait_;
     float armSpread_ = 0;           ///< Radians from the vertical at which a humanoid's arms clear its body.
     std::vector<JointIndex> waist_; ///< The joints of an animal's spine that bend its front and not its back.

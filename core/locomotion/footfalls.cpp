@@ -29,12 +29,12 @@ float arch(float share) {
 }
 
 /// Where the paw is when the body is over it. A sprawling leg that would not reach the ends of its sweep is drawn in.
-Vec3 homeOf(const LeggedRig& rig, const WalkingLeg& leg, const Gait& gait) {
-    if (rig.posture != Posture::Sprawling)
+Vec3 homeOf(const WalkingBody& body, const WalkingLeg& leg, const Gait& gait) {
+    if (body.posture != Posture::Sprawling)
         return leg.sole;
-    const Vec3 toPaw = rig.standingWorld.position(leg.paw()) - rig.standingWorld.position(leg.hip());
+    const Vec3 toPaw = body.standing().position(leg.end()) - body.standing().position(leg.hip());
     const Vec3 outward = directionOr(atHeight(planOf(toPaw), 0), Vec3::UnitX());
-    const float drop = rig.bellyLift - toPaw.y();
+    const float drop = body.bellyLift - toPaw.y();
     const float level = std::sqrt(std::max(leg.reach * leg.reach - drop * drop, 0.0F));
     // A turn sweeps the paw in any direction, so the whole half sweep is allowed for.
     const float excess = planOf(toPaw).norm() + gait.stride * gait.duty / 2 - level;
@@ -43,11 +43,11 @@ Vec3 homeOf(const LeggedRig& rig, const WalkingLeg& leg, const Gait& gait) {
 
 } // namespace
 
-Footfalls::Footfalls(const LeggedRig& rig, int leg, const Gait& gait, const Track& track, const Cadence& cadence,
+Footfalls::Footfalls(const WalkingBody& body, int leg, const Gait& gait, const Track& track, const Cadence& cadence,
                      const GroundTrack& ground)
-    : rig_(rig), leg_(rig.legs[leg]), gait_(gait), ground_(ground),
+    : body_(body), leg_(body.legs[leg]), gait_(gait), ground_(ground),
       firstLanding_(gait.landings[leg] + std::floor(cadence.cycleAt(0) - gait.landings[leg]) - 1) {
-    const Vec3 home = homeOf(rig, leg_, gait);
+    const Vec3 home = homeOf(body, leg_, gait);
     const auto count = static_cast<int>(cadence.cycleAt(track.frameCount()) - firstLanding_) + 2;
     for (int i = 0; i < count; ++i) {
         const double frame = cadence.frameAt(firstLanding_ + i + gait.duty * gait.step.homeAt);
@@ -59,12 +59,12 @@ Footfalls::Footfalls(const LeggedRig& rig, int leg, const Gait& gait, const Trac
 
 /// On the ground's slope. A paw that would straddle an edge moves to the nearest even place along its way.
 Footfalls::Footfall Footfalls::settled(const Stance& stance, const Vec3& homeLocal, double frame) const {
-    const Transform body = stance.transform();
-    const Vec3 home = atHeight(planOf(body * homeLocal), 0);
+    const Transform placed = stance.transform();
+    const Vec3 home = atHeight(planOf(placed * homeLocal), 0);
     if (ground_.level())
-        return {body.rotation, home, frame};
+        return {placed.rotation, home, frame};
     const float length = leg_.tip.z() - leg_.heel.z();
-    Footfall level{body.rotation, home, frame};
+    Footfall level{placed.rotation, home, frame};
     for (const float shift : {0.0F, -0.15F, 0.15F, -0.3F, 0.3F, -0.45F, 0.45F, -0.6F, 0.6F}) {
         const Vec2 place = planOf(home) + stance.forward() * (shift * length);
         const GroundPoint middle = ground_.at(place, frame);
@@ -77,8 +77,8 @@ Footfalls::Footfall Footfalls::settled(const Stance& stance, const Vec3& homeLoc
             misfit = std::max(misfit,
                               std::abs(height - middle.height + offset.dot(planOf(middle.normal)) / middle.normal.y()));
         }
-        if (misfit < unevenSole * rig_.size && middle.normal.y() > std::cos(steepestSole))
-            return {rotationBetween(Vec3::UnitY(), middle.normal) * body.rotation, atHeight(place, middle.height),
+        if (misfit < unevenSole * body_.size && middle.normal.y() > std::cos(steepestSole))
+            return {rotationBetween(Vec3::UnitY(), middle.normal) * placed.rotation, atHeight(place, middle.height),
                     frame};
         if (shift == 0)
             level.sole.y() = highest;
@@ -89,8 +89,8 @@ Footfalls::Footfall Footfalls::settled(const Stance& stance, const Vec3& homeLoc
 /// A step is lifted enough to clear all the ground on its way.
 void Footfalls::planStep(Footfall& from, const Footfall& to) const {
     const float length = (to.sole - from.sole).norm();
-    const float lift = std::min(gait_.step.lift * rig_.size, liftOfLength * length);
-    from.vigour = std::min(length / (fullStep * rig_.size), 1.0F);
+    const float lift = std::min(gait_.step.lift * body_.size, liftOfLength * length);
+    from.vigour = std::min(length / (fullStep * body_.size), 1.0F);
     float obstacle = 0;
     for (int i = 2; i < clearanceSamples - 1 && !ground_.level(); ++i) {
         const float share = static_cast<float>(i) / clearanceSamples;
@@ -100,7 +100,7 @@ void Footfalls::planStep(Footfall& from, const Footfall& to) const {
             obstacle = std::max(obstacle, (ground_.at(planOf(point), now.frame).height - point.y()) / arch(share));
         }
     }
-    from.lift = lift + std::min(obstacle, rig_.size / 2);
+    from.lift = lift + std::min(obstacle, body_.size / 2);
 }
 
 /// The flat paw on its way, before it is lifted. It climbs early and descends late.

@@ -15,7 +15,7 @@ struct PawPose {
 /// over it, so no frame depends on another. The arguments outlive this.
 class Footfalls {
 public:
-    Footfalls(const LeggedRig& rig, int leg, const Gait& gait, const Track& track, const Cadence& cadence,
+    Footfalls(const WalkingBody& body, int leg, const Gait& gait, const Track& track, const Cadence& cadence,
               const GroundTrack& ground);
 
     PawPose at(double cycle) const;
@@ -36,7 +36,7 @@ private:
     Transform rolled(const Footfall& flat, float pitch) const;
     PawPose swinging(const Footfall& from, const Footfall& to, float share) const;
 
-    const LeggedRig& rig_;
+    const WalkingBody& body_;
     const WalkingLeg& leg_;
     const Gait& gait_;
     const GroundTrack& ground_;

@@ -52,33 +52,33 @@ const GaitStyle& styleOf(Posture posture) {
     return styles.at(static_cast<std::size_t>(posture));
 }
 
-float longestSweepOf(const LeggedRig& rig) {
-    const float longest = styleOf(rig.posture).longestSweep * rig.size;
+float longestSweepOf(const WalkingBody& body) {
+    const float longest = styleOf(body.posture).longestSweep * body.size;
     float sweep = longest;
-    for (std::size_t leg = 2; leg < rig.legs.size(); ++leg)
-        sweep = std::min(sweep, sweepOfGap * (rig.legs[leg].sole - rig.legs[leg - 2].sole).norm());
+    for (std::size_t leg = 2; leg < body.legs.size(); ++leg)
+        sweep = std::min(sweep, sweepOfGap * (body.legs[leg].sole - body.legs[leg - 2].sole).norm());
     return std::max(sweep, longest / 2);
 }
 
 } // namespace
 
-float easySpeed(const LeggedRig& rig) {
-    return std::sqrt(styleOf(rig.posture).easyFroude * gravity * rig.size);
+float easySpeed(const WalkingBody& body) {
+    return std::sqrt(styleOf(body.posture).easyFroude * gravity * body.size);
 }
 
-Gait gaitOf(const LeggedRig& rig, float speed) {
+Gait gaitOf(const WalkingBody& body, float speed) {
     assert(speed > 0);
-    const GaitStyle& style = styleOf(rig.posture);
-    const float froude = speed * speed / (gravity * rig.size);
-    const float sweep = longestSweepOf(rig);
+    const GaitStyle& style = styleOf(body.posture);
+    const float froude = speed * speed / (gravity * body.size);
+    const float sweep = longestSweepOf(body);
     Gait gait{.speed = speed, .runs = froude > runningFroude && style.runningDuty > 0};
-    gait.stride = style.strideShare * strideFactor * rig.size * std::pow(froude, strideExponent);
+    gait.stride = style.strideShare * strideFactor * body.size * std::pow(froude, strideExponent);
     gait.duty = gait.runs ? std::clamp(sweep / gait.stride, leastDuty, style.runningDuty) : style.walkingDuty;
     gait.stride = std::min(gait.stride, sweep / gait.duty);
     gait.step = gait.runs ? style.running : style.walking;
     const float lag = gait.runs ? 0.5F : style.pairLag;
-    for (int leg = 0; leg < std::ssize(rig.legs); ++leg) {
-        const int pairsBehind = rig.pairs() - 1 - leg / 2;
+    for (int leg = 0; leg < std::ssize(body.legs); ++leg) {
+        const int pairsBehind = body.pairs() - 1 - leg / 2;
         gait.landings.push_back(lag * static_cast<float>(pairsBehind) + (leg % 2 == 0 ? 0 : 0.5F));
     }
     return gait;
@@ -88,12 +88,12 @@ float cadenceShare(float share) {
     return std::max({share, std::sqrt(share), slowestCadence});
 }
 
-Cadence::Cadence(const LeggedRig& rig, const Gait& gait, const Track& track, const GroundTrack& ground,
+Cadence::Cadence(const WalkingBody& body, const Gait& gait, const Track& track, const GroundTrack& ground,
                  float firstCycle)
     : cycles_{0}, loops_(track.loops) {
     for (int frame = 0; frame < track.frameCount(); ++frame) {
         float fastest = 0;
-        for (const WalkingLeg& leg : rig.legs)
+        for (const WalkingLeg& leg : body.legs)
             fastest = std::max(fastest, track.speedAt(frame, leg.sole));
         fastest *= 1 + slopeShortening * ground.steepness(frame);
         cycles_.push_back(cycles_.back() +

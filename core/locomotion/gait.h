@@ -26,15 +26,15 @@ struct Gait {
 };
 
 /// Metres a second at which a body of this size and posture walks at ease.
-float easySpeed(const LeggedRig& rig);
+float easySpeed(const WalkingBody& body);
 
-Gait gaitOf(const LeggedRig& rig, float speed);
+Gait gaitOf(const WalkingBody& body, float speed);
 
 /// The count of gait cycles along a track. Steps come faster as the fastest paw has farther to go, so a tight turn
 /// takes more of them, as does a slope. A loop has a whole number.
 class Cadence {
 public:
-    Cadence(const LeggedRig& rig, const Gait& gait, const Track& track, const GroundTrack& ground, float firstCycle);
+    Cadence(const WalkingBody& body, const Gait& gait, const Track& track, const GroundTrack& ground, float firstCycle);
 
     double cycleAt(int frame) const { return cycles_[frame]; }
     /// Its inverse, also beyond the track's ends.

@@ -28,8 +28,8 @@ float startingHeight(const Terrain& scene, const Vec2& place, float size) {
 
 } // namespace
 
-GroundTrack::GroundTrack(const LeggedRig& rig, const Track& track, const Terrain* scene, Diagnostics& diagnostics)
-    : rig_(rig), scene_(scene), loops_(track.loops) {
+GroundTrack::GroundTrack(const WalkingBody& body, const Track& track, const Terrain* scene, Diagnostics& diagnostics)
+    : body_(body), scene_(scene), loops_(track.loops) {
     if (level())
         return;
     follow(track, diagnostics);
@@ -37,7 +37,7 @@ GroundTrack::GroundTrack(const LeggedRig& rig, const Track& track, const Terrain
     std::vector<Vec3> planes(frames);
     for (int frame = 0; frame < frames; ++frame)
         planes[frame] = planeUnder(track.stances[frame], frame);
-    const auto sigma = static_cast<float>(settleSeconds * std::sqrt(rig.size) / track.frameTime);
+    const auto sigma = static_cast<float>(settleSeconds * std::sqrt(body.size) / track.frameTime);
     planes_ = blurred<Vec3>(frames, sigma, [&](int frame) { return planes[frameWithin(frame, frames, loops_)]; });
     for (int frame = 0; frame < frames; ++frame) {
         const auto height = [&](int at) { return planes_[frameWithin(at, frames, loops_)].y(); };
@@ -58,15 +58,15 @@ Track GroundTrack::slowedOnSlopes(const Track& track) const {
 }
 
 void GroundTrack::follow(const Track& track, Diagnostics& diagnostics) {
-    const float step = highestStep * rig_.size;
-    float height = startingHeight(*scene_, track.stances[0].place, rig_.size);
+    const float step = highestStep * body_.size;
+    float height = startingHeight(*scene_, track.stances[0].place, body_.size);
     bool met = false;
     std::optional<Vec2> firstLedge;
     for (const Stance& stance : track.stances) {
         const std::optional<GroundPoint> ground = scene_->below(atHeight(stance.place, height + step));
         const float next = ground ? ground->height : 0;
         const std::optional<GroundPoint> over = scene_->above(atHeight(stance.place, next + step));
-        const bool blocked = over && over->facesUp && over->height < next + headroom * rig_.size;
+        const bool blocked = over && over->facesUp && over->height < next + headroom * body_.size;
         if (!firstLedge && (blocked || std::abs(next - height) > step))
             firstLedge = stance.place;
         met = met || ground || over;
@@ -87,7 +87,7 @@ GroundPoint GroundTrack::at(const Vec2& place, double frame) const {
         return {};
     const float near = heights_[frameWithin(static_cast<int>(frame), static_cast<int>(heights_.size()), loops_)];
     // A long body has paws far up a slope from its middle.
-    const float reach = std::max(highestStep * rig_.size, rig_.turnRadius);
+    const float reach = std::max(highestStep * body_.size, body_.turnRadius);
     const std::optional<GroundPoint> ground = scene_->below(atHeight(place, near + reach));
     const GroundPoint found = ground.value_or(GroundPoint());
     return std::abs(found.height - near) <= reach ? found : GroundPoint{near};
@@ -96,10 +96,10 @@ GroundPoint GroundTrack::at(const Vec2& place, double frame) const {
 /// The least-squares plane through the ground under the standing paws. Legs under a body keep it upright from side to
 /// side, and a biped's from front to back too.
 Vec3 GroundTrack::planeUnder(const Stance& stance, int frame) const {
-    const auto count = static_cast<float>(rig_.legs.size());
+    const auto count = static_cast<float>(body_.legs.size());
     Vec3 middle = Vec3::Zero();
     std::vector<Vec3> soles;
-    for (const WalkingLeg& leg : rig_.legs) {
+    for (const WalkingLeg& leg : body_.legs) {
         soles.push_back(atHeight(planOf(leg.sole), at(planOf(stance.transform() * leg.sole), frame).height));
         middle += soles.back() / count;
     }
@@ -109,8 +109,8 @@ Vec3 GroundTrack::planeUnder(const Stance& stance, int frame) const {
         rise += planOf(sole - middle) * (sole.y() - middle.y());
         spread += planOf(sole - middle).cwiseAbs2();
     }
-    const Vec2 slope(rig_.posture == Posture::Sprawling ? rise.x() / spread.x() : 0,
-                     rig_.pairs() > 1 ? rise.y() / spread.y() : 0);
+    const Vec2 slope(body_.posture == Posture::Sprawling ? rise.x() / spread.x() : 0,
+                     body_.pairs() > 1 ? rise.y() / spread.y() : 0);
     return atHeight(slope, middle.y() - slope.dot(planOf(middle)));
 }
 
@@ -120,7 +120,7 @@ Transform GroundTrack::underBody(int frame) const {
     const Vec3& plane = planes_[frame];
     // It tilts about its hips, which thus stay over its paws.
     const Quat tilt = rotationBetween(Vec3::UnitY(), {-plane.x(), 1, -plane.z()});
-    const Vec3 hips = rig_.middleOfHips(rig_.standingWorld);
+    const Vec3 hips = body_.middleOfHips(body_.standing());
     return {tilt, hips - tilt * hips + Vec3(0, plane.y(), 0)};
 }
 

@@ -2,16 +2,16 @@
 
 #include "core/anim/terrain.h"
 #include "core/base/diagnostics.h"
-#include "core/locomotion/legged_rig.h"
 #include "core/locomotion/track.h"
+#include "core/locomotion/walking_body.h"
 
 namespace understudy {
 
 /// The ground that a body meets along a track: a scene, and the floor at height 0 where that has nothing.
 class GroundTrack {
 public:
-    /// `scene` may be null; it and the rig outlive this. Warns of ground that the body cannot keep to.
-    GroundTrack(const LeggedRig& rig, const Track& track, const Terrain* scene, Diagnostics& diagnostics);
+    /// `scene` may be null; it and the body outlive this. Warns of ground that the body cannot keep to.
+    GroundTrack(const WalkingBody& body, const Track& track, const Terrain* scene, Diagnostics& diagnostics);
 
     bool level() const { return scene_ == nullptr; }
     /// What the body would step on at a place near where it is in that frame.
@@ -27,7 +27,7 @@ private:
     void follow(const Track& track, Diagnostics& diagnostics);
     Vec3 planeUnder(const Stance& stance, int frame) const;
 
-    const LeggedRig& rig_;
+    const WalkingBody& body_;
     const Terrain* scene_;
     bool loops_;
     std::vector<float> heights_; ///< Under the middle of the body.

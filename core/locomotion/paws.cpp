@@ -20,7 +20,8 @@ constexpr TwoBoneLimits legLimits{.softness = 0.004F};
 /// A leg's joints in the world, as they are turned.
 class BendingLeg {
 public:
-    BendingLeg(const WalkingLeg& leg, const WorldPose& world) : leg_(leg) {
+    BendingLeg(const WalkingLeg& leg, const WorldPose& standing, const WorldPose& world)
+        : leg_(leg), standing_(standing) {
         for (const JointIndex joint : leg.joints)
             joints_.push_back(world[joint]);
     }
@@ -66,35 +67,36 @@ private:
     }
 
     void bend(std::size_t i, const Vec3& goal) {
-        const Vec3 hinge = joints_[i].rotation * (i < leg_.hingesLocal.size() ? leg_.hingesLocal[i] : Vec3::UnitX());
+        const Vec3 hinge = joints_[i].rotation * (standing_.rotation(leg_.joints[i]).conjugate() * leg_.hinges[i + 1]);
         const TwoBoneTurns turns = solveTwoBone({at(i), at(i + 1), paw()}, hinge, goal, legLimits);
         turnFrom(i, turns.upper);
         turnFrom(i + 1, turns.lower * turns.upper.conjugate());
     }
 
     const WalkingLeg& leg_;
+    const WorldPose& standing_;
     std::vector<Transform> joints_;
 };
 
-float sinkNeeded(const LeggedRig& rig, const PawGoals& goals, const Clip& clip, int frame) {
+float sinkNeeded(const WalkingBody& body, const PawGoals& goals, const Clip& clip, int frame) {
     float sink = 0;
-    for (std::size_t leg = 0; leg < rig.legs.size(); ++leg) {
+    for (std::size_t leg = 0; leg < body.legs.size(); ++leg) {
         const PawGoal& goal = goals[leg][frame];
-        const Vec3 up =
-            worldTransform(rig.skeleton(), clip.frame(frame), rig.legs[leg].hip()).translation - goal.world.translation;
+        const Vec3 up = worldTransform(body.skeleton(), clip.frame(frame), body.legs[leg].hip()).translation -
+                        goal.world.translation;
         sink = std::max(sink, up.y() - std::sqrt(std::max(goal.reach * goal.reach - planOf(up).squaredNorm(), 0.0F)));
     }
-    return std::min(sink, deepestSink * rig.size);
+    return std::min(sink, deepestSink * body.size);
 }
 
 /// A smooth curve that is nowhere less than what is needed: the greatest need within the blur's reach, blurred.
-std::vector<float> sinkOf(const LeggedRig& rig, const PawGoals& goals, const Clip& clip) {
+std::vector<float> sinkOf(const WalkingBody& body, const PawGoals& goals, const Clip& clip) {
     const int frames = clip.frameCount();
-    const float sigma = std::min(static_cast<float>(sinkSeconds * std::sqrt(rig.size) / clip.frameTime()), 100.0F);
+    const float sigma = std::min(static_cast<float>(sinkSeconds * std::sqrt(body.size) / clip.frameTime()), 100.0F);
     const auto reach = static_cast<int>(3 * sigma);
     std::vector<float> widened(frames);
     for (int frame = 0; frame < frames; ++frame) {
-        const float needed = sinkNeeded(rig, goals, clip, frame);
+        const float needed = sinkNeeded(body, goals, clip, frame);
         for (int near = frame - reach; near <= frame + reach; ++near) {
             float& sink = widened[frameWithin(near, frames, clip.loops)];
             sink = std::max(sink, needed);
@@ -105,22 +107,22 @@ std::vector<float> sinkOf(const LeggedRig& rig, const PawGoals& goals, const Cli
 
 } // namespace
 
-void placePaws(const LeggedRig& rig, const PawGoals& goals, Clip& clip) {
-    assert(goals.size() == rig.legs.size());
-    const std::vector<float> sinks = sinkOf(rig, goals, clip);
+void placePaws(const WalkingBody& body, const PawGoals& goals, Clip& clip) {
+    assert(goals.size() == body.legs.size());
+    const std::vector<float> sinks = sinkOf(body, goals, clip);
     parallelFor(clip.frameCount(), 256, [&](std::size_t begin, std::size_t end) {
         WorldPose world;
         for (std::size_t frame = begin; frame < end; ++frame) {
             const LocalPoseRef pose = clip.frame(frame);
             const Vec3 down(0, -sinks[frame], 0);
-            toWorld(rig.skeleton(), pose, world);
-            rig.move(pose, world, {Quat::Identity(), down});
+            toWorld(body.skeleton(), pose, world);
+            body.move(pose, world, {Quat::Identity(), down});
             for (Transform& joint : world.joints)
                 joint.translation += down;
-            for (std::size_t i = 0; i < rig.legs.size(); ++i) {
-                BendingLeg leg(rig.legs[i], world);
+            for (std::size_t i = 0; i < body.legs.size(); ++i) {
+                BendingLeg leg(body.legs[i], body.standing(), world);
                 leg.reachFor(goals[i][frame].world.translation);
-                leg.write(rig.skeleton(), goals[i][frame].world.rotation, pose);
+                leg.write(body.skeleton(), goals[i][frame].world.rotation, pose);
             }
         }
     });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/locomotion/legged_rig.h"
+#include "core/locomotion/walking_body.h"
 
 namespace understudy {
 
@@ -14,6 +14,6 @@ struct PawGoal {
 using PawGoals = std::vector<std::vector<PawGoal>>;
 
 /// Lowers the body smoothly wherever a goal would be out of reach, and bends each leg to its goal.
-void placePaws(const LeggedRig& rig, const PawGoals& goals, Clip& clip);
+void placePaws(const WalkingBody& body, const PawGoals& goals, Clip& clip);
 
 } // namespace understudy

@@ -1,63 +1,43 @@
 #include "core/locomotion/replant.h"
 
+#include "core/anim/frame_runs.h"
 #include "core/math/hermite.h"
 #include "core/math/rotation.h"
+#include "core/rig/pose_samples.h"
 
 namespace understudy {
 namespace {
 
-constexpr float plantedHeight = 0.05F;  ///< Hip heights above the lowest that the paw usually gets.
-constexpr float slidingHeight = 0.015F; ///< The same, for a paw that surely shows the speed of a treadmill.
-constexpr float plantedSpeed = 0.4F;    ///< Of the body's. A swinging paw goes at over twice that.
-constexpr float stillSpeed = 0.15F;     ///< Hip heights a second: planted however slow the body is.
-constexpr float farthestHold = 0.6F;    ///< Hip heights from where the take has it, beyond which a paw slides.
-constexpr double longestEase = 0.7;     ///< Seconds in the air over which a correction is given back.
+constexpr float downHeight =
+    0.015F; ///< Hip heights above its usual lowest, within which a paw shows the ground's speed.
+constexpr float stillSpeed = 0.15F; ///< Hip heights a second.
+/// Seconds beyond a plant for which a paw that has not yet risen is held too. Speeds blur the ends of a plant.
+constexpr double plantMargin = 0.05;
+constexpr float farthestHold = 0.6F; ///< Hip heights from where the take has it, beyond which a paw slides.
+constexpr double longestEase = 0.7;  ///< Seconds in the air over which a correction is given back.
 
-float quantile(std::vector<float> values, float share) {
-    const auto nth = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<float>(values.size() - 1));
-    std::nth_element(values.begin(), nth, values.end());
-    return *nth;
-}
-
-Vec3 pivotLocal(const LeggedRig& rig, const WalkingLeg& leg, Bearing bearing) {
-    return rig.standingWorld[leg.paw()].inverse() * (bearing == Bearing::Heel ? leg.heel : leg.ball);
-}
-
-std::vector<Transform> jointTrack(const LeggedRig& rig, JointIndex joint, const Clip& clip) {
-    std::vector<Transform> track(clip.frameCount());
-    for (int frame = 0; frame < clip.frameCount(); ++frame)
-        track[frame] = worldTransform(rig.skeleton(), clip.frame(frame), joint);
-    return track;
-}
-
-/// The heel or the ball of one paw, in each frame.
-struct PivotTrack {
-    std::vector<float> heights; ///< Above its usual lowest, in hip heights.
-    std::vector<Vec2> velocities;
-
-    PivotTrack(const std::vector<Transform>& paws, const Vec3& pointLocal, double frameTime, float size) {
-        const int last = static_cast<int>(paws.size()) - 1;
-        for (int frame = 0; frame <= last; ++frame) {
-            const int before = std::max(frame - 1, 0);
-            const int after = std::min(frame + 1, last);
-            heights.push_back((paws[frame] * pointLocal).y() / size);
-            velocities.emplace_back(planOf(paws[after] * pointLocal - paws[before] * pointLocal) /
-                                    ((after - before) * frameTime));
+/// For each frame, how far each heel or ball that is down has slid since the frame before.
+std::vector<std::vector<Vec2>> slidesOf(const WalkingBody& body, const Rig& legs, const Clip& clip) {
+    std::vector<std::vector<Vec2>> slides(clip.frameCount());
+    for (const LimbChain& leg : legs.limbs)
+        for (const std::vector<Vec3>& path : pivotPaths(*body.character, leg, clip)) {
+            std::vector<float> heights(path.size());
+            std::ranges::transform(path, heights.begin(), [](const Vec3& point) { return point.y(); });
+            const float down = quantile(heights, 0.1F) + downHeight * body.size;
+            for (std::size_t frame = 1; frame < path.size(); ++frame)
+                if (heights[frame - 1] + heights[frame] < 2 * down)
+                    slides[frame].push_back(planOf(path[frame] - path[frame - 1]));
         }
-        const float lowest = quantile(heights, 0.1F);
-        for (float& height : heights)
-            height -= lowest;
-    }
-};
+    return slides;
+}
 
-/// The paws' median velocity while they are down, reversed.
-Vec2 beltOf(const std::vector<PivotTrack>& pivots) {
-    std::array<std::vector<float>, 2> slides;
-    for (const PivotTrack& pivot : pivots)
-        for (std::size_t frame = 0; frame < pivot.heights.size(); ++frame)
-            for (int axis = 0; axis < 2 && pivot.heights[frame] < slidingHeight; ++axis)
-                slides[axis].push_back(-pivot.velocities[frame][axis]);
-    return {quantile(slides[0], 0.5F), quantile(slides[1], 0.5F)};
+Vec2 medianOf(const std::vector<std::vector<Vec2>>& slides) {
+    std::array<std::vector<float>, 2> axes;
+    for (const std::vector<Vec2>& frame : slides)
+        for (const Vec2& slide : frame)
+            for (const int axis : {0, 1})
+                axes[axis].push_back(slide[axis]);
+    return axes[0].empty() ? Vec2::Zero() : Vec2(quantile(axes[0], 0.5F), quantile(axes[1], 0.5F));
 }
 
 /// A paw's change from the take: X and Z are its shift in metres, and Y is its turn in radians.
@@ -71,18 +51,22 @@ Transform corrected(const Transform& paw, const Correction& correction) {
 /// One leg's corrections. A loop is gone round three times, so that the middle lap has a past and a future.
 class PawHold {
 public:
-    PawHold(const LeggedRig& rig, const WalkingLeg& leg, const Clip& clip, const std::vector<Bearing>& bearings,
+    PawHold(const WalkingBody& body, const WalkingLeg& leg, const Clip& clip, const std::vector<PlantedPivots>& planted,
             const std::vector<float>& turns)
-        : rig_(rig), leg_(leg), paws_(jointTrack(rig, leg.paw(), clip)), bearings_(bearings), turns_(turns),
-          frames_(clip.frameCount()), corrections_(clip.loops ? 3 * frames_ : frames_, Correction::Zero()) {
-        const auto count = static_cast<int>(corrections_.size());
-        std::vector<FrameRange> plants;
-        for (int i = 0; i < count; ++i)
-            if (bearings[i % frames_] != Bearing::Nothing) {
-                if (plants.empty() || plants.back().end != i)
-                    plants.push_back({i, i});
-                ++plants.back().end;
-            }
+        : body_(body), leg_(leg), planted_(planted), turns_(turns), frames_(clip.frameCount()),
+          corrections_(clip.loops ? 3 * frames_ : frames_, Correction::Zero()) {
+        for (int frame = 0; frame < frames_; ++frame)
+            paws_.push_back(worldTransform(body.skeleton(), clip.frame(frame), leg.end()));
+        const int count = static_cast<int>(corrections_.size());
+        const int margin = static_cast<int>(std::ceil(plantMargin / clip.frameTime()));
+        const std::vector<FrameRange> plants = runsWhere(count, [&](int i) {
+            for (int near = std::max(i - margin, 0); near <= std::min(i + margin, count - 1); ++near)
+                for (const int pivot : {0, 1})
+                    if (planted[near % frames_][pivot] &&
+                        height(i, pivot) < height(near, pivot) + downHeight * body.size)
+                        return true;
+            return false;
+        });
         for (const FrameRange& plant : plants)
             hold(plant);
         const int longest = std::max(static_cast<int>(longestEase / clip.frameTime()), 1);
@@ -99,6 +83,11 @@ public:
     }
 
 private:
+    Vec3 pivotLocal(int pivot) const {
+        return body_.standing()[leg_.end()].inverse() * (pivot == 0 ? leg_.heel : leg_.ball);
+    }
+    float height(int i, int pivot) const { return (paws_[i % frames_] * pivotLocal(pivot)).y(); }
+
     /// Undoes each frame's turn and slide, and then centres the result, which keeps the corrections least.
     void hold(FrameRange plant) {
         Correction mean = Correction::Zero();
@@ -110,12 +99,14 @@ private:
             corrections_[i].y() -= middleTurn;
             if (i == plant.begin)
                 continue;
-            const Vec3 pivot = pivotLocal(rig_, leg_, bearings_[i % frames_]);
+            const auto [heel, ball] = planted_[i % frames_];
+            const Vec3 pivot =
+                pivotLocal(ball || (!heel && height(i, 1) - leg_.ball.y() < height(i, 0) - leg_.heel.y()) ? 1 : 0);
             const auto place = [&](int at) -> Vec3 { return corrected(paws_[at % frames_], corrections_[at]) * pivot; };
             corrections_[i] += atHeight(planOf(place(i - 1) - place(i)), 0);
             mean += atHeight(planOf(corrections_[i]), 0) / plant.size();
         }
-        const float limit = farthestHold * rig_.size;
+        const float limit = farthestHold * body_.size;
         for (int i = plant.begin; i < plant.end; ++i) {
             const Vec2 shift = planOf(corrections_[i] - mean);
             corrections_[i] = atHeight(shift * (limit / std::max(shift.norm(), limit)), corrections_[i].y());
@@ -133,10 +124,10 @@ private:
                                                        static_cast<float>(step) / static_cast<float>(frames));
     }
 
-    const LeggedRig& rig_;
+    const WalkingBody& body_;
     const WalkingLeg& leg_;
     std::vector<Transform> paws_;
-    const std::vector<Bearing>& bearings_;
+    const std::vector<PlantedPivots>& planted_;
     const std::vector<float>& turns_;
     int frames_;
     std::vector<Correction> corrections_;
@@ -144,54 +135,45 @@ private:
 
 } // namespace
 
-Footing findFooting(const LeggedRig& rig, const Clip& clip, float bodySpeed) {
-    assert(clip.frameCount() >= 2);
-    std::vector<PivotTrack> pivots;
-    for (const WalkingLeg& leg : rig.legs) {
-        const std::vector<Transform> paws = jointTrack(rig, leg.paw(), clip);
-        for (const Bearing bearing : {Bearing::Heel, Bearing::Ball})
-            pivots.emplace_back(paws, pivotLocal(rig, leg, bearing), clip.frameTime(), rig.size);
-    }
+Footing findFooting(const WalkingBody& body, Clip clip, float bodySpeed) {
+    Rig legs = body.rig;
+    legs.limbs.clear();
+    for (const WalkingLeg& leg : body.legs)
+        legs.limbs.emplace_back(leg).pivots = {leg.heel, leg.ball};
+    const std::vector<std::vector<Vec2>> slides = slidesOf(body, legs, clip);
+    const Vec2 usual = medianOf(slides);
     Footing footing;
-    if (const Vec2 belt = beltOf(pivots); belt.norm() > std::max(bodySpeed, stillSpeed * rig.size))
-        footing.belt = belt;
-    const float slow = std::max(plantedSpeed * (bodySpeed + footing.belt.norm()), stillSpeed * rig.size);
-    for (std::size_t leg = 0; leg < rig.legs.size(); ++leg) {
-        std::vector<Bearing>& bearings = footing.bearings.emplace_back();
-        for (int frame = 0; frame < clip.frameCount(); ++frame) {
-            const auto speedOf = [&](const PivotTrack& pivot) {
-                // In a cycle keyed in place, a paw that goes back faster than the others bears weight all the same.
-                const Vec2 velocity = pivot.velocities[frame] + footing.belt;
-                const Vec2 ahead = footing.belt.normalized();
-                const Vec2 slip = velocity - ahead * std::min(velocity.dot(ahead), 0.0F);
-                return pivot.heights[frame] < plantedHeight ? std::min(velocity.norm(), slip.norm() + slow / 2) : slow;
-            };
-            const float heel = speedOf(pivots[2 * leg]);
-            const float ball = speedOf(pivots[2 * leg + 1]);
-            bearings.push_back(std::min(heel, ball) >= slow ? Bearing::Nothing
-                               : heel < ball                ? Bearing::Heel
-                                                            : Bearing::Ball);
+    if (usual.norm() / clip.frameTime() > std::max(bodySpeed, stillSpeed * body.size)) {
+        // The paws of a cycle keyed in place go back unevenly. It is carried forward by as much, so that they stand.
+        footing.belt = -usual / clip.frameTime();
+        Vec2 travel = Vec2::Zero();
+        for (int frame = 1; frame < clip.frameCount(); ++frame) {
+            const auto oddness = [&](const Vec2& slide) { return (slide - usual).norm(); };
+            const Vec2 slide = slides[frame].empty() ? usual : std::ranges::min(slides[frame], {}, oddness);
+            travel -= slide.dot(usual) > 0 ? slide : usual;
+            body.move(clip.frame(frame), toWorld(body.skeleton(), clip.frame(frame)), Stance{travel}.transform());
         }
     }
+    footing.plants = detectPlants(*body.character, legs, clip).limbs;
     return footing;
 }
 
-void replant(const LeggedRig& rig, const std::vector<std::vector<Bearing>>& bearings, const std::vector<float>& turns,
-             Clip& clip) {
-    PawGoals goals(rig.legs.size());
-    for (std::size_t i = 0; i < rig.legs.size(); ++i) {
-        const WalkingLeg& leg = rig.legs[i];
-        const PawHold hold(rig, leg, clip, bearings[i], turns);
+void replant(const WalkingBody& body, const std::vector<std::vector<PlantedPivots>>& plants,
+             const std::vector<float>& turns, Clip& clip) {
+    PawGoals goals(body.legs.size());
+    for (std::size_t i = 0; i < body.legs.size(); ++i) {
+        const WalkingLeg& leg = body.legs[i];
+        const PawHold hold(body, leg, clip, plants[i], turns);
         for (int frame = 0; frame < clip.frameCount(); ++frame) {
             const auto place = [&](JointIndex joint) {
-                return worldTransform(rig.skeleton(), clip.frame(frame), joint).translation;
+                return worldTransform(body.skeleton(), clip.frame(frame), joint).translation;
             };
             // A leg may be as straight as the take has it.
-            const float reach = std::max(leg.reach, (place(leg.paw()) - place(leg.hip())).norm());
+            const float reach = std::max(leg.reach, (place(leg.end()) - place(leg.hip())).norm());
             goals[i].push_back({hold.at(frame), reach});
         }
     }
-    placePaws(rig, goals, clip);
+    placePaws(body, goals, clip);
 }
 
 } // namespace understudy

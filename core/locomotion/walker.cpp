@@ -30,69 +30,69 @@ std::vector<BodyState> statesAlong(const Track& track, const Gait& gait, const C
 }
 
 /// The hands, feet and paws that do not hang from their limbs.
-std::vector<LooseEnd> looseEndsOf(const LeggedRig& rig) {
-    if (rig.humanoid)
-        return looseEnds(rig.skeleton(), rig.character->roles);
+std::vector<LooseEnd> looseEndsOf(const WalkingBody& body) {
+    if (!body.rig.hasPaws)
+        return looseEnds(body.skeleton(), body.character->roles);
     std::vector<LooseEnd> loose;
-    for (const WalkingLeg& leg : rig.legs)
+    for (const WalkingLeg& leg : body.legs)
         for (std::size_t i = 1; i < leg.joints.size(); ++i)
-            if (!rig.skeleton().isAncestor(leg.joints[i - 1], leg.joints[i]))
+            if (!body.skeleton().isAncestor(leg.joints[i - 1], leg.joints[i]))
                 loose.push_back({leg.joints[i], leg.joints[i - 1]});
     return loose;
 }
 
 /// Puts each where its limb has it in the standing pose.
-void carryLooseEnds(const LeggedRig& rig, const std::vector<LooseEnd>& loose, LocalPoseRef pose) {
-    const Skeleton& skeleton = rig.skeleton();
+void carryLooseEnds(const WalkingBody& body, const std::vector<LooseEnd>& loose, LocalPoseRef pose) {
+    const Skeleton& skeleton = body.skeleton();
     for (const auto& [end, lower] : loose)
         pose[end] = worldTransform(skeleton, pose, skeleton.parent(end)).inverse() *
-                    worldTransform(skeleton, pose, lower) * rig.standingWorld[lower].inverse() * rig.standingWorld[end];
+                    worldTransform(skeleton, pose, lower) * body.standing()[lower].inverse() * body.standing()[end];
 }
 
-void swingGirdle(const LeggedRig& rig, const WalkingLeg& leg, const Vec3& pawWorld, LocalPoseRef pose) {
-    if (leg.girdle == noJoint)
+void swingGirdle(const WalkingBody& body, const WalkingLeg& leg, const Vec3& pawWorld, LocalPoseRef pose) {
+    if (leg.clavicle == noJoint)
         return;
-    const Vec3 standingLocal = rig.standingWorld[leg.girdle].inverse() * rig.standingWorld.position(leg.paw());
-    const Vec3 wantedLocal = worldTransform(rig.skeleton(), pose, leg.girdle).inverse() * pawWorld;
-    pose[leg.girdle].rotation *= scaledRotation(rotationBetween(standingLocal, wantedLocal), girdleShare);
+    const Vec3 standingLocal = body.standing()[leg.clavicle].inverse() * body.standing().position(leg.end());
+    const Vec3 wantedLocal = worldTransform(body.skeleton(), pose, leg.clavicle).inverse() * pawWorld;
+    pose[leg.clavicle].rotation *= scaledRotation(rotationBetween(standingLocal, wantedLocal), girdleShare);
 }
 
 } // namespace
 
 Clip Walker::along(const Track& track, float phase, const Terrain* scene, Diagnostics& diagnostics) const {
-    const GroundTrack ground(rig_, track, scene, diagnostics);
-    const Cadence cadence(rig_, gait_, track, ground, phase);
+    const GroundTrack ground(body_, track, scene, diagnostics);
+    const Cadence cadence(body_, gait_, track, ground, phase);
     const std::vector<BodyState> states = statesAlong(track, gait_, cadence);
-    const std::vector<LooseEnd> loose = looseEndsOf(rig_);
+    const std::vector<LooseEnd> loose = looseEndsOf(body_);
     std::vector<Footfalls> steps;
-    steps.reserve(rig_.legs.size());
-    for (int leg = 0; leg < std::ssize(rig_.legs); ++leg)
-        steps.emplace_back(rig_, leg, gait_, track, cadence, ground);
+    steps.reserve(body_.legs.size());
+    for (int leg = 0; leg < std::ssize(body_.legs); ++leg)
+        steps.emplace_back(body_, leg, gait_, track, cadence, ground);
 
-    Clip clip(rig_.standing, track.frameCount(), track.frameTime);
+    Clip clip(body_.character->reference.local, track.frameCount(), track.frameTime);
     clip.loops = track.loops;
     PawGoals goals(steps.size(), std::vector<PawGoal>(states.size()));
     parallelFor(states.size(), 256, [&](std::size_t begin, std::size_t end) {
         WorldPose world;
         for (auto frame = static_cast<int>(begin); frame < static_cast<int>(end); ++frame) {
             const LocalPoseRef pose = clip.frame(frame);
-            const Transform body = carriage_.pose(states[frame], pose);
-            toWorld(rig_.skeleton(), pose, world);
+            const Transform sway = carriage_.pose(states[frame], pose);
+            toWorld(body_.skeleton(), pose, world);
             const Transform centring{Quat::Identity(),
-                                     rig_.middleOfHips(rig_.standingWorld) - rig_.middleOfHips(world)};
-            rig_.move(pose, world, track.stances[frame].transform() * ground.underBody(frame) * body * centring);
+                                     body_.middleOfHips(body_.standing()) - body_.middleOfHips(world)};
+            body_.move(pose, world, track.stances[frame].transform() * ground.underBody(frame) * sway * centring);
             for (std::size_t i = 0; i < steps.size(); ++i) {
-                const WalkingLeg& leg = rig_.legs[i];
+                const WalkingLeg& leg = body_.legs[i];
                 const PawPose paw = steps[i].at(cadence.cycleAt(frame));
-                goals[i][frame] = {paw.motion * rig_.standingWorld[leg.paw()], leg.reach};
-                swingGirdle(rig_, leg, goals[i][frame].world.translation, pose);
+                goals[i][frame] = {paw.motion * body_.standing()[leg.end()], leg.reach};
+                swingGirdle(body_, leg, goals[i][frame].world.translation, pose);
                 for (const JointIndex toe : leg.toes)
                     carriage_.turn(pose, toe, rotationAbout(Vec3::UnitX(), -paw.toeBend));
             }
-            carryLooseEnds(rig_, loose, pose);
+            carryLooseEnds(body_, loose, pose);
         }
     });
-    placePaws(rig_, goals, clip);
+    placePaws(body_, goals, clip);
     return clip;
 }
 

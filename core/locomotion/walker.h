@@ -9,8 +9,8 @@ namespace understudy {
 /// Makes a body walk, with no take. Any thread may use it.
 class Walker {
 public:
-    /// `speed` is in metres a second, and chooses the gait. The rig outlives this.
-    Walker(const LeggedRig& rig, float speed) : rig_(rig), gait_(gaitOf(rig, speed)), carriage_(rig, gait_) {}
+    /// `speed` is in metres a second, and chooses the gait. The body outlives this.
+    Walker(const WalkingBody& body, float speed) : body_(body), gait_(gaitOf(body, speed)), carriage_(body, gait_) {}
     Walker(const Walker&) = delete;
     Walker& operator=(const Walker&) = delete;
 
@@ -19,7 +19,7 @@ public:
     Clip along(const Track& track, float phase, const Terrain* scene, Diagnostics& diagnostics) const;
 
 private:
-    const LeggedRig& rig_;
+    const WalkingBody& body_;
     Gait gait_;
     Carriage carriage_;
 };

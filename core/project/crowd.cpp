@@ -82,7 +82,7 @@ private:
 
     Take take_;
     const Terrain* scene_;
-    std::optional<LeggedRig> rig_;
+    std::optional<WalkingBody> rig_;
     std::optional<Walker> walker_;
     std::optional<edits::Stride> stride_;
     float speed_ = 0;

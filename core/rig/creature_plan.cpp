@@ -42,6 +42,8 @@ std::optional<Rig> creaturePlanOf(const Character& character) {
         rig.head = body->neck.back();
     }
     rig.hasPaws = true;
+    rig.spineJoints = body->spine;
+    rig.neckJoints = body->neck;
     rig.tail = body->tail;
     float length = 0;
     for (const Leg& leg : body->legs) {

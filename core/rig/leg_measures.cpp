@@ -83,9 +83,6 @@ std::optional<LeggedBody> measureBody(const Skeleton& skeleton, const RigOutline
     }
     body.floor = std::ranges::min(body.legs, {}, [](const Leg& leg) { return leg.sole.y(); }).sole.y();
     body.root = rootOf(skeleton, outline, body);
-    body.twins.clear();
-    for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
-        body.twins.push_back(outline[joint].twin);
     return body;
 }
 

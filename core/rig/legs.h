@@ -27,9 +27,8 @@ struct LeggedBody {
     std::vector<JointIndex> spine; ///< From the joint that carries the last pair to the one that carries the first.
     std::vector<JointIndex> neck;  ///< It ends with the head. May be empty, like the tail.
     std::vector<JointIndex> tail;
-    std::vector<JointIndex> twins; ///< For each joint, its mirror image; itself on the centre line.
-    Vec3 forward = Vec3::UnitZ();  ///< Level, and of length 1.
-    float floor = 0;               ///< The height at which it stands.
+    Vec3 forward = Vec3::UnitZ(); ///< Level, and of length 1.
+    float floor = 0;              ///< The height at which it stands.
 };
 
 /// Finds legs as chains that end on the floor in mirrored pairs. Names only help to tell the head from the tail.

@@ -79,6 +79,10 @@ std::optional<Rig> rigOf(const Character& character) {
             rig.neck = roles[role];
     rig.head = rig.neck != noJoint && roles.has(Role::Head) ? roles[Role::Head] : rig.neck;
 
+    for (const Role role : {Role::Spine, Role::Chest, Role::UpperChest, Role::Neck, Role::Head})
+        if (roles.has(role))
+            (role < Role::Neck ? rig.spineJoints : rig.neckJoints).push_back(roles[role]);
+
     const WorldPose& pose = character.reference.world;
     const float legs = hasBothSides(roles, Role::LeftFoot) ? legLength(pose, roles)
                                                            : middleOfSides(pose, roles, Role::LeftUpperLeg).y();

@@ -27,8 +27,10 @@ struct Rig {
     JointIndex head = noJoint;
     std::vector<LimbChain> limbs;
     std::vector<JointIndex> tail;
-    bool hasPaws = false; ///< It is an animal's, whose stances may be only three frames long.
-    float scale = 1;      ///< 1 for an adult 175 cm tall.
+    bool hasPaws = false;                ///< It is an animal's, whose stances may be only three frames long.
+    float scale = 1;                     ///< 1 for an adult 175 cm tall.
+    std::vector<JointIndex> spineJoints; ///< All of the trunk's, from the hips' end to the shoulders'.
+    std::vector<JointIndex> neckJoints;  ///< They end with the head.
 
     int limbCount() const { return static_cast<int>(limbs.size()); }
 };

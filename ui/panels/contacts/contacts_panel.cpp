@@ -169,7 +169,8 @@ void ContactsPanel::buildSolver() {
     form->addRow(tr("Chain depth"), depth_);
     form->addRow(tr("Tolerance"), tolerance_);
     form->addRow(tr("Iteration limit"), iterations_);
-    section->addWidget(makeHint(tr("Hands and feet are solved exactly, and any other joint by the Jacobian solver.")));
+    section->addWidget(
+        makeHint(tr("Hands and feet are solved exactly, and any other joint by turning those above it.")));
     section->addLayout(form);
     connect(depth_, &QSpinBox::valueChanged, this, optionSetter(&ToolOptions::depth));
     connect(iterations_, &QSpinBox::valueChanged, this, optionSetter(&ToolOptions::iterations));

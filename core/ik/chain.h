@@ -18,18 +18,18 @@ struct ChainLink {
     JointLimit limit;
 };
 
-struct JacobianSettings {
+struct ChainSettings {
     float tolerance = 1e-3F; ///< Metres.
     int iterations = 50;
 };
 
-struct JacobianResult {
+struct ChainResult {
     float miss = 0; ///< Metres from the goal; never more than at the start.
     int iterations = 0;
 };
 
 /// Turns the links, which are ancestors of `effector`, to bring it to `goalWorld` by damped least squares.
-JacobianResult solveJacobian(const Skeleton& skeleton, LocalPoseRef pose, std::span<const ChainLink> links,
-                             JointIndex effector, const Vec3& goalWorld, const JacobianSettings& settings = {});
+ChainResult solveChain(const Skeleton& skeleton, LocalPoseRef pose, const std::vector<ChainLink>& links,
+                       JointIndex effector, const Vec3& goalWorld, const ChainSettings& settings = {});
 
 } // namespace understudy

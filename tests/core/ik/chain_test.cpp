@@ -1,4 +1,4 @@
-#include "core/ik/jacobian.h"
+#include "core/ik/chain.h"
 #include "core/math/rotation.h"
 #include "tests/support/registry.h"
 
@@ -6,7 +6,7 @@
 
 namespace understudy {
 
-class JacobianTest : public QObject {
+class ChainTest : public QObject {
     Q_OBJECT
 
     /// Straight along X, with its last joint as the effector.
@@ -26,8 +26,8 @@ class JacobianTest : public QObject {
         }
 
         Vec3 tip() const { return worldTransform(skeleton, pose, skeleton.size() - 1).translation; }
-        JacobianResult solve(const Vec3& goal, const JacobianSettings& settings = {}) {
-            return solveJacobian(skeleton, pose, links, skeleton.size() - 1, goal, settings);
+        ChainResult solve(const Vec3& goal, const ChainSettings& settings = {}) {
+            return solveChain(skeleton, pose, links, skeleton.size() - 1, goal, settings);
         }
     };
 
@@ -41,7 +41,7 @@ private slots:
             Chain posed = chain;
             for (Transform& local : posed.pose)
                 local.rotation = fromRotationVector({normal(random), normal(random), normal(random)});
-            const JacobianResult result = chain.solve(posed.tip(), {length / 200, 50});
+            const ChainResult result = chain.solve(posed.tip(), {length / 200, 50});
             QVERIFY((chain.tip() - posed.tip()).norm() <= length / 200);
             QCOMPARE(result.miss, (chain.tip() - posed.tip()).norm());
         }
@@ -98,8 +98,8 @@ private slots:
     }
 };
 
-UNDERSTUDY_TEST(JacobianTest)
+UNDERSTUDY_TEST(ChainTest)
 
 } // namespace understudy
 
-#include "jacobian_test.moc"
+#include "chain_test.moc"
