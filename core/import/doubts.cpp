@@ -70,7 +70,10 @@ void warnOfWeakRoles(const Character& character, Party party, Diagnostics& diagn
 } // namespace
 
 std::string failureText(const MappingProblem& problem, Party party) {
-    return fmt::format("the check \"Mapping\" fails: {}; {}", problem.message, mapCure(party));
+    return fmt::format("the check \"Mapping\" fails: {}; {}", problem.message,
+                       problem.fault == MappingFault::LeftBehind
+                           ? "hide it with --hide-mesh, or give its joint a parent in the body"
+                           : mapCure(party));
 }
 
 std::string failureText(const PoseCheck& check, Party party) {

@@ -1,5 +1,7 @@
 #include "core/import/understand.h"
 
+#include "core/base/text.h"
+#include "core/import/anatomy/anatomy.h"
 #include "core/import/axes/file_space.h"
 #include "core/import/axes/up_axis.h"
 #include "core/import/mapping/role_finding.h"
@@ -10,6 +12,7 @@
 #include "core/math/rotation.h"
 #include "core/rig/body_measures.h"
 #include "core/rig/chains.h"
+#include "core/rig/joint_name.h"
 #include "core/rig/whole_body.h"
 
 #include <fmt/format.h>
@@ -102,16 +105,15 @@ void standAsWholeBody(const Asset& asset, const Overrides& overrides, Purpose pu
                          usualTrunkPose(asset.skeleton, character.roles, asset.mesh ? none : asset.clip));
     const Asset wholeAsset{.file = asset.file,
                            .skeleton = body.skeleton(),
-                           .clip = body.fromOwn(asset.clip),
-                           .mesh = body.fromOwn(asset.mesh)};
+                           .clip = body.fromOwn().carry(asset.clip),
+                           .mesh = body.fromOwn().carry(asset.mesh)};
     Character whole{asset.file, body.skeleton(), body.roles()};
     standHumanoid(wholeAsset, overrides, purpose, whole, diagnostics);
     character.reference = whole.reference;
-    character.reference.local = body.toOwn(whole.reference.local);
+    character.reference.local = body.toOwn().carry(whole.reference.local);
     character.floor = whole.floor;
     // A body with no legs stays at the height at which it was made.
-    if (asset.clip.empty() && body.toOwn(whole.roles[Role::LeftUpperLeg]) == noJoint &&
-        body.toOwn(whole.roles[Role::RightUpperLeg]) == noJoint) {
+    if (asset.clip.empty() && !character.roles.has(Role::LeftUpperLeg) && !character.roles.has(Role::RightUpperLeg)) {
         const auto hipsHeight = [&](LocalPoseView pose) {
             return worldTransform(whole.skeleton, pose, whole.roles[Role::Hips]).translation.y();
         };
@@ -125,6 +127,22 @@ void standLoneLimbs(const Asset& asset, const Overrides& overrides, Character& c
     character.reference.adjusted = overrides.map && applyConversions(character, *overrides.map, pose, diagnostics);
     character.reference.fromRest = true;
     character.reference.local = pose.local();
+}
+
+/// A bone that an engine's IK reads keeps its place on its hand or foot, wherever the file's motion has it.
+void restIkBones(Character& character) {
+    for (const FileJoint& entry : character.fileTree) {
+        const Joint& joint = character.skeleton[entry.joint];
+        const auto isBelow = [&](const RoleBinding& role) {
+            return character.skeleton.isAncestor(entry.joint, role.joint);
+        };
+        if (joint.parent == entry.parent || !parseJointName(joint.name).ik ||
+            std::ranges::any_of(character.roles.bindings, isBelow))
+            continue;
+        // A rest pose that is no body's says nothing of where the bone belongs.
+        character.reference.local[entry.joint] = {joint.rest.rotation,
+                                                  character.reference.fromRest ? joint.rest.translation : Vec3::Zero()};
+    }
 }
 
 void findReference(const Asset& asset, const Overrides& overrides, Purpose purpose, Character& character,
@@ -143,11 +161,41 @@ void findReference(const Asset& asset, const Overrides& overrides, Purpose purpo
             diagnostics.warn({asset.file}, fmt::format("the T-pose was edited at \"{}\", which is no joint of this "
                                                        "skeleton; that edit is left out",
                                                        tweak.joint));
+    restIkBones(character);
     applyTweaks(character.skeleton, overrides.referenceTweaks, reference.local);
     reference.world = toWorld(character.skeleton, reference.local);
     reference.adjusted = reference.adjusted || overrides.referenceFrame || !overrides.referenceTweaks.empty();
     if (overrides.map && hasLimbs(character.roles))
         applyChainRows(overrides.map->chains, character, character.chains, diagnostics);
+}
+
+/// `character` has the asset's roles, and remembers the file's tree.
+void rehang(Asset& asset, Character& character, const Parents& parents) {
+    character.skeleton = std::move(asset.skeleton);
+    character.mesh = std::move(asset.mesh);
+    Take take = rehung({std::move(character), std::move(asset.clip)}, parents);
+    character = std::move(take.character);
+    asset.skeleton = character.skeleton;
+    asset.mesh = character.mesh;
+    asset.clip = std::move(take.clip);
+    if (asset.roles)
+        asset.roles = character.roles;
+}
+
+void noteRehanging(const Character& character, Diagnostics& diagnostics) {
+    constexpr std::size_t mostListed = 6;
+    const Skeleton& skeleton = character.skeleton;
+    std::vector<std::string> moves;
+    for (const FileJoint& entry : character.fileTree)
+        if (const JointIndex parent = skeleton.parent(entry.joint); parent != entry.parent && parent != noJoint)
+            moves.push_back(
+                fmt::format("{} with {}", excerpt(skeleton[entry.joint].name), excerpt(skeleton[parent].name)));
+    if (!moves.empty())
+        diagnostics.note(
+            {character.file},
+            fmt::format("anatomy: joints that go with another than their parent in the file: {}{}",
+                        fmt::join(std::span(moves).first(std::min(moves.size(), mostListed)), ", "),
+                        moves.size() > mostListed ? fmt::format(" and {} more", moves.size() - mostListed) : ""));
 }
 
 void checkReferenceFrame(const Asset& asset, int frame) {
@@ -167,9 +215,13 @@ Take understand(Asset asset, const Overrides& overrides, Diagnostics& diagnostic
     Take take;
     Character& character = take.character;
     character.file = asset.file;
+    character.roles = asset.roles.value_or(RoleMap());
+    rehang(asset, character, parentsByEvidence(asset));
     character.roles = findRoles(asset, overrides, diagnostics);
+    rehang(asset, character, parentsByRoles(asset, character.roles));
     convertToCore(asset, {findScale(asset, character.roles, overrides, diagnostics),
                           overrides.up ? *overrides.up : findUpAxis(asset, character.roles, purpose, diagnostics)});
+    noteRehanging(character, diagnostics);
     character.skeleton = asset.skeleton;
     character.mesh = asset.mesh;
 
@@ -186,7 +238,8 @@ Take understand(Asset asset, const Overrides& overrides, Diagnostics& diagnostic
     groundBody(overrides, purpose, take, diagnostics);
     if (!overrides.floor && !take.clip.empty())
         diagnostics.note({asset.file}, fmt::format("floor: at {:.4g} units", character.floor / metresPerUnit));
-    return take;
+    const Parents parents = parentsByLegs(character);
+    return rehung(std::move(take), parents);
 }
 
 std::vector<Role> missingRoles(const Character& character) {

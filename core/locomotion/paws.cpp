@@ -40,15 +40,13 @@ public:
         bend(0, goal); // A joint that was overstretched has only now come through straight.
     }
 
-    /// Writes the leg into the pose, with its paw turned as given. A loose paw is also moved.
+    /// Writes the leg into the pose, with its paw turned as given.
     void write(const Skeleton& skeleton, const Quat& pawWorld, LocalPoseRef pose) {
         joints_.back().rotation = pawWorld;
         for (std::size_t i = 0; i < joints_.size(); ++i) {
             const JointIndex joint = leg_.joints[i];
-            const Transform local = worldTransform(skeleton, pose, skeleton.parent(joint)).inverse() * joints_[i];
-            pose[joint].rotation = local.rotation.normalized();
-            if (i > 0 && !skeleton.isAncestor(leg_.joints[i - 1], joint))
-                pose[joint].translation = local.translation;
+            const Quat parent = worldTransform(skeleton, pose, skeleton.parent(joint)).rotation;
+            pose[joint].rotation = (parent.conjugate() * joints_[i].rotation).normalized();
         }
     }
 

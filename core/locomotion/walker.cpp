@@ -29,26 +29,6 @@ std::vector<BodyState> statesAlong(const Track& track, const Gait& gait, const C
     return states;
 }
 
-/// The hands, feet and paws that do not hang from their limbs.
-std::vector<LooseEnd> looseEndsOf(const WalkingBody& body) {
-    if (!body.rig.hasPaws)
-        return looseEnds(body.skeleton(), body.character->roles);
-    std::vector<LooseEnd> loose;
-    for (const WalkingLeg& leg : body.legs)
-        for (std::size_t i = 1; i < leg.joints.size(); ++i)
-            if (!body.skeleton().isAncestor(leg.joints[i - 1], leg.joints[i]))
-                loose.push_back({leg.joints[i], leg.joints[i - 1]});
-    return loose;
-}
-
-/// Puts each where its limb has it in the standing pose.
-void carryLooseEnds(const WalkingBody& body, const std::vector<LooseEnd>& loose, LocalPoseRef pose) {
-    const Skeleton& skeleton = body.skeleton();
-    for (const auto& [end, lower] : loose)
-        pose[end] = worldTransform(skeleton, pose, skeleton.parent(end)).inverse() *
-                    worldTransform(skeleton, pose, lower) * body.standing()[lower].inverse() * body.standing()[end];
-}
-
 void swingGirdle(const WalkingBody& body, const WalkingLeg& leg, const Vec3& pawWorld, LocalPoseRef pose) {
     if (leg.clavicle == noJoint)
         return;
@@ -63,7 +43,6 @@ Clip Walker::along(const Track& track, float phase, const Terrain* scene, Diagno
     const GroundTrack ground(body_, track, scene, diagnostics);
     const Cadence cadence(body_, gait_, track, ground, phase);
     const std::vector<BodyState> states = statesAlong(track, gait_, cadence);
-    const std::vector<LooseEnd> loose = looseEndsOf(body_);
     std::vector<Footfalls> steps;
     steps.reserve(body_.legs.size());
     for (int leg = 0; leg < std::ssize(body_.legs); ++leg)
@@ -89,7 +68,6 @@ Clip Walker::along(const Track& track, float phase, const Terrain* scene, Diagno
                 for (const JointIndex toe : leg.toes)
                     carriage_.turn(pose, toe, rotationAbout(Vec3::UnitX(), -paw.toeBend));
             }
-            carryLooseEnds(body_, loose, pose);
         }
     });
     placePaws(body_, goals, clip);

@@ -140,11 +140,6 @@ std::optional<WalkingBody> walkingBodyOf(const Character& character) {
     for (LimbChain& limb : body.rig.limbs) {
         if (!limb.isLeg)
             continue;
-        for (const LooseEnd& loose : looseEnds(character.skeleton, character.roles))
-            if (loose.lower == limb.end()) {
-                limb.joints.push_back(loose.end);
-                limb.pivots.fill(body.standing().position(loose.end));
-            }
         if (!body.rig.hasPaws && limb.joints.size() < 3)
             return std::nullopt;
         WalkingLeg& leg = body.legs.emplace_back(WalkingLeg{limb});

@@ -1,7 +1,6 @@
 #include "core/import/axes/lean.h"
 #include "core/project/ensemble_analysis.h"
 #include "core/project/ensemble_steps.h"
-#include "core/retarget/proper_body.h"
 
 namespace understudy {
 namespace {
@@ -132,9 +131,6 @@ private:
             Take take{parts_[i].target->take->character, solved->value->cast[i].clip};
             take.character.floor = floorOfResults(world);
             finishResult(result, std::move(take), recipes_[i].edits, context, true);
-            take = usedUp(std::move(result.take));
-            poseFollowers(take);
-            result.take = std::make_shared<Take>(std::move(take));
         } else if (solved) {
             result.error = solved->error;
         } else if (!begun_.players[i].target) {

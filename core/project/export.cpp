@@ -7,6 +7,7 @@
 #include "core/edit/loops.h"
 #include "core/import/understand.h"
 #include "core/retarget/retarget.h"
+#include "core/rig/regraft.h"
 
 #include <fmt/format.h>
 
@@ -64,7 +65,7 @@ Take readyToWrite(Take take, const ExportSettings& settings, Diagnostics& diagno
         take.clip = closedWith(take.clip, closingPose(character, take.clip));
     if (settings.tPoseFrame)
         take.clip = withLeadingPose(take.clip, character.reference.local);
-    return take;
+    return inFileTree(std::move(take));
 }
 
 /// One file has one skeleton. A root joint that some clips added is given to the others, in which it stands still.
@@ -181,11 +182,19 @@ void exportScene(std::vector<Take> members, const std::string& animation, const 
     checkNotAnInput(settings.file, inputs);
     const bool allLoop = std::ranges::all_of(members, [](const Take& member) { return member.clip.loops; });
     std::vector<std::string> names;
+    std::map<std::shared_ptr<const SkinnedMesh>, std::shared_ptr<const SkinnedMesh>> meshes;
     for (Take& member : members) {
         progress.report(0);
         names.push_back(validUtf8(member.clip.name));
         member.clip.loops = allLoop; // A loop gains a closing frame.
+        // Members that share a mesh go on sharing it, though the file's tree gives its joints other numbers.
+        const auto [shared, isFirst] = meshes.try_emplace(member.character.mesh);
+        if (!isFirst)
+            member.character.mesh = nullptr;
         member = readyToWrite(std::move(member), settings, diagnostics);
+        if (isFirst)
+            shared->second = member.character.mesh;
+        member.character.mesh = shared->second;
         assert(member.clip.frameCount() == members.front().clip.frameCount());
     }
     names = uniqueNames(std::move(names), "character");

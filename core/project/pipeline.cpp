@@ -3,7 +3,6 @@
 #include "core/io/assimp/import.h"
 #include "core/project/ensemble_steps.h"
 #include "core/project/routes.h"
-#include "core/retarget/proper_body.h"
 
 namespace understudy {
 namespace {
@@ -196,11 +195,6 @@ ResultPtr Pipeline::result(LoadedPtr source, const LoadedPtr& target, const Clip
             result.take = std::move(own);
         else if (own)
             finishResult(result, usedUp(std::move(own)), recipe.edits, context, keeps);
-        if (target && result.take) { // After the edits, which may move hands and feet.
-            Take take = usedUp(std::move(result.take));
-            poseFollowers(take);
-            result.take = std::make_shared<Take>(std::move(take));
-        }
         return result;
     });
 }

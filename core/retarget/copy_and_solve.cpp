@@ -2,7 +2,6 @@
 
 #include "core/retarget/frame_loop.h"
 #include "core/retarget/make_actor.h"
-#include "core/retarget/proper_body.h"
 #include "core/retarget/root_motion.h"
 #include "core/retarget/unrolled_loop.h"
 #include "core/rig/chains.h"
@@ -23,8 +22,8 @@ bool sameSkin(const Body& a, const Body& b) {
 /// Says what a body lacks.
 bool canBeSolved(const Body& body, Diagnostics& diagnostics) {
     const Character& character = body.character;
-    if (!rigOf(character) || !looseEnds(character.skeleton, character.roles).empty()) {
-        diagnostics.warn({character.file}, "contacts need hips, and arms and legs whose hands and feet hang from them; "
+    if (!rigOf(character)) {
+        diagnostics.warn({character.file}, "contacts need hips from which the arms and legs hang; "
                                            "only rotations were copied. See the roles that were found with 'map'");
         return false;
     }
@@ -87,20 +86,14 @@ struct Playing {
     Playing(const Pairing& given, std::size_t placeInCast, RetargetSettings chosen, Diagnostics& diagnostics)
         : pair(given), place(placeInCast), settings(std::move(chosen)),
           rotations(pair.source.character, pair.motion, pair.target.character, settings, diagnostics),
-          solved(settings.method == Method::Contacts && canBeSolved(pair.source, pair.target, diagnostics)),
-          body(pair.target.character, solved ? ProperBody::Mend::Paws : ProperBody::Mend::Nothing) {
-        if (Diagnostics saidBefore; body.differs())
-            ontoBody.emplace(pair.source.character, pair.motion, body.character(), settings, saidBefore);
-    }
+          solved(settings.method == Method::Contacts && canBeSolved(pair.source, pair.target, diagnostics)) {}
 
     const Pairing& pair;
     std::size_t place;
     RetargetSettings settings;
     RotationStage rotations;
     bool solved;
-    ProperBody body;                       ///< What the solve moves.
-    std::optional<RotationStage> ontoBody; ///< Where that differs from the target.
-    std::vector<Vec3> stands;              ///< For each frame, from where it would be alone; or empty.
+    std::vector<Vec3> stands; ///< For each frame, from where it would be alone; or empty.
 };
 
 std::optional<UnrolledLoop> loopOf(std::span<Playing* const> players, std::span<const Prop> props) {
@@ -127,10 +120,8 @@ void solveTogether(std::span<Playing* const> players, std::span<const Prop> prop
         const Pairing& pair = player->pair;
         if (loop)
             player->settings.corrections = loop->repeated(player->settings.corrections);
-        const Body target{player->body.character(), player->body.differs() ? nullptr : pair.target.surface};
-        solved.push_back(&actors.emplace_back(
-            makeActor(pair.source, loop ? loop->motion(solved.size()) : pair.motion, target,
-                      player->ontoBody ? *player->ontoBody : player->rotations, player->settings)));
+        solved.push_back(&actors.emplace_back(makeActor(pair.source, loop ? loop->motion(solved.size()) : pair.motion,
+                                                        pair.target, player->rotations, player->settings)));
     }
     Scenery scenery;
     for (std::size_t i = 0; i < props.size(); ++i)
@@ -143,7 +134,6 @@ void solveTogether(std::span<Playing* const> players, std::span<const Prop> prop
     for (std::size_t i = 0; i < players.size(); ++i) {
         RetargetResult& own = result.cast[players[i]->place];
         own = loop ? loop->middleOf(actors[i].result) : std::move(actors[i].result);
-        own.clip = players[i]->body.toOwn(std::move(own.clip));
         players[i]->stands = loop ? loop->middleOf(actors[i].stands) : actors[i].stands;
         for (Contact& contact : own.contactList)
             if (contact.obstacle == ContactObstacle::Performer)
@@ -174,7 +164,7 @@ ShotResult copyAndSolve(std::span<const Pairing> cast, std::span<const Prop> pro
         const bool ontoItself = alone && player.rotations.copiesMotion();
         if (ontoItself && sameSkin(pair.source, pair.target) && player.settings.corrections.empty())
             player.settings.limbs = {}; // A body has nothing to correct on itself.
-        if (player.solved && !(ontoItself && player.body.differs()))
+        if (player.solved)
             solved.push_back(&player);
         else
             result.cast[place].clip = copyRotations(pair, player.rotations, alone ? progress : progress.part(0, 0));

@@ -45,12 +45,6 @@ LocalPose poseAtRest(const Character& character) {
     const JointIndex root = isHumanoid(character.roles) ? bodyRoot(skeleton, character.roles) : noJoint;
     for (JointIndex joint = root + 1; joint < skeleton.size() && character.reference.fromRest; ++joint)
         pose[joint].rotation = skeleton[joint].rest.rotation;
-    for (const auto& [end, lower] : looseEnds(skeleton, character.roles)) {
-        const WorldPose& reference = character.reference.world;
-        pose[end].translation =
-            worldTransform(skeleton, pose, skeleton.parent(end)).inverse() *
-            (worldTransform(skeleton, pose, lower) * (reference[lower].inverse() * reference.position(end)));
-    }
     return stoodOnFloor(character, std::move(pose));
 }
 

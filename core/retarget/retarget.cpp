@@ -19,10 +19,6 @@ bool hasLegs(const RoleMap& roles) {
     return roles.has(Role::LeftUpperLeg) || roles.has(Role::RightUpperLeg);
 }
 
-ProperBody::Mend mendIf(bool byRoles) {
-    return byRoles ? ProperBody::Mend::Limbs : ProperBody::Mend::Nothing;
-}
-
 /// A surface is fitted to the proper body, and is of no use on a tree that needed mending and did not get it.
 Body bodyWithSurface(const Character& character, const BodySurface* surface) {
     return {character, canHaveSurface(character) ? surface : nullptr};
@@ -33,7 +29,7 @@ class Share {
 public:
     Share(const Performance& take, const Character& target, RetargetSettings settings)
         : take_(take), own_(take.source.character), target_(target), settings_(std::move(settings)),
-          byRoles_(hasLimbs(own_.roles) && hasLimbs(target.roles)), body_(own_, mendIf(byRoles_)) {
+          byRoles_(hasLimbs(own_.roles) && hasLimbs(target.roles)), body_(own_, byRoles_) {
         // Joint pairs may carry a lone limb's motion to any part of the body.
         if (byRoles_ && (body_.differs() || settings_.pairs.empty()))
             held_ = regionsHeld(own_.roles, target.roles);
@@ -76,8 +72,7 @@ private:
         }
         for (const Character* lone : {&own_, &target_}) {
             const RoleMap& roles = lone->roles;
-            if (settings_.method != Method::Contacts || roles.has(Role::Hips) ||
-                ProperBody(*lone, ProperBody::Mend::Limbs).differs())
+            if (settings_.method != Method::Contacts || roles.has(Role::Hips) || needsWholeBody(lone->skeleton, roles))
                 continue;
             settings_.method = Method::Rotations;
             // Fingers have no contacts to lose.
@@ -124,8 +119,7 @@ ShotResult retarget(const Shot& shot, Diagnostics& diagnostics, const Progress& 
     for (const CastMember& member : shot.cast) {
         assert(!member.takes.empty());
         const Performance& first = member.takes.front();
-        ProperBody& target =
-            targets.emplace_back(member.target.character, mendIf(hasLimbs(first.source.character.roles)));
+        ProperBody& target = targets.emplace_back(member.target.character, hasLimbs(first.source.character.roles));
         target.setFloor(shot.floor.value_or(member.target.character.floor));
         Share& share = shares.emplace_back(first, member.target.character, member.settings);
         pairings.push_back(share.pairedWith(bodyWithSurface(target.character(), member.target.surface), diagnostics));

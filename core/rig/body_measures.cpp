@@ -88,13 +88,19 @@ Quat headingOf(const WorldPose& pose, const RoleMap& roles) {
     return rotationAbout(Vec3::UnitY(), std::atan2(-left.z(), left.x()));
 }
 
-std::vector<LooseEnd> looseEnds(const Skeleton& skeleton, const RoleMap& roles) {
-    std::vector<LooseEnd> loose;
-    for (const LimbRoles& limb : limbRoles)
-        if (roles.has(limb.lower) && roles.has(limb.end) && !skeleton.isAncestor(roles[limb.lower], roles[limb.end]) &&
-            !skeleton.isAncestor(roles[limb.end], roles[limb.lower]))
-            loose.push_back({roles[limb.end], roles[limb.lower]});
-    return loose;
+std::vector<bool> deformingJoints(const Skeleton& skeleton, const SkinnedMesh* mesh) {
+    constexpr int jointsOfABody = 12; // A mesh on fewer, such as a hat, says nothing of the others.
+    std::vector<bool> deforming(skeleton.size());
+    for (const MeshPart& part : mesh != nullptr ? std::span(mesh->parts) : std::span<const MeshPart>())
+        for (const VertexWeights& vertex : part.weights)
+            for (std::size_t slot = 0; slot < vertex.joints.size(); ++slot)
+                if (vertex.weights[slot] > 0)
+                    deforming[vertex.joints[slot]] = true;
+    if (std::count(deforming.begin(), deforming.end(), true) >= jointsOfABody)
+        return deforming;
+    for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
+        deforming[joint] = nameFamily(skeleton[joint].name).starts_with("def");
+    return std::count(deforming.begin(), deforming.end(), true) >= jointsOfABody ? deforming : std::vector<bool>();
 }
 
 float legLength(const WorldPose& pose, const RoleMap& roles) {
@@ -148,7 +154,8 @@ std::optional<Vec3> tipDirection(const Skeleton& skeleton, const WorldPose& pose
                                  JointIndex exceptChild) {
     Vec3 sum = pose.rotation(joint) * skeleton[joint].endSite.value_or(Vec3::Zero());
     for (const JointIndex child : skeleton.children(joint))
-        if (child != exceptChild && !parseJointName(skeleton[child].name).attachment)
+        if (const JointName name = parseJointName(skeleton[child].name);
+            child != exceptChild && !name.attachment && !name.ik)
             sum += pose.position(child) - pose.position(joint);
     return sum.norm() > shortestTip ? directionOf(sum) : std::nullopt;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/anim/pose.h"
+#include "core/anim/skinned_mesh.h"
 #include "core/rig/role_map.h"
 
 // Measures of a posed skeleton whose roles are known.
@@ -29,12 +29,9 @@ JointIndex carrierOf(const Skeleton& skeleton, const RoleMap& roles, Role leftUp
 /// The turn about Y from facing +Z to the way that the hips face.
 Quat headingOf(const WorldPose& pose, const RoleMap& roles);
 
-/// A hand or foot that is no descendant of its forearm or shin, as in rigs made for IK, and so has to be carried.
-struct LooseEnd {
-    JointIndex end = noJoint;
-    JointIndex lower = noJoint;
-};
-std::vector<LooseEnd> looseEnds(const Skeleton& skeleton, const RoleMap& roles);
+/// For each joint, whether it moves any skin. With no skin of a body, a control rig's names may still say so, as
+/// Rigify's do. Empty when nothing does. `mesh` may be null.
+std::vector<bool> deformingJoints(const Skeleton& skeleton, const SkinnedMesh* mesh);
 
 /// Thigh plus shin, as the mean of the sides; 0 without both feet.
 float legLength(const WorldPose& pose, const RoleMap& roles);

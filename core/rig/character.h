@@ -18,8 +18,17 @@ struct ReferencePose {
     bool fromRest = false; ///< It was made from the skeleton's rest pose, which is thus a natural one.
 };
 
+/// A joint, and its parent in its file.
+struct FileJoint {
+    JointIndex joint = noJoint;
+    JointIndex parent = noJoint;
+};
+
+/// A skeleton's joints in the order of their file.
+using FileTree = std::vector<FileJoint>;
+
 /// A skeleton that is understood, in metres with Y up. A file's axes are turned at the roots alone, so every joint
-/// keeps its own local axes.
+/// keeps its own local axes. Each joint hangs from the one that carries it in the body, whatever the file says.
 struct Character {
     std::filesystem::path file; ///< For messages. A built-in character has its name here.
     Skeleton skeleton;
@@ -29,6 +38,7 @@ struct Character {
     std::shared_ptr<const SkinnedMesh> mesh;
     bool rigEdited = false;    ///< Its joints' names, parents or axes are no longer those in `file`.
     std::vector<Chain> chains; ///< A creature's map. A humanoid has only those that the user gave it.
+    FileTree fileTree;         ///< Empty when every joint has the parent that its file gives it. See inFileTree().
 
     /// Where a role's joint is in the T-pose. The character has that role.
     const Vec3& referencePosition(Role role) const { return reference.world.position(roles[role]); }

@@ -19,6 +19,7 @@ enum class WordKind : std::uint8_t {
     Attachment,
     Ik,
     Metacarpal,
+    Phalanx,
     Filler
 };
 
@@ -72,7 +73,8 @@ Vocabulary makeVocabulary() {
     add(WordKind::Attachment, "socket slot prop weapon att attach attachment marker mkr locator holder");
     add(WordKind::Ik, "ik pole target effector ＩＫ");
     add(WordKind::Metacarpal, "metacarpal carpal palm in");
-    add(WordKind::Filler, "joint jnt bone base bend def bind finger root ０ １ ２ ３");
+    add(WordKind::Phalanx, "proximal intermediate medial distal");
+    add(WordKind::Filler, "joint jnt bone base bend def bind phalanx finger root ０ １ ２ ３");
     return words;
 }
 
@@ -175,6 +177,8 @@ JointName parseJointName(std::string_view name) {
             parsed.side = word.kind == WordKind::Left ? Side::Left : Side::Right;
         if (word.kind == WordKind::Number && word.text.size() < 6)
             parsed.number = std::stoi(word.text);
+        if (word.kind == WordKind::Phalanx)
+            parsed.number = word.text == "proximal" ? 1 : word.text == "distal" ? 3 : 2;
         parsed.qualified |= word.kind == WordKind::Unknown;
         parsed.twist |= word.kind == WordKind::Twist;
         parsed.attachment |= word.kind == WordKind::Attachment;
@@ -193,6 +197,31 @@ std::string nameKey(std::string_view name) {
         if (letterOf(c) != Letter::Separator)
             key += smallLetter(c);
     return key;
+}
+
+std::string nameStem(std::string_view name) {
+    std::string stem;
+    for (const NameWord& word : nameWords(name))
+        stem += word.kind == WordKind::Number ? "" : word.text;
+    return stem;
+}
+
+std::string nameFamily(std::string_view name) {
+    std::string family;
+    const NameWord* part = nullptr;
+    for (const std::vector<NameWord> words = nameWords(name); const NameWord& word : words) {
+        if (word.kind == WordKind::Unknown || word.text == "def")
+            family += word.text;
+        if (word.kind != WordKind::Part)
+            continue;
+        // The first of two parts is no part in "BackLeg", but says where the second is in "HandIndex".
+        const bool isDigit =
+            part != nullptr && part->part == (word.part == NamedPart::Toe ? NamedPart::Foot : NamedPart::Hand);
+        if (part != nullptr && part->part != word.part && !isDigit)
+            family += part->text;
+        part = &word;
+    }
+    return family;
 }
 
 std::string sidelessName(std::string_view name) {

@@ -46,7 +46,7 @@ struct JointName {
     bool ik = false;         ///< The kind that an IK solver aims at.
     bool metacarpal = false; ///< "InHand", "palm".
     bool qualified = false;  ///< An unknown word follows the part, as in "HeadLamp".
-    int number = -1;         ///< The last one after the part.
+    int number = -1;         ///< The last one after the part. "Proximal" is 1, and "distal" 3.
 
     bool isFinger() const { return part >= NamedPart::Thumb; }
 
@@ -58,6 +58,12 @@ JointName parseJointName(std::string_view name);
 
 /// The name in lower case, without its namespace ("mixamorig:") and separators, for comparing.
 std::string nameKey(std::string_view name);
+
+/// Its words without its numbers: the same for "Spine", "Spine1" and "spine.002".
+std::string nameStem(std::string_view name);
+
+/// Its words that say nothing of the part: "bip" of "Bip01 L Hand", and "def" of Rigify's "DEF-hand.L".
+std::string nameFamily(std::string_view name);
 
 /// The same for the two joints of a left and right pair.
 std::string sidelessName(std::string_view name);

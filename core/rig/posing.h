@@ -7,7 +7,7 @@ namespace understudy {
 /// A pose that is edited joint by joint in the world. Each edit carries the joints below.
 class Posing {
 public:
-    Posing(const Skeleton& skeleton, LocalPose local, std::vector<LooseEnd> loose = {});
+    Posing(const Skeleton& skeleton, LocalPose local);
 
     const LocalPose& local() const { return local_; }
     const WorldPose& world() const { return world_; }
@@ -18,12 +18,10 @@ public:
 
 private:
     Transform parentWorld(JointIndex joint) const;
-    void updateAfterEditOf(JointIndex joint);
 
     const Skeleton* skeleton_;
     LocalPose local_;
     WorldPose world_;
-    std::vector<LooseEnd> loose_;
 };
 
 } // namespace understudy

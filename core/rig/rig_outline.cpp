@@ -1,5 +1,6 @@
 #include "core/rig/rig_outline.h"
 
+#include "core/rig/body_measures.h"
 #include "core/rig/joint_name.h"
 
 #include <limits>
@@ -50,7 +51,10 @@ bool RigOutline::takeSkin(const Skeleton& skeleton, const WorldPose& pose, const
 }
 
 void RigOutline::takeBones(const Skeleton& skeleton, const WorldPose& pose) {
+    const std::vector<bool> deforming = deformingJoints(skeleton, nullptr);
     for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
+        if (!deforming.empty() && !deforming[joint])
+            continue;
         std::vector<Vec3>& flesh = branches_[joint].flesh;
         flesh = {pose.position(joint)};
         if (const std::optional<Vec3>& end = skeleton[joint].endSite)

@@ -1,161 +1,260 @@
 #include "core/rig/whole_body.h"
 
-#include "core/base/parallel.h"
+#include "core/math/rotation.h"
 #include "core/rig/body_measures.h"
-#include "core/rig/stand_ins.h"
+
+#include <fmt/format.h>
 
 #include <cassert>
 
 namespace understudy {
 namespace {
 
-/// Each joint's place in an order that has parents first, and otherwise is as near to the given one as it can be.
-std::vector<JointIndex> placesWithParentsFirst(const std::vector<Joint>& joints) {
-    std::vector<JointIndex> places(joints.size(), noJoint);
-    JointIndex next = 0;
-    for (std::size_t first = 0; first < joints.size(); ++first) {
-        std::vector<JointIndex> waiting;
-        for (auto joint = static_cast<JointIndex>(first); joint != noJoint && places[joint] == noJoint;
-             joint = joints[joint].parent)
-            waiting.push_back(joint);
-        for (; !waiting.empty(); waiting.pop_back())
-            places[waiting.back()] = next++;
+constexpr std::array trunkFromHips{Role::Hips, Role::Spine, Role::Chest, Role::UpperChest, Role::Neck, Role::Head};
+
+/// Where an adult's joints are in the T-pose: from the hips, on the left, in lengths of thigh and shin together.
+struct Place {
+    Role role = Role::Hips;
+    std::array<float, 3> at{};
+};
+constexpr std::array<Place, 4> legPlaces{{{Role::LeftUpperLeg, {0.105F, -0.06F, 0}},
+                                          {Role::LeftLowerLeg, {0.105F, -0.56F, 0}},
+                                          {Role::LeftFoot, {0.105F, -1.06F, 0}},
+                                          {Role::LeftToes, {0.105F, -1.125F, 0.15F}}}};
+constexpr float shoulderHeight = 0.55F;
+constexpr std::array<Place, 3> armPlaces{{{Role::LeftUpperArm, {0.21F, shoulderHeight, 0}},
+                                          {Role::LeftLowerArm, {0.54F, shoulderHeight, 0}},
+                                          {Role::LeftHand, {0.84F, shoulderHeight, 0}}}};
+constexpr float chestHeight = 0.4F;
+constexpr float waistHeight = 0.1F;
+/// Most rigs lay their joints' axes along the body's, and no performer's mean pose is quite square.
+constexpr float snapping = radians(25);
+
+/// The first of `wanted` that has a joint.
+JointIndex firstOf(const RoleMap& roles, std::initializer_list<Role> wanted) {
+    for (const Role role : wanted)
+        if (roles.has(role))
+            return roles[role];
+    return noJoint;
+}
+
+JointIndex trunkBase(const RoleMap& roles) {
+    return firstOf(roles, {Role::Hips, Role::Spine, Role::Chest, Role::UpperChest});
+}
+
+/// The joint of the trunk from which the hierarchy runs down to the base; the base itself in an ordinary rig.
+JointIndex trunkRoot(const Skeleton& skeleton, const RoleMap& roles) {
+    JointIndex root = trunkBase(roles);
+    for (const Role role : trunkFromHips)
+        if (skeleton.isAncestor(roles[role], root))
+            root = roles[role];
+    return root;
+}
+
+/// Where the centre line carries a limb that has no counterpart.
+JointIndex carrierOfOne(const Skeleton& skeleton, const RoleMap& roles, const LimbRoles& limb) {
+    const JointIndex parent = skeleton.parent(firstOf(roles, {limb.base, limb.upper}));
+    return limb.isArm && parent != noJoint ? parent : trunkBase(roles);
+}
+
+Vec3 trunkUp(const WorldPose& pose, const RoleMap& roles) {
+    const Vec3& base = pose.position(trunkBase(roles));
+    const JointIndex top = firstOf(roles, {Role::Neck, Role::Head, Role::UpperChest, Role::Chest});
+    if (top != noJoint && top != trunkBase(roles))
+        return pose.position(top) - base;
+    if (hasBothSides(roles, Role::LeftUpperArm))
+        return middleOfSides(pose, roles, Role::LeftUpperArm) - base;
+    if (hasBothSides(roles, Role::LeftFoot))
+        return base - middleOfSides(pose, roles, Role::LeftFoot);
+    return pose.rotation(trunkBase(roles)) * Vec3::UnitY();
+}
+
+Vec3 trunkLeft(const Skeleton& skeleton, const WorldPose& pose, const RoleMap& roles) {
+    for (const Role left : {Role::LeftUpperLeg, Role::LeftUpperArm})
+        if (hasBothSides(roles, left))
+            return rightToLeft(pose, roles, left);
+    for (const LimbRoles& limb : limbRoles)
+        if (roles.has(limb.upper))
+            return (pose.position(roles[limb.upper]) - pose.position(carrierOfOne(skeleton, roles, limb))) *
+                   sideSign(limb.side);
+    return Vec3::UnitX();
+}
+
+LocalPose meanPose(const Skeleton& skeleton, const Clip& clip) {
+    constexpr int mostFrames = 64;
+    if (clip.empty())
+        return restPose(skeleton);
+    LocalPose mean(clip.frame(0).begin(), clip.frame(0).end());
+    float count = 1;
+    for (int frame = 1; frame < clip.frameCount(); frame += 1 + clip.frameCount() / mostFrames) {
+        ++count;
+        for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
+            mean[joint] = interpolate(mean[joint], clip.frame(frame)[joint], 1 / count);
     }
-    return places;
+    return mean;
 }
 
-/// M T M for the reflection M in x = 0, which is a rigid motion again.
-Transform mirrorImage(const Transform& transform) {
-    const Quat& turn = transform.rotation;
-    return {Quat(turn.w(), turn.x(), -turn.y(), -turn.z()), mirroredInX(transform.translation)};
-}
+class Drafter {
+public:
+    /// `whole` gets the roles, as places in the list of grafts.
+    Drafter(const Skeleton& own, const RoleMap& roles, const TrunkPose& standing, RoleMap& whole)
+        : own_(own), ownRoles_(roles), standing_(standing), leg_(bodySize(own, roles, standing.pose)),
+          grafts_(graftsOf(own)), roles_(whole) {
+        whole = roles;
+    }
 
-Transform worldOfLink(const WholeBody::Link& link, const WorldPose& own) {
-    if (link.planeCarrier == noJoint)
-        return own[link.own] * link.offsetLocal;
-    const Transform plane = own[link.planeCarrier] * link.planeLocal;
-    return plane * mirrorImage(plane.inverse() * own[link.own]);
-}
+    /// First the skeleton's own joints, then the stand-ins.
+    std::vector<Graft> draft() {
+        hangFromBase();
+        if (!ownRoles_.has(Role::Hips))
+            addHips();
+        if (!ownRoles_.has(Role::LeftUpperLeg) && !ownRoles_.has(Role::RightUpperLeg))
+            addRigidPair(legPlaces, roles_[Role::Hips]);
+        if (!ownRoles_.has(Role::LeftUpperArm) && !ownRoles_.has(Role::RightUpperArm))
+            addRigidPair(armPlaces, chestForArms());
+        for (const LimbRoles& limb : limbRoles)
+            if (!roles_.has(mirrored(limb.upper)))
+                addMirrorImage(limb);
+        return std::move(grafts_);
+    }
 
-Transform relativeToParent(const Skeleton& skeleton, const WorldPose& world, JointIndex joint) {
-    const JointIndex parent = skeleton.parent(joint);
-    Transform local = parent == noJoint ? world[joint] : world[parent].inverse() * world[joint];
-    local.rotation.normalize();
-    return local;
-}
+private:
+    Vec3 position(JointIndex joint) const {
+        const Graft& graft = grafts_[joint];
+        return standing_.pose[graft.source] * graft.offsetLocal.translation;
+    }
 
-template <class Convert>
-Clip convertedClip(const Clip& from, int joints, Convert convert) {
-    Clip to = Clip::uninitialised(joints, from.frameCount(), from.frameTime());
-    to.name = from.name;
-    to.loops = from.loops;
-    to.curves = from.curves;
-    parallelFor(from.frameCount(), 256, [&](std::size_t begin, std::size_t end) {
-        WorldPose before;
-        WorldPose after;
-        for (std::size_t frame = begin; frame < end; ++frame)
-            convert(from.frame(frame), to.frame(frame), before, after);
-    });
-    return to;
-}
+    float heightAbove(JointIndex joint, JointIndex below) const {
+        return (standing_.axes.conjugate() * (position(joint) - position(below))).y() / leg_;
+    }
+
+    JointIndex add(Role role, JointIndex parent, const Graft& graft) {
+        const auto joint = static_cast<JointIndex>(grafts_.size());
+        grafts_.push_back(graft);
+        grafts_.back().joint = {fmt::format("(stand-in {})", roleName(role)), parent};
+        if (!roles_.has(role))
+            roles_.set(role, joint);
+        return joint;
+    }
+
+    /// A graft that is rigid on the draft's joint `on`, at `offset` leg lengths along the trunk's axes from `from`.
+    Graft rigidOn(JointIndex on, JointIndex from, const Vec3& offset) const {
+        const JointIndex own = grafts_[on].source;
+        const Transform world{standing_.axes, position(from) + standing_.axes * offset * leg_};
+        return {{}, own, standing_.pose[own].inverse() * world};
+    }
+
+    /// A joint turns the bone that leads to its child. With the chain reversed, that bone's pivot is at its other end.
+    void hangFromBase() {
+        const JointIndex base = trunkBase(ownRoles_);
+        const std::vector<JointIndex> path = own_.chain(trunkRoot(own_, ownRoles_), base);
+        if (path.size() < 2)
+            return;
+        const auto pivotAt = [&](JointIndex joint, const Vec3& pivotWorld, JointIndex parent) {
+            const Vec3 pivotLocal = standing_.pose[joint].inverse() * pivotWorld;
+            grafts_[joint].offsetLocal.translation = pivotLocal;
+            grafts_[joint].joint = {own_[joint].name, parent};
+        };
+        for (std::size_t i = 0; i + 1 < path.size(); ++i)
+            pivotAt(path[i], standing_.pose.position(path[i + 1]), path[i + 1]);
+        Vec3 fork = standing_.pose.position(base);
+        if (hasBothSides(ownRoles_, Role::LeftUpperLeg))
+            fork = (fork + 2 * middleOfSides(standing_.pose, ownRoles_, Role::LeftUpperLeg)) / 3;
+        pivotAt(base, fork, own_.parent(path.front()));
+    }
+
+    void addHips() {
+        const JointIndex base = trunkBase(ownRoles_);
+        const JointIndex shoulder = firstOf(ownRoles_, {Role::LeftUpperArm, Role::RightUpperArm});
+        const float drop = std::max(
+            shoulderHeight - (shoulder == noJoint ? shoulderHeight : heightAbove(shoulder, base)), waistHeight);
+        const JointIndex hips = add(Role::Hips, grafts_[base].joint.parent, rigidOn(base, base, {0, -drop, 0}));
+        grafts_[base].joint.parent = hips;
+    }
+
+    JointIndex chestForArms() {
+        const JointIndex hips = roles_[Role::Hips];
+        const JointIndex top = firstOf(roles_, {Role::UpperChest, Role::Chest, Role::Spine, Role::Hips});
+        if (heightAbove(top, hips) > chestHeight - waistHeight)
+            return top;
+        return add(Role::UpperChest, top, rigidOn(top, hips, {0, chestHeight, 0}));
+    }
+
+    void addRigidPair(std::span<const Place> places, JointIndex carrier) {
+        for (const Side side : allOf<Side>()) {
+            JointIndex parent = carrier;
+            for (const auto& [role, at] : places)
+                parent = add(onSide(role, side), parent,
+                             rigidOn(carrier, roles_[Role::Hips], {at[0] * sideSign(side), at[1], at[2]}));
+        }
+    }
+
+    void addMirrorImage(const LimbRoles& limb) {
+        const JointIndex carrier = carrierOfOne(own_, ownRoles_, limb);
+        Transform planeLocal = rigidOn(carrier, carrier, Vec3::Zero()).offsetLocal;
+        const Vec3 left = planeLocal.rotation * Vec3::UnitX();
+        planeLocal.rotation =
+            rotationBetween(left, snappedToAxis(left, Quat::Identity(), snapping)) * planeLocal.rotation;
+        JointIndex parent = carrier;
+        for (const Role role : {limb.base, limb.upper, limb.lower, limb.end, limb.tip}) {
+            if (role == Role::Hips || !ownRoles_.has(role) || (role == limb.tip && limb.isArm))
+                continue;
+            if (role == limb.base && ownRoles_.has(mirrored(role))) {
+                parent = ownRoles_[mirrored(role)];
+                continue;
+            }
+            parent = add(mirrored(role), parent, {{}, ownRoles_[role], {}, carrier, planeLocal});
+            if (const std::optional<Vec3>& tip = own_[ownRoles_[role]].endSite)
+                grafts_[parent].joint.endSite = mirroredInX(*tip);
+        }
+    }
+
+    const Skeleton& own_;
+    const RoleMap& ownRoles_;
+    const TrunkPose& standing_;
+    float leg_;
+    std::vector<Graft> grafts_;
+    RoleMap& roles_;
+};
 
 } // namespace
 
-WholeBody::WholeBody(const Skeleton& own, const RoleMap& roles, const TrunkPose& standing) : own_(own) {
-    assert(needsWholeBody(own, roles));
-    const WholeBodyDraft draft = draftWholeBody(own, roles, standing);
-    const std::vector<JointIndex> places = placesWithParentsFirst(draft.joints);
-    const auto placeOf = [&](JointIndex joint) { return joint == noJoint ? noJoint : places[joint]; };
-    const auto keepsPivot = [&](JointIndex joint) {
-        return joint == noJoint || draft.links[joint].offsetLocal.translation.isZero(0);
+bool needsWholeBody(const Skeleton& skeleton, const RoleMap& roles) {
+    if (trunkBase(roles) == noJoint)
+        return false;
+    if (isHumanoid(roles))
+        return trunkRoot(skeleton, roles) != trunkBase(roles);
+    // A limb that has lost only its upper joint is a fault of the map, which no stand-in should hide.
+    const auto isWhole = [&](const LimbRoles& limb) {
+        return roles.has(limb.upper) && roles.has(limb.lower) && roles.has(limb.end) &&
+               (limb.isArm || roles.has(Role::Hips));
     };
-    std::vector<Joint> joints(places.size());
-    links_.resize(places.size());
-    for (JointIndex joint = 0; joint < std::ssize(places); ++joint) {
-        const JointIndex parent = draft.joints[joint].parent;
-        joints[places[joint]] = draft.joints[joint];
-        joints[places[joint]].parent = placeOf(parent);
-        links_[places[joint]] = draft.links[joint];
-        links_[places[joint]].keepsLocal =
-            joint < own.size() && parent == own.parent(joint) && keepsPivot(joint) && keepsPivot(parent);
-    }
-    wholeOfOwn_.assign(places.begin(), places.begin() + own.size());
-    for (const Role role : allOf<Role>())
-        roles_.set(role, placeOf(draft.roles[role]), draft.roles.bindings[role].confidence);
-
-    skeleton_ = Skeleton(joints);
-    const LocalPose rest = fromOwn(restPose(own));
-    for (std::size_t joint = 0; joint < joints.size(); ++joint)
-        joints[joint].rest = rest[joint];
-    skeleton_ = Skeleton(std::move(joints), own.space());
+    const auto isSound = [&](const LimbRoles& limb) {
+        return roles.has(limb.upper) ? limb.isArm || roles.has(Role::Hips)
+                                     : !roles.has(limb.lower) && !roles.has(limb.end);
+    };
+    return std::ranges::any_of(limbRoles, isWhole) && std::ranges::all_of(limbRoles, isSound);
 }
 
-void WholeBody::fromOwn(LocalPoseView own, LocalPoseRef whole, WorldPose& ownWorld, WorldPose& wholeWorld) const {
-    toWorld(own_, own, ownWorld);
-    wholeWorld.joints.resize(links_.size());
-    for (JointIndex joint = 0; joint < skeleton_.size(); ++joint) {
-        const Link& link = links_[joint];
-        wholeWorld[joint] = worldOfLink(link, ownWorld);
-        whole[joint] = link.keepsLocal ? own[link.own] : relativeToParent(skeleton_, wholeWorld, joint);
-    }
+TrunkPose usualTrunkPose(const Skeleton& skeleton, const RoleMap& roles, const Clip& clip) {
+    WorldPose pose = toWorld(skeleton, meanPose(skeleton, clip));
+    const Quat base = pose.rotation(trunkBase(roles));
+    const Vec3 up = snappedToAxis(directionOr(trunkUp(pose, roles), Vec3::UnitY()), base, snapping);
+    const Vec3 left = directionOr(across(trunkLeft(skeleton, pose, roles), up), Vec3::UnitX());
+    return {std::move(pose), rotationAligning(Vec3::UnitY(), Vec3::UnitX(), up, snappedToAxis(left, base, snapping))};
 }
 
-void WholeBody::toOwn(LocalPoseView whole, LocalPoseRef own, WorldPose& wholeWorld, WorldPose& ownWorld) const {
-    toWorld(skeleton_, whole, wholeWorld);
-    ownWorld.joints.resize(wholeOfOwn_.size());
-    for (JointIndex joint = 0; joint < own_.size(); ++joint) {
-        const JointIndex inWhole = wholeOfOwn_[joint];
-        ownWorld[joint] = wholeWorld[inWhole] * links_[inWhole].offsetLocal.inverse();
-        own[joint] = links_[inWhole].keepsLocal ? whole[inWhole] : relativeToParent(own_, ownWorld, joint);
-    }
-}
-
-LocalPose WholeBody::fromOwn(LocalPoseView own) const {
-    LocalPose whole(links_.size());
-    WorldPose before;
-    WorldPose after;
-    fromOwn(own, whole, before, after);
-    return whole;
-}
-
-LocalPose WholeBody::toOwn(LocalPoseView whole) const {
-    LocalPose own(wholeOfOwn_.size());
-    WorldPose before;
-    WorldPose after;
-    toOwn(whole, own, before, after);
-    return own;
-}
-
-Clip WholeBody::fromOwn(const Clip& own) const {
-    return convertedClip(own, skeleton_.size(), [&](auto&&... poses) { fromOwn(poses...); });
-}
-
-Clip WholeBody::toOwn(const Clip& whole) const {
-    return convertedClip(whole, own_.size(), [&](auto&&... poses) { toOwn(poses...); });
-}
-
-JointIndex WholeBody::toOwn(JointIndex whole) const {
-    return wholeOfOwn_[links_[whole].own] == whole ? links_[whole].own : noJoint;
-}
-
-std::shared_ptr<const SkinnedMesh> WholeBody::fromOwn(const std::shared_ptr<const SkinnedMesh>& own) const {
-    if (!own)
-        return own;
-    auto mesh = std::make_shared<SkinnedMesh>(*own);
-    for (MeshPart& part : mesh->parts)
-        for (VertexWeights& vertex : part.weights)
-            for (std::uint16_t& joint : vertex.joints)
-                joint = static_cast<std::uint16_t>(wholeOfOwn_[joint]);
-    return mesh;
+WholeBody::WholeBody(const Skeleton& own, const RoleMap& roles, const TrunkPose& standing)
+    : toWhole_(own, Drafter(own, roles, standing, roles_).draft()) {
+    assert(needsWholeBody(own, roles));
+    for (RoleBinding& role : roles_.bindings)
+        role.joint = toWhole_.placeOfGraft(role.joint);
 }
 
 Character WholeBody::fromOwn(const Character& own) const {
-    Character whole = own;
-    whole.skeleton = skeleton_;
+    Character whole = toWhole_.carry(own);
     whole.roles = roles_;
-    whole.reference.local = fromOwn(own.reference.local);
-    whole.reference.world = toWorld(skeleton_, whole.reference.local);
-    whole.mesh = fromOwn(own.mesh);
+    whole.fileTree.clear();
     return whole;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/rig/character.h"
+#include "core/rig/regraft.h"
 
 namespace understudy {
 
@@ -23,39 +23,17 @@ public:
     WholeBody(const Skeleton& own, const RoleMap& roles, const TrunkPose& standing);
     explicit WholeBody(const Character& own) : WholeBody(own.skeleton, own.roles, {own.reference.world}) {}
 
-    const Skeleton& skeleton() const { return skeleton_; }
+    const Skeleton& skeleton() const { return toWhole_.skeleton(); }
     const RoleMap& roles() const { return roles_; }
 
     /// A stand-in mirrors the limb opposite, or is rigid on the trunk when there is none.
-    LocalPose fromOwn(LocalPoseView own) const;
-    Clip fromOwn(const Clip& own) const;
-    std::shared_ptr<const SkinnedMesh> fromOwn(const std::shared_ptr<const SkinnedMesh>& own) const;
+    const Regraft& fromOwn() const { return toWhole_; }
     Character fromOwn(const Character& own) const;
-
-    LocalPose toOwn(LocalPoseView whole) const;
-    Clip toOwn(const Clip& whole) const;
-    /// noJoint for a stand-in.
-    JointIndex toOwn(JointIndex whole) const;
-
-    /// How one joint of the whole body follows the skeleton's own.
-    struct Link {
-        JointIndex own = noJoint;
-        Transform offsetLocal; ///< In that joint's space.
-        /// For a mirror image, the joint that carries the plane x = 0 of `planeLocal`.
-        JointIndex planeCarrier = noJoint;
-        Transform planeLocal;
-        bool keepsLocal = false; ///< Its parent and its local transform are those of its own joint.
-    };
+    Regraft toOwn() const { return toWhole_.inverse(); }
 
 private:
-    void fromOwn(LocalPoseView own, LocalPoseRef whole, WorldPose& ownWorld, WorldPose& wholeWorld) const;
-    void toOwn(LocalPoseView whole, LocalPoseRef own, WorldPose& wholeWorld, WorldPose& ownWorld) const;
-
-    Skeleton own_;
-    Skeleton skeleton_;
     RoleMap roles_;
-    std::vector<Link> links_;            ///< For each joint of the whole body.
-    std::vector<JointIndex> wholeOfOwn_; ///< For each own joint.
+    Regraft toWhole_;
 };
 
 } // namespace understudy

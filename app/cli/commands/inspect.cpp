@@ -9,6 +9,7 @@
 #include "core/project/pipeline.h"
 #include "core/rig/body_measures.h"
 #include "core/rig/chains.h"
+#include "core/rig/regraft.h"
 
 #include <nlohmann/json.hpp>
 
@@ -226,7 +227,7 @@ Command infoCommand() {
              sourceOptions(*job),
              generalOptions(*job)},
             runner(job, [job] {
-                const Take take = job->load();
+                const Take take = inFileTree(job->load());
                 job->json ? printJson(infoJson(take, *job)) : printResult(infoText(take, *job));
                 return Exit::Success;
             })};

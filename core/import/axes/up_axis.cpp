@@ -118,7 +118,7 @@ UpAxisGuess guessUpAxis(const Skeleton& skeleton, const RoleMap& roles, const Cl
     if (needsWholeBody(skeleton, roles)) {
         const WholeBody whole(skeleton, roles, usualTrunkPose(skeleton, roles, clip));
         if (!needsWholeBody(whole.skeleton(), whole.roles()))
-            return guessUpAxis(whole.skeleton(), whole.roles(), whole.fromOwn(clip), expected);
+            return guessUpAxis(whole.skeleton(), whole.roles(), whole.fromOwn().carry(clip), expected);
     }
     const AxisJudge judge(skeleton, roles, clip);
     EnumArray<UpAxis, AxisEvidence> evidence;

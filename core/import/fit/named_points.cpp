@@ -164,7 +164,8 @@ PointRoles rolesFromNames(const PointTake& take) {
     std::vector<bool> hasRole(take.pointCount());
     for (const Role role : allOf<Role>()) {
         // The fit judges the sides itself, for named and nameless points alike.
-        const RoleBinding& binding = mapping.roles.bindings[mapping.sidesSwapped ? mirrored(role) : role];
+        const RoleBinding& binding =
+            mapping.roles.bindings[mapping.swapped == SwappedNames::All ? mirrored(role) : role];
         const int point = binding.joint == noJoint ? noJoint : hierarchy.pointOf(binding.joint);
         if (point == noJoint || hasRole[point])
             continue;

@@ -29,8 +29,11 @@ bool hasWholeLimbs(const Skeleton& skeleton, const RoleMap& roles) {
 void mapByPreset(const RigShape& rig, AutoMapping& mapping) {
     std::map<std::string, JointIndex> jointsByKey;
     for (JointIndex joint = 0; joint < rig.skeleton().size(); ++joint)
-        if (rig.usable(joint) && !rig.name(joint).helper)
-            jointsByKey.emplace(nameKey(rig.skeleton()[joint].name), joint);
+        if (const std::string key = nameKey(rig.skeleton()[joint].name); rig.usable(joint) && !rig.name(joint).helper) {
+            jointsByKey.emplace(key, joint);
+            if (key.starts_with("def")) // A control rig's deforming bone stands for the one that it was made from.
+                jointsByKey[key.substr(3)] = joint;
+        }
     jointsByKey.erase("");
     RoleMap best;
     for (const NamePreset& preset : namePresets()) {
@@ -45,7 +48,8 @@ void mapByPreset(const RigShape& rig, AutoMapping& mapping) {
     }
     // Rigs of one family differ in the length of their spine and neck, so those go by their place.
     for (const Role role : allOf<Role>())
-        if (role >= Role::Head)
+        if (role >= Role::Head && best.has(role) &&
+            rig.name(best[role]).side == parseJointName(rig.skeleton()[best[role]].name).side)
             setIfFree(mapping.roles, role, best[role], presetConfidence);
 }
 
@@ -58,6 +62,22 @@ bool looksMirrored(const RigShape& rig, const RoleMap& roles) {
         return false;
     const WorldPose& pose = rig.poses().front();
     return bodyLine(pose, roles).norm() > 0.9F * (trunkLine(pose, roles).norm() + legLength(pose, roles));
+}
+
+/// True when the arms' names cross the legs' in nearly every pose, which no twist of the trunk does.
+bool armsCrossLegs(const RigShape& rig, const RoleMap& roles) {
+    if (!hasBothSides(roles, Role::LeftUpperArm) || !hasBothSides(roles, Role::LeftUpperLeg))
+        return false;
+    const auto crossed = std::ranges::count_if(rig.poses(), [&](const WorldPose& pose) {
+        return rightToLeft(pose, roles, Role::LeftUpperArm).dot(rightToLeft(pose, roles, Role::LeftUpperLeg)) < -0.3F;
+    });
+    return 5 * crossed > 4 * std::ssize(rig.poses());
+}
+
+void swapArms(RoleMap& roles) {
+    for (const Role role : allOf<Role>())
+        if (role >= Role::LeftShoulder && role <= Role::LeftLittleDistal)
+            std::swap(roles.bindings[role], roles.bindings[mirrored(role)]);
 }
 
 std::optional<Role> centreRoleOf(const JointName& name) {
@@ -141,9 +161,15 @@ AutoMapping autoMap(const Skeleton& skeleton, const Clip& motion, const SkinnedM
     if (std::ranges::any_of(limbRoles, [&](const LimbRoles& limb) { return stated.has(limb.upper); }))
         return mapping;
 
-    mapping.sidesSwapped = looksMirrored(rig, roles);
-    if (mapping.sidesSwapped)
+    // The knees and toes show the legs' sides, and the arms go with the legs.
+    const bool crossed = armsCrossLegs(rig, roles);
+    if (crossed)
+        swapArms(roles);
+    const bool mirrored = looksMirrored(rig, roles);
+    if (mirrored)
         swapSides(roles);
+    if (crossed || mirrored)
+        mapping.swapped = !crossed ? SwappedNames::All : mirrored ? SwappedNames::Legs : SwappedNames::Arms;
     return mapping;
 }
 

@@ -11,11 +11,13 @@ namespace understudy {
 /// joint name, or plain words ("L upper arm", "Knee_R"). A lone "shoulder" is the clavicle.
 std::optional<Role> matchRoleName(std::string_view name);
 
+/// The joints that are called left and lie on the right. They get the sides that the skeleton shows.
+enum class SwappedNames : std::uint8_t { None, Arms, Legs, All };
+
 struct AutoMapping {
     RoleMap roles;
     std::string preset; ///< The title of the preset that the names follow; empty when there is none.
-    bool sidesSwapped =
-        false; ///< The names had the knees bend or the toes point backward, so left and right were exchanged.
+    SwappedNames swapped = SwappedNames::None;
 };
 
 /// Roles from the joints' names and from the hierarchy's shape and symmetry, each with a confidence. `motion` may be

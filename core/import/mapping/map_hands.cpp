@@ -7,14 +7,17 @@
 namespace understudy {
 namespace {
 
-/// Where the named fingers of one side, or of no side, meet; noJoint unless there are several.
+/// Where the named fingers of one side, or of no side, meet; noJoint unless there are several, of one hand.
 JointIndex meetingOfFingers(const RigShape& rig, std::optional<Side> side) {
     std::set<NamedPart> fingers;
+    std::set<std::string> names;
     JointIndex meeting = noJoint;
     for (JointIndex joint = 0; joint < rig.skeleton().size(); ++joint) {
         const JointName& name = rig.name(joint);
         if (!name.isFinger() || name.side != side || name.trust() < 1 || !rig.usable(joint))
             continue;
+        if (!names.insert(rig.skeleton()[joint].name).second)
+            return noJoint;
         meeting = fingers.empty() ? joint : commonAncestor(rig.skeleton(), meeting, joint);
         fingers.insert(name.part);
     }

@@ -39,6 +39,9 @@ constexpr std::array<PartFit, 12> partFits{{{NamedPart::Shoulder, true, 0.6F, 0,
 
 PartFit nameFit(const RigShape& rig, JointIndex joint, const LimbRoles& limb) {
     const JointName& name = rig.name(joint);
+    // In a rig with no wrist, a palm bone carries the hand.
+    if (name.metacarpal && name.part == NamedPart::None && limb.isArm && name.side == limb.side && rig.usable(joint))
+        return {NamedPart::Hand, true, 0, 0, 0.5F * name.trust()};
     const auto* const fit = std::ranges::find(partFits, name.part, &PartFit::part);
     if (fit == partFits.end() || fit->isArm != limb.isArm || name.side != limb.side || !rig.usable(joint))
         return {};

@@ -1,9 +1,12 @@
+#include "core/base/text.h"
 #include "core/import/rest_pose/checks.h"
 #include "core/rig/body_measures.h"
 #include "core/rig/chains.h"
 #include "core/rig/fingers.h"
 
 #include <fmt/format.h>
+
+#include <set>
 
 namespace understudy {
 namespace {
@@ -46,6 +49,35 @@ bool hangsRightly(const Skeleton& skeleton, const RoleMap& roles, Role role, Rol
     const JointIndex fork = skeleton.parent(roles[above]);
     const bool besideHips = above == Role::Hips && sideOf(role) && fork != noJoint;
     return skeleton.isAncestor(besideHips ? fork : roles[above], roles[role]);
+}
+
+/// Skin on joints that nothing moves when the body travels.
+std::optional<MappingProblem> skinLeftBehind(const Character& character) {
+    if (!character.mesh || !isHumanoid(character.roles))
+        return std::nullopt;
+    const Skeleton& skeleton = character.skeleton;
+    const JointIndex root = bodyRoot(skeleton, character.roles);
+    std::vector<bool> stays(skeleton.size());
+    for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
+        stays[joint] = !skeleton.isAncestor(root, joint);
+    std::set<JointIndex> joints;
+    std::set<std::string> meshes;
+    for (const MeshPart& part : character.mesh->parts)
+        for (const VertexWeights& vertex : part.weights)
+            for (std::size_t i = 0; i < vertex.joints.size() && vertex.weights[i] > 0; ++i)
+                if (stays[vertex.joints[i]]) {
+                    joints.insert(vertex.joints[i]);
+                    meshes.insert(excerpt(part.name));
+                }
+    if (joints.empty())
+        return std::nullopt;
+    return MappingProblem{MappingFault::LeftBehind,
+                          Role::Hips,
+                          {},
+                          {joints.begin(), joints.end()},
+                          fmt::format("the skin of {} would be left behind, as it is on {}{}, apart from the body",
+                                      fmt::join(meshes, ", "), excerpt(skeleton[*joints.begin()].name),
+                                      joints.size() > 1 ? fmt::format(" and {} more", joints.size() - 1) : "")};
 }
 
 } // namespace
@@ -114,6 +146,8 @@ std::vector<MappingProblem> checkMapping(const Character& character) {
                      above,
                      {roles[role], roles[above]},
                      fmt::format("the bone from {} to {} has no length", roleName(above), roleName(role))});
+    if (std::optional<MappingProblem> left = skinLeftBehind(character))
+        problems.push_back(std::move(*left));
     return problems;
 }
 

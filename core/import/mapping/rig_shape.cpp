@@ -1,6 +1,7 @@
 #include "core/import/mapping/rig_shape.h"
 
 #include "core/math/rotation.h"
+#include "core/rig/body_measures.h"
 
 #include <map>
 #include <set>
@@ -15,10 +16,20 @@ RigShape::RigShape(const Skeleton& skeleton, const Clip& motion, const SkinnedMe
         poses_.push_back(toWorld(skeleton, motion.frame(i * motion.frameCount() / count)));
     if (poses_.empty())
         poses_.push_back(toWorld(skeleton, restPose(skeleton)));
-    for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
-        joints_[joint].name = parseJointName(skeleton[joint].name);
-    if (mesh)
-        markUsable(*mesh);
+    std::vector<std::optional<Side>> limbSides(skeleton.size());
+    for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
+        JointName& name = joints_[joint].name = parseJointName(skeleton[joint].name);
+        std::optional<Side>& side = limbSides[joint];
+        if (skeleton.parent(joint) != noJoint)
+            side = limbSides[skeleton.parent(joint)];
+        if (name.side && side)
+            name.side = side;
+        else if (name.side && name.part >= NamedPart::Clavicle && !name.helper)
+            side = name.side;
+    }
+    if (const std::vector<bool> deforming = deformingJoints(skeleton, mesh); !deforming.empty())
+        markUsable(deforming);
+    excludeCopies();
     excludeAttachments();
     measureBones();
     findTwins();
@@ -51,27 +62,33 @@ std::vector<JointIndex> RigShape::below(JointIndex joint) const {
     return found;
 }
 
-void RigShape::markUsable(const SkinnedMesh& mesh) {
-    std::vector<bool> weighted(joints_.size());
-    for (const MeshPart& part : mesh.parts)
-        for (const VertexWeights& vertex : part.weights)
-            for (std::size_t slot = 0; slot < vertex.joints.size(); ++slot)
-                if (vertex.weights[slot] > 0 && vertex.joints[slot] < weighted.size())
-                    weighted[vertex.joints[slot]] = true;
-    // A mesh on a few joints, such as a hat, says nothing of the others.
-    constexpr int jointsOfABody = 12;
-    if (std::count(weighted.begin(), weighted.end(), true) < jointsOfABody)
-        return;
-    std::vector<bool> moves = weighted;
+void RigShape::markUsable(const std::vector<bool>& deforming) {
+    std::vector<bool> moves = deforming;
     for (JointIndex joint = skeleton_.size() - 1; joint >= 0; --joint)
         if (moves[joint] && skeleton_.parent(joint) != noJoint)
             moves[skeleton_.parent(joint)] = true;
     // A bare leaf under a skinned joint still says where that bone ends.
     for (JointIndex joint = 0; joint < skeleton_.size(); ++joint) {
         const JointIndex parent = skeleton_.parent(joint);
-        joints_[joint].bare = !weighted[joint];
+        joints_[joint].bare = !deforming[joint];
         joints_[joint].usable =
-            moves[joint] || (parent != noJoint && weighted[parent] && skeleton_.children(parent).size() == 1);
+            moves[joint] || (parent != noJoint && deforming[parent] && skeleton_.children(parent).size() == 1);
+    }
+}
+
+/// A copy lies on its parent and has its name, and no part of the body hangs from it.
+void RigShape::excludeCopies() {
+    std::vector<bool> carriesParts(joints_.size());
+    for (JointIndex joint = skeleton_.size() - 1; joint >= 0; --joint) {
+        const JointIndex parent = skeleton_.parent(joint);
+        if (parent == noJoint)
+            continue;
+        const JointName& own = name(joint);
+        const bool isPart = own.part != NamedPart::None;
+        const bool isCopy = isPart && !carriesParts[joint] && own.part == name(parent).part &&
+                            distance(joint, parent) < 0.1F * distance(parent, std::max(skeleton_.parent(parent), 0));
+        joints_[joint].usable = joints_[joint].usable && !isCopy;
+        carriesParts[parent] = carriesParts[parent] || carriesParts[joint] || (isPart && !isCopy);
     }
 }
 

@@ -21,8 +21,10 @@ public:
     const Skeleton& skeleton() const { return skeleton_; }
     /// A few frames of the motion, or the rest pose when there is none.
     const std::vector<WorldPose>& poses() const { return poses_; }
+    /// Along a limb, its side is that of the limb's first joint, whatever the later ones are called.
     const JointName& name(JointIndex joint) const { return joints_[joint].name; }
-    /// False for a joint that moves none of a skinned mesh, such as an IK control, and for an attachment point.
+    /// False for a joint that moves none of a skinned mesh, such as an IK control, for an attachment point,
+    /// and for a second armature's copy of its parent.
     bool usable(JointIndex joint) const { return joints_[joint].usable; }
     /// True when the motion turns the joint on its parent.
     bool turns(JointIndex joint) const { return joints_[joint].turns; }
@@ -57,7 +59,8 @@ private:
         JointIndex twin = noJoint;
     };
 
-    void markUsable(const SkinnedMesh& mesh);
+    void markUsable(const std::vector<bool>& deforming);
+    void excludeCopies();
     void excludeAttachments();
     void measureBones();
     float difference(JointIndex a, JointIndex b) const;

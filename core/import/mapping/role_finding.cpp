@@ -17,11 +17,17 @@ void noteRoles(const AutoMapping& mapping, const Asset& asset, Diagnostics& diag
         bindings, [](const RoleBinding& role) { return role.joint != noJoint && role.confidence < 0.8F; });
     diagnostics.note(where, fmt::format("roles: {} found, {} of them by shape alone{}", found, byShape,
                                         mapping.preset.empty() ? "" : "; the names follow " + mapping.preset));
-    if (mapping.sidesSwapped && (asset.mirrored || asset.clip.frameCount() < 2))
+    if (mapping.swapped == SwappedNames::None)
+        return;
+    if (mapping.swapped != SwappedNames::All)
+        diagnostics.warn(where, fmt::format("the {} that is called left is on the body's right, so the two are swapped "
+                                            "in the map; give a map to keep the names' sides",
+                                            mapping.swapped == SwappedNames::Arms ? "arm" : "leg"));
+    else if (asset.mirrored || asset.clip.frameCount() < 2)
         diagnostics.warn(where, "the rig is mirrored, as by a negative scale: the joints that are called left are on "
                                 "its right. Left and right are swapped in the map, so that it faces forward; give a "
                                 "map to keep the names' sides");
-    else if (mapping.sidesSwapped)
+    else
         diagnostics.warn(where, "the capture looks mirrored, as a Kinect's can be: by the joints' names the knees "
                                 "bend backward. Left and right are swapped in the map; mirror the clip to get the "
                                 "performer's own sides, or give a map to keep the names'");
@@ -62,9 +68,9 @@ RoleMap findRoles(const Asset& asset, const Overrides& overrides, Diagnostics& d
     const bool tableHasSides =
         std::ranges::any_of(table.rows, [](const MappingRow& row) { return sideOf(row.role).has_value(); });
     const bool sidesByName = mapping.roles.bindings[Role::LeftUpperLeg].confidence > 0.8F;
-    if (asset.mirrored && sidesByName && !mapping.sidesSwapped && !tableHasSides) {
+    if (asset.mirrored && sidesByName && mapping.swapped == SwappedNames::None && !tableHasSides) {
         swapSides(mapping.roles);
-        mapping.sidesSwapped = true;
+        mapping.swapped = SwappedNames::All;
     }
     if (overrides.map) {
         Diagnostics repeated;

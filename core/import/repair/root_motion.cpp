@@ -122,11 +122,7 @@ std::vector<Vec3> groundingShifts(const Take& take, Pinning pinning, float floor
 
 void shiftBody(const std::vector<Vec3>& shifts, Take& take) {
     const Skeleton& skeleton = take.character.skeleton;
-    const RoleMap& roles = take.character.roles;
-    JointIndex carrier = bodyRoot(skeleton, roles);
-    for (const LooseEnd& loose : looseEnds(skeleton, roles))
-        if (const JointIndex both = commonAncestor(skeleton, carrier, loose.end); both != noJoint)
-            carrier = both;
+    const JointIndex carrier = bodyRoot(skeleton, take.character.roles);
     for (int frame = 0; frame < take.clip.frameCount(); ++frame) {
         const LocalPoseRef pose = take.clip.frame(frame);
         pose[carrier].translation +=

@@ -48,7 +48,8 @@ enum class MappingFault : std::uint8_t {
     Missing,         ///< A role that retargeting needs has no joint.
     Doubled,         ///< One joint has two roles.
     WronglyParented, ///< The joint is not below the joint of the role above it.
-    NoLength         ///< The joint is where the one above it is, so the bone between them has no direction.
+    NoLength,        ///< The joint is where the one above it is, so the bone between them has no direction.
+    LeftBehind       ///< Joints that carry skin do not go with the hips.
 };
 
 struct MappingProblem {
@@ -62,7 +63,7 @@ struct MappingProblem {
 /// Empty for a sound map, which may be of part of a body.
 std::vector<MappingProblem> checkMapping(const Skeleton& skeleton, const RoleMap& roles);
 
-/// The same, and the bones of the limbs that have no length in the T-pose.
+/// The same, the bones of the limbs that have no length in the T-pose, and skin that would be left behind.
 std::vector<MappingProblem> checkMapping(const Character& character);
 
 /// The role above `role` in a complete humanoid; empty for the hips.

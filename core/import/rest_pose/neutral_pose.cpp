@@ -83,7 +83,7 @@ Posing stoodUpright(const PoseEvidence& evidence, LocalPose bones, LocalPoseView
     for (JointIndex joint = root + 1; joint < evidence.skeleton.size(); ++joint)
         if (evidence.skeleton.isAncestor(root, joint))
             bones[joint].rotation = from[joint].rotation;
-    Posing pose(evidence.skeleton, std::move(bones), looseEnds(evidence.skeleton, evidence.roles));
+    Posing pose(evidence.skeleton, std::move(bones));
     pose.setRotation(root, worldTransform(evidence.skeleton, from, root).rotation);
     pose.turn(root, uprightTurn(pose.world(), evidence.roles));
     return pose;
@@ -183,7 +183,7 @@ void borrowArms(const PoseEvidence& evidence, const Posing& from, Posing& pose) 
             if (skeleton.isAncestor(chain[1], joint))
                 local[joint] = from.local()[joint];
     }
-    pose = Posing(skeleton, std::move(local), looseEnds(skeleton, evidence.roles));
+    pose = Posing(skeleton, std::move(local));
 }
 
 bool hasAlignedAxes(const PoseEvidence& evidence, const WorldPose& pose, JointIndex root) {

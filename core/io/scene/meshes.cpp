@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace understudy::imported {
 namespace {
 
@@ -82,6 +84,23 @@ MeshPart boundSkin(const Scene& scene, const NodeSkeleton& rig, const SceneMesh&
     return part;
 }
 
+/// True when the rigid pieces are the body rather than things that it holds: there is no skin, or too little for a body
+/// and pieces on many joints, as on a robot whose hands alone are soft.
+bool isMadeOfPieces(const SkinnedMesh& mesh) {
+    constexpr std::size_t jointsOfABody = 6;
+    Eigen::AlignedBox3f skin;
+    Eigen::AlignedBox3f all;
+    std::set<JointIndex> holders;
+    for (const MeshPart& part : mesh.parts) {
+        for (const Vec3& position : part.positions)
+            (part.rigidProp ? all : skin).extend(position);
+        if (part.rigidProp && !part.weights.empty())
+            holders.insert(part.weights.front().joints[0]);
+    }
+    return skin.isEmpty() ||
+           (holders.size() >= jointsOfABody && skin.sizes().y() < 0.6F * all.extend(skin).sizes().y());
+}
+
 JointIndex carryingJoint(const Scene& scene, const NodeSkeleton& rig, int node) {
     while (node >= 0 && rig.jointOfNode[node] == noJoint)
         node = scene.nodes[node].parent;
@@ -99,13 +118,16 @@ SkinnedMesh boundMeshes(const Scene& scene, const NodeSkeleton& rig, Diagnostics
         } else if (const JointIndex joint = carryingJoint(scene, rig, source->node); joint != noJoint) {
             MeshPart part = placedRigidly(*source, rig.bindOfNode[source->node]);
             std::ranges::fill(part.weights, rigidWeights(joint));
-            part.rigidProp = !sources.front()->skin.empty(); // With no skin, such parts are the body.
+            part.rigidProp = true;
             addPart(scene, std::move(part), mesh);
         } else {
             diagnostics.note({scene.file},
                              fmt::format("mesh '{}' is not shown, as no joint moves it", source->part.name));
         }
     }
+    if (isMadeOfPieces(mesh))
+        for (MeshPart& part : mesh.parts)
+            part.rigidProp = false;
     return mesh;
 }
 

@@ -12,36 +12,9 @@
 namespace understudy {
 namespace {
 
-constexpr float sameNamesShare = 0.75F; ///< Of the smaller rig's joints. Unrelated rigs share "Head" and "Tail1" too.
 constexpr float otherDirection = radians(25); ///< Namesakes in a leg that point further apart are of different builds.
 
 using Joints = std::vector<JointIndex>;
-
-/// For each target joint, the source's of that name. Repeated names are paired in their order.
-Joints findNamesakes(const Skeleton& source, const Skeleton& target) {
-    std::multimap<std::string, JointIndex> named;
-    for (JointIndex joint = 0; joint < source.size(); ++joint)
-        named.emplace(nameKey(source[joint].name), joint);
-    named.erase("");
-    Joints namesakes(target.size(), noJoint);
-    int found = 0;
-    int inOrder = 0;
-    for (JointIndex joint = 0; joint < target.size(); ++joint) {
-        const std::string key = nameKey(target[joint].name);
-        const auto first = named.lower_bound(key);
-        if (first == named.end() || first->first != key)
-            continue;
-        namesakes[joint] = named.extract(first).mapped();
-        const JointIndex parent = target.parent(joint);
-        ++found;
-        inOrder += static_cast<int>(parent == noJoint || namesakes[parent] == noJoint ||
-                                    source.isAncestor(namesakes[parent], namesakes[joint]));
-    }
-    // Numbered names, such as "Bone.007", agree between any two rigs, but not in what hangs from what.
-    const bool alike =
-        static_cast<float>(found) >= sameNamesShare * static_cast<float>(std::min(source.size(), target.size()));
-    return found > 1 && alike && 20 * inOrder >= 19 * found ? namesakes : Joints(target.size(), noJoint);
-}
 
 /// From 0 for the first joint to 1 for the last; those between are at the middle of their bones.
 std::vector<float> placesOnChain(const WorldPose& pose, const Joints& chain) {

@@ -10,8 +10,12 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 namespace understudy {
 namespace {
+
+constexpr float surelyNamed = 0.8F; ///< The confidence of a role that its joint's name makes sure of.
 
 using JointChain = std::vector<JointIndex>;
 
@@ -154,7 +158,7 @@ void linkByNames(const Character& source, const Character& target, const TwistSt
     for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
         const JointIndex parent = skeleton.parent(joint);
         const std::string key = nameKey(skeleton[joint].name);
-        if (parent == noJoint || key.empty())
+        if (parent == noJoint || key.empty() || parseJointName(skeleton[joint].name).ik)
             continue;
         for (const JointIndex above : {links[parent].source, links[parent].second, namesakes[parent]})
             for (const JointIndex candidate : above == noJoint ? JointChain() : source.skeleton.children(above))
@@ -200,6 +204,52 @@ void requireRoles(const Character& character) {
 
 } // namespace
 
+JointChain findNamesakes(const Skeleton& source, const Skeleton& target) {
+    constexpr float sameNamesShare = 0.75F; // Of the smaller rig's joints. Unrelated rigs share "Head" and "Tail1" too.
+    std::multimap<std::string, JointIndex> named;
+    for (JointIndex joint = 0; joint < source.size(); ++joint)
+        named.emplace(nameKey(source[joint].name), joint);
+    named.erase("");
+    JointChain namesakes(target.size(), noJoint);
+    int found = 0;
+    int inOrder = 0;
+    for (JointIndex joint = 0; joint < target.size(); ++joint) {
+        const std::string key = nameKey(target[joint].name);
+        const auto first = named.lower_bound(key);
+        if (first == named.end() || first->first != key)
+            continue;
+        namesakes[joint] = named.extract(first).mapped();
+        const JointIndex parent = target.parent(joint);
+        ++found;
+        inOrder += static_cast<int>(parent == noJoint || namesakes[parent] == noJoint ||
+                                    source.isAncestor(namesakes[parent], namesakes[joint]));
+    }
+    // Numbered names, such as "Bone.007", agree between any two rigs, but not in what hangs from what.
+    const bool alike =
+        static_cast<float>(found) >= sameNamesShare * static_cast<float>(std::min(source.size(), target.size()));
+    return found > 1 && alike && 20 * inOrder >= 19 * found ? namesakes : JointChain(target.size(), noJoint);
+}
+
+Kinship kinshipOf(const Character& source, const Character& target) {
+    if (source.skeleton.size() != target.skeleton.size())
+        return Kinship::Other;
+    const JointChain namesakes = findNamesakes(source.skeleton, target.skeleton);
+    if (std::ranges::count(namesakes, noJoint) > 0)
+        return Kinship::Other;
+    Kinship kinship = Kinship::SameJoints;
+    for (const LimbRoles& limb : limbRoles) {
+        const RoleBinding& from = source.roles.bindings[limb.upper];
+        const RoleBinding& onto = target.roles.bindings[limb.upper];
+        const bool alike = from.joint == (onto.joint == noJoint ? noJoint : namesakes[onto.joint]);
+        if (std::max(from.confidence, onto.confidence) >= surelyNamed &&
+            (hasLimbs(source.roles) == hasLimbs(target.roles)))
+            return Kinship::Other;
+        if (!alike)
+            kinship = Kinship::SameJointsReadApart;
+    }
+    return kinship;
+}
+
 JointIndex nearestMovable(const Skeleton& skeleton, JointIndex joint) {
     const auto isPosition = [](Channel channel) { return channel <= Channel::ZPosition; };
     for (; skeleton.parent(joint) != noJoint; joint = skeleton.parent(joint))
@@ -234,6 +284,12 @@ std::vector<JointLink> linkJoints(const Character& source, const Character& targ
         requireLengths(source);
         requireLengths(target);
         linkByRoles(source, target, links);
+    }
+    if (kinshipOf(source, target) == Kinship::SameJoints && isHumanoid(target.roles)) {
+        const JointChain namesakes = findNamesakes(source.skeleton, target.skeleton);
+        for (JointIndex joint = 0; joint < target.skeleton.size(); ++joint)
+            if (target.skeleton.isAncestor(bodyRoot(target.skeleton, target.roles), joint))
+                links[joint] = {.source = namesakes[joint], .paired = true};
     }
     linkByPairs(source, target, pairs, links, diagnostics);
     if (std::ranges::count(links, noJoint, &JointLink::source) == std::ssize(links)) {

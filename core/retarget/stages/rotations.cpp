@@ -27,6 +27,12 @@ bool isSameRig(const Character& a, const Character& b) {
                               sameTranslation);
 }
 
+Character bareAtRest(const Character& character) {
+    const LocalPose rest = restPose(character.skeleton);
+    return {character.file,  character.skeleton, {}, {rest, toWorld(character.skeleton, rest)},
+            character.floor, character.mesh};
+}
+
 float lengthOfBonesUpTo(const Character& character, JointIndex joint, JointIndex top) {
     float length = 0;
     for (; joint != top && character.skeleton.parent(joint) != noJoint; joint = character.skeleton.parent(joint))
@@ -66,8 +72,13 @@ Vec3 anchorPoint(const WorldPose& pose, const std::array<JointIndex, 2>& anchor)
 RotationStage::RotationStage(const Character& source, const Clip& motion, const Character& target,
                              const RetargetSettings& settings, Diagnostics& diagnostics)
     : target_(target), twist_(target), copies_(settings.pairs.empty() && isSameRig(source, target)) {
-    if (!copies_ && goByChainsOrNames(source, target)) {
-        scale_ = creature_.emplace(source, target, settings.pairs, diagnostics).scale();
+    if (!copies_ && kinshipOf(source, target) == Kinship::SameJointsReadApart)
+        atRest_ = std::make_shared<std::array<Character, 2>>(std::array{bareAtRest(source), bareAtRest(target)});
+    if (atRest_ || (!copies_ && goByChainsOrNames(source, target))) {
+        scale_ = creature_
+                     .emplace(atRest_ ? atRest_->front() : source, atRest_ ? atRest_->back() : target, settings.pairs,
+                              diagnostics)
+                     .scale();
         sourceAnchor_.fill(creature_->sourceBody());
     } else if (!copies_) {
         const std::vector<JointLink> links = linkJoints(source, target, twist_, settings.pairs, diagnostics);
@@ -118,7 +129,6 @@ void RotationStage::prepareDrivers(const Character& source, const std::vector<Jo
 void RotationStage::anchorAtHips(const Character& source) {
     sourceAnchor_ = {source.roles[Role::LeftUpperLeg], source.roles[Role::RightUpperLeg]};
     targetAnchor_ = {target_.roles[Role::LeftUpperLeg], target_.roles[Role::RightUpperLeg]};
-    looseEnds_ = looseEnds(target_.skeleton, target_.roles);
     mover_ = nearestMovable(target_.skeleton, bodyRoot(target_.skeleton, target_.roles));
     const float sourceHeight = anchorPoint(source.reference.world, sourceAnchor_).y();
     const float targetHeight = anchorPoint(target_.reference.world, targetAnchor_).y();
@@ -194,12 +204,6 @@ void RotationStage::placeBody(const WorldPose& sourceWorld, LocalPoseRef local) 
                      2;
     local[mover_].translation +=
         worldTransform(skeleton, local, skeleton.parent(mover_)).rotation.conjugate() * (wanted - now);
-    for (const auto& [end, lower] : looseEnds_) {
-        const WorldPose& reference = target_.reference.world;
-        const Vec3 place =
-            worldTransform(skeleton, local, lower) * (reference[lower].inverse() * reference.position(end));
-        local[end].translation = worldTransform(skeleton, local, skeleton.parent(end)).inverse() * place;
-    }
 }
 
 [[gnu::flatten]] void RotationStage::apply(LocalPoseView source, const WorldPose& sourceWorld, LocalPoseRef local,

@@ -46,10 +46,11 @@ private:
 
     const Character& target_;
     TwistStage twist_;
+    /// The source and the target with no roles, where they go by names from their rest poses.
+    std::shared_ptr<const std::array<Character, 2>> atRest_;
     std::optional<CreatureCopy> creature_; ///< In place of the drivers, for rigs that go by chains or names.
     std::vector<Driver> drivers_;
     std::vector<Limb> twistedLimbs_;
-    std::vector<LooseEnd> looseEnds_;
     std::vector<JointIndex> loneLimbs_; ///< The first joint of each, in a target that has no trunk.
     Anchor sourceAnchor_{};
     Anchor targetAnchor_{};

@@ -1,5 +1,5 @@
 #include "core/math/rotation.h"
-#include "core/rig/joined_rig.h"
+#include "core/rig/legs.h"
 #include "tests/support/registry.h"
 #include "tests/support/synthetic_animal.h"
 #include "tests/support/synthetic_rig.h"
@@ -66,23 +66,6 @@ private slots:
     }
 
     void aSnakeHasNone() { QVERIFY(!legsOf(test::syntheticAnimal({.pairs = 0}))); }
-
-    void joinsLoosePawsAndPartsThemAgain() {
-        const Asset asset = test::syntheticTrot({.loosePaws = true}, 10);
-        Character own{.skeleton = asset.skeleton, .reference = {restPose(asset.skeleton)}};
-        const auto joined = JoinedRig::of(own, legsOf(asset).value().legs);
-        QVERIFY(joined);
-        const Skeleton& skeleton = joined->character().skeleton;
-        QCOMPARE(skeleton.parent(skeleton.find("Paw1_R")), skeleton.find("Leg1_2_R"));
-        const Clip there = joined->fromOwn(asset.clip);
-        const Clip back = joined->toOwn(there);
-        for (JointIndex joint = 0; joint < own.skeleton.size(); ++joint) {
-            const Vec3 place = worldTransform(own.skeleton, asset.clip.frame(9), joint).translation;
-            const JointIndex same = skeleton.find(own.skeleton[joint].name);
-            QVERIFY((worldTransform(skeleton, there.frame(9), same).translation - place).norm() < 1e-5F);
-            QVERIFY((worldTransform(own.skeleton, back.frame(9), joint).translation - place).norm() < 1e-5F);
-        }
-    }
 };
 
 UNDERSTUDY_TEST(LegsTest)

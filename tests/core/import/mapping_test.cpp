@@ -91,7 +91,7 @@ private slots:
 
     void swapsTheSidesOfAMirroredCapture() {
         const Asset asset = test::syntheticMotion();
-        QVERIFY(!autoMap(asset.skeleton, asset.clip).sidesSwapped);
+        QCOMPARE(autoMap(asset.skeleton, asset.clip).swapped, SwappedNames::None);
         const Asset mirror = renamed(
             asset, [](Role role, const std::string&) { return findNamePreset("mixamo")->joints[mirrored(role)]; });
         QCOMPARE(differences(rolesOf(mirror), rolesOf(asset)), QString());

@@ -22,6 +22,8 @@ QString faultWord(MappingFault fault) {
         return MappingModel::tr("Doubled");
     case MappingFault::NoLength:
         return MappingModel::tr("No length");
+    case MappingFault::LeftBehind:
+        return MappingModel::tr("Skin left behind");
     case MappingFault::WronglyParented:
         break;
     }
