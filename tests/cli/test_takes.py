@@ -59,7 +59,7 @@ class WorldTest(TakeTest):
     def test_a_swimmer_stays_level(self):
         swim = self.builtin("walk")
         swim["hips"].rotation = turn("X", 90) @ swim["hips"].rotation
-        head, hips = self.retarget(swim, warns="conflicts.*--source-up z").positions("head", "hips").mean(axis=0)
+        head, hips = self.retarget(swim).positions("head", "hips").mean(axis=0)
         self.assertLess(abs(head[1] - hips[1]), 8)
 
     def test_a_leaning_world_is_levelled_unless_told(self):

@@ -1,6 +1,7 @@
 #include "core/import/axes/file_space.h"
 
 #include "core/base/parallel.h"
+#include "core/import/rest_pose/creature.h"
 #include "core/rig/body_measures.h"
 
 #include <fmt/format.h>
@@ -87,8 +88,9 @@ double findScale(const Asset& asset, const RoleMap& roles, const Overrides& over
     if (units)
         return *units;
     std::vector<PoseSample> poses = samplePoses(asset.skeleton, asset.clip);
-    if (poses.empty())
-        poses.push_back({0, toWorld(asset.skeleton, restPose(asset.skeleton))});
+    // A creature's size changes with its pose, and all its takes should get the same.
+    if (poses.empty() || (!hasLimbs(roles) && allFoursAtRest(asset)))
+        poses = {{0, toWorld(asset.skeleton, restPose(asset.skeleton))}};
     const UnitGuess guess = guessUnits(asset.skeleton, roles, poses);
     diagnostics.note({asset.file}, fmt::format("units: {}, {:.4g} m each, from the skeleton's size", guess.name,
                                                guess.metresPerUnit));

@@ -4,10 +4,10 @@
 #include "core/rig/body_measures.h"
 #include "core/rig/pose_samples.h"
 
-// Three things show which way is up in a take. The floor's plane is exact, but only along a path, and ground may
-// really slope. Balance shows gravity itself, to a few degrees: over time, the centre of mass is above the supporting
-// foot. The soles show the floor where there is no path, if the rest pose has them flat. Each is held here as a
-// gradient: how fast a floor square to it would rise along X and along Z.
+// A world leans only if the ground and the body both say so: ground may really slope, and a body may really lean. The
+// ground is shown by the plane of the footfalls along a path, and elsewhere by the soles. Gravity is shown by the body,
+// to a few degrees: over time the trunk is upright, and the centre of mass is above the supporting foot. Each is held
+// here as a gradient: how fast a floor square to it would rise along X and along Z.
 namespace understudy {
 namespace {
 
@@ -16,18 +16,21 @@ constexpr float leastBodyLean = radians(3.5F);  ///< People's own posture accoun
 constexpr float levelSoles = radians(1);
 constexpr float steadySoles = radians(2.5F); ///< Between their quartiles. A rest pose that is not flat parts them more.
 constexpr float leastRise = 0.03F; ///< Leg lengths, over a standard deviation of the path: more than footfalls scatter.
-constexpr float doubtfulBodyLean = radians(7);     ///< Of one who is nearly always on their feet.
-constexpr float doubtfulDancersLean = radians(15); ///< Of one who is often off them, and so off balance.
+constexpr float leastSway = 0.02F; ///< Leg lengths. Shoulders that move less may rest against a wall.
 constexpr float shortestPath = 0.3F;     ///< Leg lengths: the standard deviation of footfalls that can show a slope.
 constexpr float narrowestStance = 0.12F; ///< The same for two feet apart, which show the floor to a few degrees.
 constexpr float flatWithin = 0.02F;      ///< Leg lengths by which ankles on one plane scatter.
 constexpr std::size_t fewestFootfalls = 6;
-constexpr double shortestSeconds = 1; ///< In less than a stride, a body need not be in balance.
+constexpr std::size_t fewestFootprints = 4; ///< Any two lie on a slope, if one is on tiptoe.
+constexpr double shortestWalk = 1.9;        ///< Seconds. In less than two strides, a body need not be in balance.
+constexpr double shortestStand = 3;         ///< The same for one who goes nowhere.
 
 /// One sample in which the body is on its feet.
 struct Support {
     Vec3 ankle;
     Vec3 balance; ///< From the supporting foot to the centre of mass.
+    Vec3 trunk;
+    Vec3 shoulders;
     bool still = false;
 };
 
@@ -52,6 +55,15 @@ Vec3 centreOfMass(const WorldPose& pose, const RoleMap& roles) {
            0.14F * middleOfSides(pose, roles, Role::LeftLowerLeg) + 0.07F * middleOfSides(pose, roles, Role::LeftFoot);
 }
 
+std::size_t countFootprints(const std::vector<Vec3>& ankles) {
+    std::vector<Vec3> prints;
+    for (const Vec3& ankle : ankles)
+        if (std::ranges::none_of(prints,
+                                 [&](const Vec3& print) { return onPlan(print - ankle).norm() < shortestPath; }))
+            prints.push_back(ankle);
+    return prints.size();
+}
+
 class LeanFinder {
 public:
     LeanFinder(const Skeleton& skeleton, const RoleMap& roles, const Clip& clip)
@@ -65,50 +77,42 @@ public:
             addSupport(sample, directionOr(usualUp, Vec3::UnitY()));
         if (3 * supports_.size() < samples.size())
             supports_.clear();
-        doubtfulLean_ = 4 * supports_.size() > 3 * samples.size() ? doubtfulBodyLean : doubtfulDancersLean;
+        mostlyStands_ = 4 * supports_.size() > 3 * samples.size();
     }
 
     LeanGuess guess() const {
         if (supports_.size() < fewestFootfalls)
             return {};
-        const Vec2 body = meanBalance();
+        const Vec2 balance = meanGradient(&Support::balance);
+        const Vec2 trunk = meanGradient(&Support::trunk);
         const FloorFit floor = fitFloor();
         auto [soles, solesSpread] = usualSoles();
         for (const Vec2& direction : floor.stances)
             soles += direction * direction.dot(floor.gradient - soles);
-        // Where there is no path, the soles have to agree with the body.
-        Vec2 bodyOffPath = body;
-        Vec2 solesOffPath = soles;
-        Vec2 alongPath = Vec2::Zero();
-        Vec2 bodyAlongPath = Vec2::Zero();
-        for (const Vec2& direction : floor.directions) {
-            alongPath += direction * direction.dot(floor.gradient);
-            bodyAlongPath += direction * direction.dot(body);
-            solesOffPath -= direction * direction.dot(soles);
-        }
-        bodyOffPath -= bodyAlongPath;
+        const auto alongPath = [&](const Vec2& gradient) {
+            Vec2 along = Vec2::Zero();
+            for (const Vec2& direction : floor.directions)
+                along += direction * direction.dot(gradient);
+            return along;
+        };
+        // A walker's weight is ahead of the feet, so balance alone would take any way downhill for a lean.
+        const Vec2 slope = alongPath(floor.gradient);
+        const Vec2 body = (balance + trunk) / 2;
+        const bool pathLeans = slope.norm() > leastFloorLean && floor.rise > leastRise && soles.norm() > levelSoles &&
+                               body.dot(slope) > slope.squaredNorm() / 2;
 
-        const bool agree = (solesOffPath - bodyOffPath).norm() < std::max(leastBodyLean, 0.4F * bodyOffPath.norm());
-        const float offPath = agree ? std::min(bodyOffPath.norm(), solesOffPath.norm()) : 0;
-        const bool followsFloor =
-            soles.norm() > levelSoles && bodyAlongPath.dot(alongPath) > alongPath.squaredNorm() / 2;
-        // A lean that is sure in one direction makes a lesser one believable in the other.
-        const bool pathLeans = alongPath.norm() > leastFloorLean && floor.rise > leastRise && followsFloor;
+        const Vec2 balanceOffPath = balance - alongPath(balance);
+        const Vec2 solesOffPath = soles - alongPath(soles);
+        const bool agree = (solesOffPath - balanceOffPath).norm() < leastBodyLean + 0.1F * balanceOffPath.norm();
+        const float offPath = agree ? std::min(balanceOffPath.norm(), solesOffPath.norm()) : 0;
+        const bool standsFree = clip_.duration() >= shortestStand && (!floor.directions.empty() || sways(balance)) &&
+                                trunk.dot(balanceOffPath) > balanceOffPath.squaredNorm() / 2;
         const bool solesAreSure = !floor.uneven && solesSpread < steadySoles;
-        const bool leans = pathLeans || offPath > (solesAreSure ? leastBodyLean : doubtfulLean_);
-        // Steps to either side even out one who walks, but one who stands may favour a leg.
-        const bool walks = !floor.directions.empty() && doubtfulLean_ == doubtfulBodyLean;
-
-        LeanGuess found;
-        Vec2 gradient = leans ? alongPath : Vec2::Zero();
-        if (!leans && alongPath.norm() > 2 * leastFloorLean)
-            found.slopeDegrees = degrees(std::atan(alongPath.norm()));
-        if (leans && offPath > leastFloorLean)
-            gradient += 0.7F * solesOffPath + 0.3F * bodyOffPath;
-        else if (bodyOffPath.norm() > (walks ? leastBodyLean : doubtfulLean_))
-            found.doubtful = leanOfGradient(gradient + bodyOffPath);
-        found.lean = leanOfGradient(gradient);
-        return found;
+        if (!pathLeans && !(offPath > leastBodyLean && solesAreSure && mostlyStands_ && standsFree))
+            return {.slopeDegrees = slope.norm() > 2 * leastFloorLean ? degrees(std::atan(slope.norm())) : 0};
+        // A lean that is sure in one direction makes a lesser one believable in the other.
+        const Vec2 aside = offPath > leastFloorLean ? Vec2(0.7F * solesOffPath + 0.3F * balanceOffPath) : Vec2::Zero();
+        return {leanOfGradient(slope + aside)};
     }
 
 private:
@@ -150,7 +154,8 @@ private:
             onBoth ? Vec3((middleOfFoot(pose, left) + middleOfFoot(pose, right)) / 2) : middleOfFoot(pose, leg);
         const Vec3 restUp =
             snappedToAxis(directionOr(bodyLine(rest_, roles_), Vec3::UnitY()), Quat::Identity(), radians(15));
-        supports_.push_back({ankle, centreOfMass(pose, roles_) - foot, isStill(leg.end)});
+        supports_.push_back({ankle, centreOfMass(pose, roles_) - foot, trunkLine(pose, roles_),
+                             middleOfSides(pose, roles_, Role::LeftUpperArm), isStill(leg.end)});
         // A still ankle is one whose heel is down. In a take that is in place none is still.
         for (const Role end : {left.end, right.end})
             if (isStill(end) || (end == leg.end && !leftStill && !rightStill))
@@ -159,11 +164,19 @@ private:
     }
 
     /// It is the mean that vanishes over time, as otherwise the body would gather speed.
-    Vec2 meanBalance() const {
+    Vec2 meanGradient(Vec3 Support::*line) const {
         Vec3 sum = Vec3::Zero();
         for (const Support& support : supports_)
-            sum += support.balance;
+            sum += support.*line;
         return gradientSquareTo(sum);
+    }
+
+    bool sways(const Vec2& gradient) const {
+        std::vector<float> places(supports_.size());
+        std::ranges::transform(supports_, places.begin(), [&](const Support& support) {
+            return onPlan(support.shoulders).dot(gradient.normalized());
+        });
+        return quantile(places, 0.98F) - quantile(places, 0.02F) > leastSway * leg_;
     }
 
     /// The mean of the quartiles, which passes over heel strikes and is fair to both feet, and their distance.
@@ -201,7 +214,7 @@ private:
             Mat3 spread = Mat3::Zero();
             for (std::size_t i = 0; i < points.size(); ++i)
                 spread += weight(i) / total * (points[i] - centre) * (points[i] - centre).transpose();
-            fit = fitOfSpread(spread);
+            fit = fitOfSpread(spread, countFootprints(points) >= fewestFootprints);
             for (std::size_t i = 0; i < points.size(); ++i)
                 misses[i] = std::abs((points[i] - centre).y() - fit.gradient.dot(onPlan(points[i] - centre)));
         }
@@ -209,14 +222,14 @@ private:
     }
 
     /// Along the principal directions of the plan, the normal equations part into one division each.
-    static FloorFit fitOfSpread(const Mat3& spread) {
+    static FloorFit fitOfSpread(const Mat3& spread, bool isPath) {
         const float angle = std::atan2(2 * spread(0, 2), spread(0, 0) - spread(2, 2)) / 2;
         FloorFit fit;
         for (const float turn : {angle, angle + pi / 2}) {
             const Vec3 direction(std::cos(turn), 0, std::sin(turn));
             const float variance = direction.dot(spread * direction);
             fit.gradient += onPlan(direction) * (spread * direction).y() / (variance + 1e-4F);
-            if (variance > shortestPath * shortestPath) {
+            if (isPath && variance > shortestPath * shortestPath) {
                 fit.directions.push_back(onPlan(direction));
                 fit.rise = std::hypot(fit.rise, (spread * direction).y() / std::sqrt(variance));
             } else if (variance > narrowestStance * narrowestStance) {
@@ -231,7 +244,7 @@ private:
     const Clip& clip_;
     WorldPose rest_;
     float leg_ = 1;
-    float doubtfulLean_ = 0;
+    bool mostlyStands_ = false;
     std::vector<Support> supports_;
     std::vector<Vec2> soles_; ///< The gradient of each that is down.
 };
@@ -239,7 +252,7 @@ private:
 } // namespace
 
 LeanGuess guessLean(const Skeleton& skeleton, const RoleMap& roles, const Clip& clip) {
-    if (clip.duration() < shortestSeconds || !isHumanoid(roles) || !hasBothSides(roles, Role::LeftLowerLeg) ||
+    if (clip.duration() < shortestWalk || !isHumanoid(roles) || !hasBothSides(roles, Role::LeftLowerLeg) ||
         !hasBothSides(roles, Role::LeftFoot))
         return {};
     return LeanFinder(skeleton, roles, clip).guess();

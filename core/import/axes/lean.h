@@ -6,9 +6,8 @@ namespace understudy {
 
 /// Angles are degrees about X and about Z, as in Overrides::lean.
 struct LeanGuess {
-    Vec2 lean = Vec2::Zero();     ///< Of the whole world: the floor and the body agree on it.
-    float slopeDegrees = 0;       ///< Of ground on which the body stays upright.
-    Vec2 doubtful = Vec2::Zero(); ///< A large lean of the body, which the feet do not bear out.
+    Vec2 lean = Vec2::Zero(); ///< Of the whole world: the floor and the body agree on it.
+    float slopeDegrees = 0;   ///< Of ground on which the body stays upright.
 };
 
 /// For a take in core's space. Nothing is found without two legs that stand for a good part of it.

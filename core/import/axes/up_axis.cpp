@@ -2,182 +2,251 @@
 
 #include "core/import/axes/file_space.h"
 #include "core/import/rest_pose/creature.h"
+#include "core/math/rotation.h"
 #include "core/rig/body_measures.h"
 #include "core/rig/whole_body.h"
 
 #include <fmt/format.h>
 
+// One who lies along an axis has the same pose as one who stands along it, so a pose is no evidence. What does show
+// gravity is a gait, a body that sways over still feet, and soles on a floor at zero. Lengths are in leg lengths.
 namespace understudy {
 namespace {
 
-// What each kind of evidence adds to an axis, beside 1 for a body that always stands along it.
-constexpr float groundedWeight = 0.8F;       ///< Most takes are made on a floor at zero.
-constexpr float wanderingWeight = 0.6F;      ///< Taken off: people travel along the floor, and seldom away from it.
-constexpr float zeroPoseWeight = 0.2F;       ///< Small, since many tools turn the root and leave the zero pose.
-constexpr float levelBodyWeight = 0.8F;      ///< A body lying on, or floating over, the floor of its own zero pose.
-constexpr float habit = 0.05F;               ///< For the expected axis.
-constexpr float habitOfYForCreatures = 0.5F; ///< Their shape says nothing of which way is up.
-constexpr float narrowLead = 0.3F;
-constexpr float steepestPath = 0.4F; ///< Rise over run, of a slope or a leaning world, that is no wandering.
+/// Who says which axis is up, before the motion is looked at.
+enum class Authority : std::uint8_t { Custom, ZeroPose, Format };
 
-/// Each of these is a share of the take, from 0 to 1.
-struct AxisEvidence {
-    float upright = 0;
-    float grounded = 0;
-    float lying = 0; ///< On the floor, but not face down, which is how a Z-up stance looks along Y.
-    float aloft = 0;
-    float wandering = 0;
-    float atRest = 0;
+struct Claim {
+    UpAxis up = UpAxis::Y;
+    Authority by = Authority::Custom;
 };
 
-Vec3 standingDirection(const WorldPose& pose, const RoleMap& roles) {
-    return isHumanoid(roles) ? directionOr(bodyLine(pose, roles), Vec3::Zero()) : Vec3::Zero();
+/// One sample of a person's motion.
+struct BodySample {
+    Vec3 hips;
+    Vec3 shoulders;
+    EnumArray<Side, Vec3> ankles;
+    std::vector<Vec3> joints;
+    std::vector<Vec3> feet;  ///< The direction of each that has one.
+    std::vector<Vec3> hands; ///< From the shoulders.
+    float speed = 0;         ///< Of the hips.
+    bool onOneFoot = false;  ///< The hips travel over a foot that stays behind.
+};
+
+struct BodyMotion {
+    BodySample rest;
+    std::vector<BodySample> samples;
+};
+
+/// What the motion looks like if one axis is up. Each number is a share of the take.
+struct AxisEvidence {
+    float plausible = 0;    ///< The head is uppermost, or the body rests on a floor at zero or under its zero pose.
+    float grounded = 0;     ///< It rests on a floor at zero, in any posture.
+    float aloft = 0;        ///< It is on that floor or above it.
+    float sunk = 0;         ///< It is far under it.
+    float stands = 0;       ///< It is upright, on a flat foot, with the hands not overhead.
+    float standsOnZero = 0; ///< It stands or sits, with a flat foot on a floor at zero.
+    bool walks = false;
+    bool sways = false;
+};
+
+Vec3 directionOfAxis(UpAxis axis) {
+    return FileSpace{1, axis}.toCore().conjugate() * Vec3::UnitY();
 }
 
-class AxisJudge {
-public:
-    AxisJudge(const Skeleton& skeleton, const RoleMap& roles, const Clip& clip)
-        : skeleton_(skeleton), roles_(roles), rest_(toWorld(skeleton, restPose(skeleton))),
-          poses_(clip.empty() ? std::vector<PoseSample>{{0, rest_}} : samplePoses(skeleton, clip)),
-          size_(std::max(medianBodySize(skeleton, roles, poses_), 1e-9F)), bearing_(shareOnStillFeet(clip)) {}
+UpAxis nearestAxis(const Vec3& direction) {
+    return std::ranges::max(allOf<UpAxis>(), {}, [&](UpAxis axis) { return directionOfAxis(axis).dot(direction); });
+}
 
-    AxisEvidence evidence(UpAxis axis) const {
-        const Vec3 up = FileSpace{1, axis}.toCore().conjugate() * Vec3::UnitY();
-        const JointIndex body = std::max(roles_[Role::Hips], 0);
-        const float share = 1 / static_cast<float>(poses_.size());
-        AxisEvidence found{.atRest = restIsABody() ? standingDirection(rest_, roles_).dot(up) : 0};
-        std::vector<float> lows;
-        Eigen::AlignedBox3f path;
-        for (const auto& [frame, pose] : poses_) {
-            const float height = pose.position(body).dot(up) / size_;
-            float low = height;
-            for (JointIndex joint = body; joint < skeleton_.size(); ++joint)
-                low = std::min(low, pose.position(joint).dot(up) / size_);
-            lows.push_back(low);
-            path.extend(across(pose.position(body), up) / size_);
-            const bool grounded = low > -0.1F && low < 0.2F && height > 0.07F;
-            found.upright += share * standingDirection(pose, roles_).dot(up);
-            found.grounded += grounded ? share : 0;
-            found.lying += grounded && height < 0.3F && facing(pose).dot(up) > -0.5F ? share : 0;
-            found.aloft += low >= 0.2F ? share : 0;
-        }
-        const float climb = quantile(lows, 0.8F) - quantile(lows, 0.2F);
-        const float run = (0.8F - 0.2F) * path.sizes().norm();
-        found.wandering = std::clamp(climb - bearing_ * steepestPath * run, 0.0F, 1.0F);
-        return found;
+BodySample sampleBody(const Asset& asset, const RoleMap& roles, const PoseSample& sample, float leg) {
+    const WorldPose& pose = sample.world;
+    const auto speedOf = [&](JointIndex joint) {
+        return speedOfJoint(asset.skeleton, asset.clip, sample, joint) / leg;
+    };
+    BodySample body{middleOfSides(pose, roles, Role::LeftUpperLeg) / leg,
+                    middleOfSides(pose, roles, Role::LeftUpperArm) / leg};
+    for (const Role role : allOf<Role>())
+        if (roles.has(role))
+            body.joints.emplace_back(pose.position(roles[role]) / leg);
+    body.speed = speedOf(roles[Role::Hips]);
+    for (const Side side : allOf<Side>()) {
+        const JointIndex ankle = roles[onSide(Role::LeftFoot, side)];
+        body.ankles[side] = ankle == noJoint ? body.hips : Vec3(pose.position(ankle) / leg);
+        body.onOneFoot =
+            body.onOneFoot || (ankle != noJoint && body.speed > stillFootSpeed && speedOf(ankle) < body.speed / 2);
+        if (const std::optional<Vec3> foot = footDirection(asset.skeleton, pose, roles, side))
+            body.feet.push_back(*foot);
+        if (const JointIndex hand = roles[onSide(Role::LeftHand, side)]; hand != noJoint)
+            body.hands.emplace_back(pose.position(hand) / leg - body.shoulders);
     }
+    return body;
+}
 
-    float score(const AxisEvidence& found) const {
-        // One who moves head first with no foot at rest is swimming or flying, not climbing.
-        const float standing = std::max(found.upright, 0.0F) * (1 - found.wandering * (1 - bearing_));
-        const bool isLevel = std::abs(found.upright) < 0.5F && found.atRest > 0.7F;
-        const float level = isLevel ? found.lying + found.aloft * (1 - bearing_) * (1 - found.wandering) : 0;
-        return standing + groundedWeight * found.grounded - wanderingWeight * found.wandering +
-               zeroPoseWeight * std::max(found.atRest, 0.0F) + levelBodyWeight * level;
-    }
+BodyMotion sampleMotion(const Asset& asset, const RoleMap& roles) {
+    std::vector<PoseSample> poses = samplePoses(asset.skeleton, asset.clip);
+    if (poses.size() > 2)
+        poses.erase(poses.begin()); // Often a T-pose, in axes of its own.
+    // A cartoon's legs are too short to measure its thickness by.
+    const float leg = std::max(
+        {medianBodySize(asset.skeleton, roles, poses), 1.4F * trunkLine(poses.front().world, roles).norm(), 1e-9F});
+    BodyMotion motion{sampleBody(asset, roles, {0, toWorld(asset.skeleton, restPose(asset.skeleton))}, leg)};
+    for (const PoseSample& pose : poses)
+        motion.samples.push_back(sampleBody(asset, roles, pose, leg));
+    return motion;
+}
 
-private:
-    /// Where every bone lies along one axis at rest, the shoulders are together, and the rest pose says nothing.
-    bool restIsABody() const {
-        const auto shoulders = [&](const WorldPose& pose) {
-            return (pose.position(roles_[Role::LeftUpperArm]) - pose.position(roles_[Role::RightUpperArm])).norm();
-        };
-        return isHumanoid(roles_) && shoulders(rest_) > 0.7F * shoulders(poses_.front().world);
-    }
-
-    Vec3 facing(const WorldPose& pose) const {
-        return isHumanoid(roles_)
-                   ? Vec3(rightToLeft(pose, roles_, Role::LeftUpperLeg).cross(standingDirection(pose, roles_)))
-                   : Vec3::Zero();
-    }
-
-    /// 1 when a foot is at rest for a third of the time or more, as in any gait.
-    float shareOnStillFeet(const Clip& clip) const {
-        if (clip.frameCount() < 2 || !hasBothSides(roles_, Role::LeftFoot))
-            return 1;
-        const auto still = std::ranges::count_if(poses_, [&](const PoseSample& sample) {
-            return std::min(speedOfJoint(skeleton_, clip, sample, roles_[Role::LeftFoot]),
-                            speedOfJoint(skeleton_, clip, sample, roles_[Role::RightFoot])) < stillFootSpeed * size_;
-        });
-        return std::min(3 * static_cast<float>(still) / static_cast<float>(poses_.size()), 1.0F);
-    }
-
-    const Skeleton& skeleton_;
-    const RoleMap& roles_;
-    WorldPose rest_;
-    std::vector<PoseSample> poses_;
-    float size_;
-    float bearing_;
+/// How far a point of the body ranges, along `up` and across it.
+struct Wander {
+    float along = 0;
+    float across = 0;
 };
+
+template <class Point>
+Wander wanderOf(const std::vector<const BodySample*>& bodies, const Vec3& up, Point point) {
+    Eigen::AlignedBox3f box(point(*bodies.front()));
+    for (const BodySample* body : bodies)
+        box.extend(point(*body));
+    return {std::abs(box.sizes().dot(up)), across(box.sizes(), up).norm()};
+}
+
+/// Sets `walks` and `sways` from the samples in which the body stands.
+void judgeMovement(const std::vector<const BodySample*>& standing, const Vec3& up, AxisEvidence& found) {
+    if (standing.size() < 3)
+        return;
+    const Wander hips = wanderOf(standing, up, [](const BodySample& body) { return body.hips; });
+    const float stillerFoot =
+        std::min(wanderOf(standing, up, [](const BodySample& body) { return body.ankles[Side::Left]; }).across,
+                 wanderOf(standing, up, [](const BodySample& body) { return body.ankles[Side::Right]; }).across);
+    const auto steps = std::ranges::count_if(standing, &BodySample::onOneFoot);
+    found.walks = steps >= 3 && 8 * steps > std::ssize(standing) && stillerFoot > 0.5F && hips.along < hips.across / 2;
+    // The hips of one who lies are held by the floor, and those of one who stands by nothing.
+    const auto onBothFeet = std::ranges::count_if(standing, [&](const BodySample* body) {
+        return std::abs((body->ankles[Side::Left] - body->ankles[Side::Right]).dot(up)) < 0.08F;
+    });
+    found.sways =
+        found.stands > 0.8F && 2 * onBothFeet > std::ssize(standing) && hips.across > std::max(0.06F, 2 * stillerFoot);
+}
+
+AxisEvidence evidenceFor(UpAxis axis, const BodyMotion& motion) {
+    const std::vector<BodySample>& bodies = motion.samples;
+    const Vec3 up = directionOfAxis(axis);
+    const auto tilt = [&](const Vec3& line) { return degrees(angleBetween(line, up)); };
+    const auto height = [&](const Vec3& point) { return point.dot(up); };
+    const auto lowest = [&](const BodySample& body) { return height(std::ranges::min(body.joints, {}, height)); };
+    const auto isOn = [](float low, float floor) { return low > floor - 0.15F && low < floor + 0.25F; };
+    // Where a zero pose stands with its hips at the origin, the floor may be under its feet.
+    const float restFloor = tilt(motion.rest.shoulders - motion.rest.hips) < 30 ? lowest(motion.rest) : 0;
+
+    AxisEvidence found;
+    std::vector<const BodySample*> standing;
+    const auto count = [&](float& share, bool holds) { share += holds ? 1 / static_cast<float>(bodies.size()) : 0; };
+    for (const BodySample& body : bodies) {
+        const float low = lowest(body);
+        const float trunk = tilt(body.shoulders - body.hips);
+        const float whole = tilt(body.shoulders - (body.ankles[Side::Left] + body.ankles[Side::Right]) / 2);
+        // The toes of a foot that bears no weight point away from the head.
+        const bool flatFoot =
+            body.feet.empty() || std::ranges::any_of(body.feet, [&](const Vec3& foot) { return tilt(foot) < 135; });
+        const bool handsOverhead = !body.hands.empty() && std::ranges::all_of(body.hands, [&](const Vec3& hand) {
+            return height(hand) > 0.35F;
+        });
+        const bool grounded = isOn(low, 0) && height(body.hips) > 0.06F && whole < 150 && (trunk < 50 || low > -0.05F);
+        const bool stands = whole < 30 && trunk < 50 && flatFoot && !handsOverhead;
+        const float ankle = std::min(height(body.ankles[Side::Left]), height(body.ankles[Side::Right]));
+        const bool lies = body.speed < 2 * stillFootSpeed && (grounded || (restFloor < -0.5F && isOn(low, restFloor)));
+        count(found.plausible, trunk < 50 || whole < 40 || lies);
+        count(found.grounded, grounded);
+        count(found.aloft, low > -0.3F && height(body.hips) > 0.06F);
+        count(found.sunk, low < -0.3F);
+        count(found.stands, stands);
+        count(found.standsOnZero, (whole < 30 || trunk < 30) && flatFoot && grounded && isOn(ankle, 0));
+        if (stands)
+            standing.push_back(&body);
+    }
+    judgeMovement(standing, up, found);
+    return found;
+}
+
+/// True when the motion leaves no doubt that `rival` is up, whatever is claimed.
+bool overrules(UpAxis rival, const Claim& claim, const EnumArray<UpAxis, AxisEvidence>& evidence) {
+    const AxisEvidence& its = evidence[rival];
+    const AxisEvidence& claimed = evidence[claim.up];
+    if (its.walks && !claimed.walks && its.stands > claimed.stands)
+        return true;
+    const bool opposite = directionOfAxis(rival).dot(directionOfAxis(claim.up)) < -0.5F;
+    if (opposite && claim.by != Authority::Custom) // One may hang by the feet, but not under the floor.
+        return claimed.sunk > 0.7F && std::max(its.stands, its.standsOnZero) > 0.5F;
+    if (its.sways && claim.by != Authority::Format && (its.standsOnZero > 0.5F || claimed.plausible < 0.5F))
+        return true;
+    // Otherwise the rival has to explain much more of the take than the claim does.
+    float explained = its.standsOnZero > 0.15F ? its.grounded : 0;
+    if (claim.by == Authority::Custom || (claim.by == Authority::ZeroPose && rival == UpAxis::Y))
+        explained = std::max(explained, its.stands);
+    if (claim.by == Authority::Custom && rival == UpAxis::Z)
+        explained = std::max(explained, its.grounded);
+    return explained > std::max(claimed.plausible, claim.by == Authority::Format ? claimed.aloft : 0) + 0.4F;
+}
+
+/// A zero pose speaks for Y or Z, if it is a body's. That of a body model, which comes with its roles, is always Y.
+Claim claimOfZeroPose(const Asset& asset, const RoleMap& roles) {
+    const WorldPose rest = toWorld(asset.skeleton, restPose(asset.skeleton));
+    const Vec3 line = bodyLine(rest, roles);
+    const UpAxis axis = nearestAxis(line);
+    if (asset.clip.empty())
+        return {line.isZero(0) ? UpAxis::Y : axis, Authority::ZeroPose};
+    // Where every bone lies along one axis, the shoulders are together or the legs go up.
+    const auto width = [&](const WorldPose& pose) {
+        return (pose.position(roles[Role::LeftUpperArm]) - pose.position(roles[Role::RightUpperArm])).norm();
+    };
+    const bool isBody = width(rest) > 0.7F * width(toWorld(asset.skeleton, asset.clip.frame(0))) &&
+                        line.norm() > 0.8F * (trunkLine(rest, roles).norm() + legLength(rest, roles));
+    const bool speaks = isBody && !asset.roles && (axis == UpAxis::Y || axis == UpAxis::Z);
+    return speaks ? Claim{axis, Authority::ZeroPose} : Claim();
+}
+
+UpAxis upAxisOfPerson(const Asset& asset, const RoleMap& roles, std::optional<UpAxis> stated) {
+    const Claim claim = stated ? Claim{*stated, Authority::Format} : claimOfZeroPose(asset, roles);
+    if (asset.clip.empty())
+        return claim.up;
+    const BodyMotion motion = sampleMotion(asset, roles);
+    EnumArray<UpAxis, AxisEvidence> evidence;
+    for (const UpAxis axis : allOf<UpAxis>())
+        evidence[axis] = evidenceFor(axis, motion);
+    auto rivals = allOf<UpAxis>();
+    std::ranges::stable_sort(rivals, std::greater(), [&](UpAxis axis) {
+        return (evidence[axis].walks ? 2.0F : 0.0F) + evidence[axis].stands + evidence[axis].grounded;
+    });
+    for (const UpAxis rival : rivals)
+        if (rival != claim.up && overrules(rival, claim, evidence))
+            return rival;
+    return claim.up;
+}
+
+UpAxis upAxisOfBody(const Asset& asset, const RoleMap& roles, std::optional<UpAxis> stated) {
+    if (needsWholeBody(asset.skeleton, roles)) {
+        const WholeBody whole(asset.skeleton, roles, usualTrunkPose(asset.skeleton, roles, asset.clip));
+        return upAxisOfPerson({asset.file, whole.skeleton(), whole.fromOwn().carry(asset.clip)}, whole.roles(), stated);
+    }
+    if (isHumanoid(roles))
+        return upAxisOfPerson(asset, roles, stated);
+    return stated ? *stated : hasLimbs(roles) ? UpAxis::Y : upAxisByLegs(asset);
+}
 
 } // namespace
-
-UpAxisGuess guessUpAxis(const Skeleton& skeleton, const RoleMap& roles, const Clip& clip, UpAxis expected) {
-    if (skeleton.size() == 0)
-        return {expected};
-    if (needsWholeBody(skeleton, roles)) {
-        const WholeBody whole(skeleton, roles, usualTrunkPose(skeleton, roles, clip));
-        if (!needsWholeBody(whole.skeleton(), whole.roles()))
-            return guessUpAxis(whole.skeleton(), whole.roles(), whole.fromOwn().carry(clip), expected);
-    }
-    const AxisJudge judge(skeleton, roles, clip);
-    EnumArray<UpAxis, AxisEvidence> evidence;
-    EnumArray<UpAxis, float> scores;
-    for (const UpAxis axis : allOf<UpAxis>()) {
-        evidence[axis] = judge.evidence(axis);
-        scores[axis] = judge.score(evidence[axis]);
-    }
-    if (!isHumanoid(roles))
-        return {scores[UpAxis::Z] > scores[UpAxis::Y] + habitOfYForCreatures ? UpAxis::Z : UpAxis::Y};
-
-    scores[expected] += habit;
-    auto ranked = allOf<UpAxis>();
-    std::ranges::stable_sort(ranked, std::greater(), [&](UpAxis axis) { return scores[axis]; });
-    const UpAxis best = ranked[0];
-    const bool grounded = evidence[best].grounded > 0.5F;
-    UpAxisGuess guess{best};
-    for (const UpAxis other : std::span(ranked).subspan(1)) {
-        const bool standsAlong = evidence[other].upright > 0.7F;
-        const bool isClose = scores[other] > scores[best] - narrowLead && evidence[best].upright < 0.7F;
-        if (!guess.rival &&
-            (standsAlong ? !grounded || scores[other] > scores[best] - narrowLead : isClose && !grounded))
-            guess.rival = other;
-    }
-    // A level body that floats over the floor of its zero pose looks just the same, but seldom meets the other.
-    const UpAxis ofRest = std::ranges::max(ranked, {}, [&](UpAxis axis) { return evidence[axis].atRest; });
-    if (!guess.rival && evidence[best].grounded < 0.25F && std::abs(evidence[best].atRest) < 0.7F &&
-        evidence[ofRest].atRest > 0.7F)
-        guess.rival = ofRest;
-    guess.beyondDoubt =
-        scores[best] > scores[expected] + 2 * narrowLead && (grounded || evidence[expected].upright < -0.7F);
-    return guess;
-}
 
 UpAxis findUpAxis(const Asset& asset, const RoleMap& roles, Purpose purpose, Diagnostics& diagnostics) {
     const std::optional<UpAxis> stated = asset.inCoreSpace ? UpAxis::Y : asset.statedUp;
     if (stated && (purpose == Purpose::Keep || asset.clip.empty()))
         return *stated;
-    const Location where{asset.file};
-    if (const auto up = stated || hasLimbs(roles) ? std::nullopt : upAxisByLegs(asset)) {
-        diagnostics.note(where, fmt::format("up axis: {}, from its legs", upAxisLabel(*up)));
-        return *up;
-    }
-    const UpAxisGuess guess = guessUpAxis(asset.skeleton, roles, asset.clip, stated.value_or(UpAxis::Y));
-    if (stated && guess.beyondDoubt)
-        diagnostics.warn(where, fmt::format("the file has {} up, but the body stands along {}, which is used; "
-                                            "--source-up {} keeps the file's",
-                                            upAxisLabel(*stated), upAxisLabel(guess.up), upAxisName(*stated)));
-    if (stated)
-        return guess.beyondDoubt ? guess.up : *stated;
-    diagnostics.note(where, fmt::format("up axis: {}, from the {}", upAxisLabel(guess.up),
-                                        asset.clip.empty() ? "zero pose" : "motion"));
-    if (guess.rival)
-        diagnostics.warn(where,
-                         fmt::format("the evidence for the up axis conflicts: {} is used, but the body's "
-                                     "stance, its zero pose or its floor speaks for {}. If that is right, give "
-                                     "--source-up {}",
-                                     upAxisLabel(guess.up), upAxisLabel(*guess.rival), upAxisName(*guess.rival)));
-    return guess.up;
+    const UpAxis up = upAxisOfBody(asset, roles, stated);
+    if (!stated)
+        diagnostics.note({asset.file}, fmt::format("up axis: {}, from the zero pose{}", upAxisLabel(up),
+                                                   asset.clip.empty() ? "" : " and the motion"));
+    else if (up != *stated)
+        diagnostics.warn({asset.file}, fmt::format("the file has {} up, but the body stands along {}, which is used; "
+                                                   "--source-up {} keeps the file's",
+                                                   upAxisLabel(*stated), upAxisLabel(up), upAxisName(*stated)));
+    return up;
 }
 
 } // namespace understudy

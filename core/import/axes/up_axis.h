@@ -4,18 +4,8 @@
 
 namespace understudy {
 
-struct UpAxisGuess {
-    UpAxis up = UpAxis::Y;
-    /// Another axis that much of the evidence speaks for.
-    std::optional<UpAxis> rival;
-    /// So clear that it outweighs the expected axis: the body stands on the floor of `up`, or upside down.
-    bool beyondDoubt = false;
-};
-
-/// The axis that the body stands along, and that its lowest point keeps level on. Any units will do.
-UpAxisGuess guessUpAxis(const Skeleton& skeleton, const RoleMap& roles, const Clip& clip, UpAxis expected);
-
-/// The axis that is up in the asset's own numbers. Says how it was found, and warns of a doubt.
+/// The axis that is up in the asset's own numbers, in any units. What the format or the zero pose says stands, unless
+/// the body clearly stands along another axis. Says how it was found, and warns when it overrules the format.
 UpAxis findUpAxis(const Asset& asset, const RoleMap& roles, Purpose purpose, Diagnostics& diagnostics);
 
 } // namespace understudy

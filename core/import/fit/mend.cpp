@@ -1,6 +1,7 @@
 #include "core/import/fit/mend.h"
 
 #include "core/import/rest_pose/checks.h"
+#include "core/math/rotation.h"
 
 #include <fmt/format.h>
 #include <map>
@@ -9,6 +10,29 @@
 
 namespace understudy {
 namespace {
+
+/// True when the whole body has turned about since the frame before, as across a cut. Its sides change places then too,
+/// but so do its toes and its heels.
+bool turnsAbout(const BodyTracks& body, int frame) {
+    const Quat halfTurn = rotationAbout(directionOr(body.trunk(frame), Vec3::UnitY()), pi);
+    const auto fromHips = [&](Role role, int when) -> Vec3 {
+        return body[role][when] - body.middle(Role::LeftUpperLeg, when);
+    };
+    float missIfTurned = 0;
+    float missIfSwapped = 0;
+    for (const Role role : allOf<Role>()) {
+        if (!body.has(role) || !body.has(mirrored(role)))
+            continue;
+        const Vec3 now = fromHips(role, frame);
+        const Vec3 own = fromHips(role, frame - 1);
+        const Vec3 other = fromHips(mirrored(role), frame - 1);
+        if (!isSeen(now + own + other))
+            continue;
+        missIfTurned += (now - halfTurn * own).squaredNorm();
+        missIfSwapped += std::min((now - own).squaredNorm(), (now - other).squaredNorm());
+    }
+    return missIfTurned < missIfSwapped / 2;
+}
 
 /// An estimator that loses track of which way a body faces gives each of a pair of limbs the other's points. Returns
 /// the number of frames in which it did. `left` runs from the limb's first joint to its last.
@@ -37,7 +61,7 @@ int undoSideSwaps(BodyTracks& body, std::pair<Role, Role> left, std::initializer
             swapped += (now + before).norm() + ((*one)[frame] - (*other)[std::max(frame - 1, 0)]).norm();
             ++seen;
         }
-        changes[frame] = static_cast<char>(seen > 1 && swapped < clearlyNearer * kept);
+        changes[frame] = static_cast<char>(seen > 1 && swapped < clearlyNearer * kept && !turnsAbout(body, frame));
     });
     std::partial_sum(changes.begin(), changes.end(), changes.begin(), std::bit_xor<>());
     const char wrong = 2 * std::ranges::count(changes, 1) > body.frames ? 0 : 1;

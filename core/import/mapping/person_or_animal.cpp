@@ -87,7 +87,8 @@ bool isAnimal(const Asset& asset, const RigShape& rig, const RoleMap& roles) {
     if (asset.inCoreSpace && !asset.mesh && hasFourLimbs && !tail && hasBothSides(roles, Role::LeftThumbProximal))
         return false;
     if (const std::optional<LeggedBody> body = allFoursAtRest(asset))
-        if (asset.mesh || !isHumanoid(roles) || shareOfPoses(rig, limbsOf(*body), isOnAllFours) > somePoses)
+        if (asset.mesh || body->legs.size() > 4 || !isHumanoid(roles) ||
+            shareOfPoses(rig, limbsOf(*body), isOnAllFours) > somePoses)
             return true;
     if (!hasFourLimbs)
         return false;

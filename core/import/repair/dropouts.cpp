@@ -6,7 +6,8 @@
 #include <mutex>
 
 // A fault is a run of frames that is entered and left by jumps far larger than the steps around it. Fast motion has
-// large steps too, but builds up to them; a cut between two shots has one jump, and does not come back.
+// large steps too, but takes more than one of them; a cut between two shots has one jump, and does not come back. An
+// animator may snap to a pose and back on purpose, so keyed motion has a fault only where nobody could see a pose.
 namespace understudy {
 namespace {
 
@@ -18,7 +19,11 @@ struct LeastJump {
 constexpr LeastJump leastTurn{radians(25), radians(700)}; ///< Radians, and radians a second.
 constexpr LeastJump leastShift{0.06F, 4};                 ///< Leg lengths, and leg lengths a second.
 constexpr float leastJumpOfPose = radians(30);            ///< Summed over all joints.
-constexpr float jumpOverSteps = 4;                        ///< How many of the steps around it a jump exceeds.
+constexpr float leastCatchUp = radians(2); ///< Likewise. Slow motion in rounded numbers repeats its frames too.
+constexpr float jumpOverSteps = 4;         ///< How many of the steps around it a jump exceeds.
+constexpr float beyondAnyLimb =
+    4; ///< Times the least speed of a jump. A pitcher's elbow reaches 2,400 degrees a second.
+constexpr double longestFlickerSeconds = 0.051;
 constexpr double longestSpikeSeconds = 0.15;
 constexpr double longestLossSeconds = 2; ///< Of a joint that stands at one value meanwhile.
 constexpr double longestStallSeconds = 0.5;
@@ -86,8 +91,8 @@ std::vector<FrameRange> runsWhere(int frames, Holds holds) {
 
 class FaultFinder {
 public:
-    FaultFinder(const Skeleton& skeleton, float size, const Clip& clip)
-        : skeleton_(skeleton), size_(size), clip_(clip) {}
+    FaultFinder(const Skeleton& skeleton, float size, bool keyed, const Clip& clip)
+        : skeleton_(skeleton), size_(size), keyed_(keyed), clip_(clip) {}
 
     /// Frames in which no joint is turned. Many takes begin with one on purpose, or with several at standing height.
     std::vector<FrameRange> zeroRows() const {
@@ -97,7 +102,10 @@ public:
             const bool jumpsIn = run.begin == 0 || poseDistance(run.begin - 1, run.begin) > least;
             const bool jumpsOut = run.end == clip_.frameCount() || poseDistance(run.end - 1, run.end) > least;
             const bool atAnEnd = run.begin == 0 || run.end == clip_.frameCount();
-            const bool meant = run.end == 1 || (atAnEnd && !clip_.frame(run.begin)[0].translation.isZero());
+            const auto isAtOrigin = [&](int frame) { return clip_.frame(frame)[0].translation.isZero(); };
+            const bool losesPlace = isAtOrigin(run.begin) && (atAnEnd || !isAtOrigin(run.begin - 1));
+            const bool isHeldKey = (keyed_ || stepOfPoseAround(run) == 0) && !isFlicker(run);
+            const bool meant = run.end == 1 || ((atAnEnd || isHeldKey) && !losesPlace);
             return !jumpsIn || !jumpsOut || meant || run.size() == clip_.frameCount();
         });
         return runs;
@@ -118,7 +126,8 @@ public:
             // A pause is left by a step like the next. A dropout is left by a longer one, though by less than its
             // frames' worth where the motion turns back.
             const float step = std::min(before, after);
-            const float least = std::max(1.1F * after, std::min(0.5F * float(run.size()), jumpOverSteps) * step);
+            const float least =
+                std::max({leastCatchUp, 1.1F * after, std::min(0.5F * float(run.size()), jumpOverSteps) * step});
             return step <= 0.25F * std::max(before, after) || poseDistance(run.end - 1, run.end) < least;
         });
         return runs;
@@ -150,6 +159,8 @@ public:
     }
 
 private:
+    bool isFlicker(FrameRange run) const { return run.size() * clip_.frameTime() < longestFlickerSeconds; }
+
     float leastJump(Track track) const {
         const LeastJump& least = track == Track::Rotation ? leastTurn : leastShift;
         return std::max(least.size, least.speed * static_cast<float>(clip_.frameTime()));
@@ -189,6 +200,27 @@ private:
                                 });
     }
 
+    /// True when neither a body nor an animator would make these two jumps. `step` is the usual one around them.
+    bool isNoMotion(const Fault& fault, float jump, float step) const {
+        const auto apart = [&](int a, int b) {
+            return distance(fault.joint, fault.track, std::max(a, 0), std::min(b, clip_.frameCount() - 1));
+        };
+        const int begin = fault.frames.begin;
+        const int end = fault.frames.end;
+        for (const int edge : {begin, end})
+            if (std::max(apart(edge - 2, edge), apart(edge - 1, edge + 1)) > 1.4F * apart(edge - 1, edge))
+                return false; // It goes on the same way for a second frame.
+        float within = 0;
+        for (int frame = begin + 1; frame < end; ++frame)
+            within = std::max(within, apart(frame - 1, frame));
+        const float speed = jump / static_cast<float>(clip_.frameTime()) /
+                            (fault.track == Track::Rotation ? leastTurn : leastShift).speed;
+        // No captured joint is ever quite still.
+        if (constexpr float still = 1e-5F; keyed_ || step < still)
+            return isFlicker(fault.frames) ? speed > beyondAnyLimb : speed > 2 * beyondAnyLimb && within > still;
+        return speed > beyondAnyLimb || 3 * std::max({apart(begin - 2, begin - 1), within, apart(end, end + 1)}) < jump;
+    }
+
     std::optional<Fault> spikeFrom(int begin, JointIndex joint, Track track) const {
         const auto apart = [&](int a, int b) { return distance(joint, track, a, b); };
         const int last = std::min(begin + framesLasting(longestLossSeconds, clip_), clip_.frameCount() - 1);
@@ -205,10 +237,8 @@ private:
                 continue;
             const float step = stepAround({begin, end}, clip_, apart);
             const float travel = 1.5F * step * static_cast<float>(end - begin + 1);
-            // A joint that was still before and after a long run may have been keyed that way.
             const bool comesBack = apart(begin - 1, end) < 0.3F * jump + travel;
-            if (jump > jumpOverSteps * step && comesBack &&
-                (step > 0 || end - begin <= framesLasting(longestSpikeSeconds, clip_)))
+            if (jump > jumpOverSteps * step && comesBack && isNoMotion({{begin, end}, joint, track}, jump, step))
                 return Fault{{begin, end}, joint, track};
         }
         return std::nullopt;
@@ -216,6 +246,7 @@ private:
 
     const Skeleton& skeleton_;
     float size_;
+    bool keyed_;
     const Clip& clip_;
 };
 
@@ -232,7 +263,9 @@ std::vector<FrameRange> mergedRanges(std::vector<FrameRange> ranges) {
 
 } // namespace
 
-std::vector<FrameRange> bridgeDropouts(const Skeleton& skeleton, float size, std::optional<int> spared, Clip& clip) {
+std::vector<FrameRange> bridgeDropouts(Asset& asset, float size, std::optional<int> spared) {
+    const Skeleton& skeleton = asset.skeleton;
+    Clip& clip = asset.clip;
     if (clip.frameCount() < 3 || size <= 0)
         return {};
     std::vector<FrameRange> changed;
@@ -248,7 +281,7 @@ std::vector<FrameRange> bridgeDropouts(const Skeleton& skeleton, float size, std
                 for (const Track track : {Track::Rotation, Track::Translation})
                     mend({run, joint, track});
     };
-    const FaultFinder finder(skeleton, size, clip);
+    const FaultFinder finder(skeleton, size, asset.inCoreSpace, clip);
     mendPoses(finder.zeroRows());
     mendPoses(finder.stalls());
     std::ranges::for_each(finder.spikes(), mend);

@@ -36,7 +36,7 @@ std::vector<FrameRange> repairMotion(const RoleMap& roles, const Overrides& over
     if (asset.clip.empty() || !overrides.repair.value_or(purpose == Purpose::Retarget && hasLimbs(roles)))
         return {};
     const float size = medianBodySize(asset.skeleton, roles, samplePoses(asset.skeleton, asset.clip));
-    std::vector<FrameRange> repaired = bridgeDropouts(asset.skeleton, size, overrides.referenceFrame, asset.clip);
+    std::vector<FrameRange> repaired = bridgeDropouts(asset, size, overrides.referenceFrame);
     if (!repaired.empty())
         diagnostics.warn({asset.file}, fmt::format("the capture drops out or spikes in {} (counted from 0), which was "
                                                    "bridged from the frames around; --no-repair keeps it as it is",
@@ -58,10 +58,6 @@ void levelWorld(const RoleMap& roles, const Overrides& overrides, Purpose purpos
                                             "levelled as by --source-lean {}; --source-lean 0 leaves it",
                                             guess.lean.norm(), leanText(guess.lean)));
     }
-    if (!guess.doubtful.isZero())
-        diagnostics.warn(where, fmt::format("the body leans {:.0f} degrees throughout, but its feet do not bear that "
-                                            "out; if the camera was tilted, give --source-lean {}",
-                                            guess.doubtful.norm(), leanText(guess.doubtful)));
     if (guess.slopeDegrees > 0)
         diagnostics.note(where, fmt::format("ground: it slopes {:.1f} degrees under an upright body, so it is left; "
                                             "--source-lean would level it",

@@ -108,14 +108,20 @@ void standAtOrigin(const LeggedBody& body, Character& character) {
 
 /// The height that the lowest sole keeps coming back to. `body` was measured in the present reference pose.
 float floorOfMotion(const Asset& asset, const Character& character, const LeggedBody& body) {
-    std::vector<float> lows;
+    std::vector<float> soles; // While it is on its feet.
+    std::vector<float> trunks;
     for (const PoseSample& sample : samplePoses(asset.skeleton, asset.clip)) {
-        const auto height = [&](const Leg& leg) {
+        const auto soleHeight = [&](const Leg& leg) {
             return (character.carrier(leg.paw(), sample.world) * leg.sole).y() - (leg.sole.y() - body.floor);
         };
-        lows.push_back(height(std::ranges::min(body.legs, {}, height)));
+        const Leg& leg = *std::ranges::min_element(body.legs, {}, soleHeight);
+        trunks.push_back(sample.world.position(leg.hip()).y() - lowestKnee * leg.length);
+        if (soleHeight(leg) < trunks.back())
+            soles.push_back(soleHeight(leg));
     }
-    const float floor = quantile(lows, groundedShare);
+    if (soles.empty()) // It lies on its side or its back throughout.
+        return std::min(quantile(trunks, groundedShare) + lowestKnee * body.legs[0].length / 2, 0.0F);
+    const float floor = quantile(soles, groundedShare);
     const bool onOwnFloor = asset.mesh && std::abs(floor - body.floor) < ownFloor * body.legs[0].length;
     return onOwnFloor ? body.floor : floor;
 }
@@ -159,12 +165,23 @@ std::optional<LeggedBody> allFoursAtRest(const Asset& asset) {
     return std::ranges::all_of(world.joints, isLow) ? std::optional(stance->body) : std::nullopt;
 }
 
-std::optional<UpAxis> upAxisByLegs(const Asset& asset) {
-    for (const UpAxis up : {UpAxis::Y, UpAxis::Z})
-        if (const auto stance = asset.clip.empty() ? stanceAtRest(asset, up) : stanceInMotion(asset, up);
-            stance && stance->body.legs.size() >= 4)
-            return up;
-    return std::nullopt;
+UpAxis upAxisByLegs(const Asset& asset) {
+    const auto legsOf = [](const std::optional<Standing>& stance) { return stance ? stance->body.legs.size() : 0; };
+    const std::size_t legsOnY = legsOf(stanceAtRest(asset, UpAxis::Y));
+    const std::size_t legsOnZ = legsOf(stanceAtRest(asset, UpAxis::Z));
+    const UpAxis ofRest = legsOnZ > legsOnY ? UpAxis::Z : UpAxis::Y;
+    const UpAxis other = ofRest == UpAxis::Y ? UpAxis::Z : UpAxis::Y;
+    const std::optional<Standing> stance = stanceInMotion(asset, other);
+    if (!stance || legsOf(stance) <= legsOf(stanceInMotion(asset, ofRest)))
+        return ofRest;
+    // One that lies on its side seems to stand along another axis, but is not on that axis's floor and goes nowhere.
+    const Leg& leg = stance->body.legs.front();
+    const auto hipIn = [&](int frame) {
+        return worldTransform(asset.skeleton, asset.clip.frame(frame), leg.hip()).translation;
+    };
+    const bool travels = (hipIn(asset.clip.frameCount() - 1) - hipIn(0)).norm() > 2 * leg.length;
+    const bool onZero = std::abs(stance->body.floor) < ownFloor * leg.length;
+    return travels || onZero || std::max(legsOnY, legsOnZ) < legsOf(stance) ? other : ofRest;
 }
 
 void standCreature(const Asset& asset, const Overrides& overrides, Character& character, Diagnostics& diagnostics) {

@@ -29,16 +29,20 @@ std::vector<int> plantedSamples(const PoseEvidence& evidence, const LimbRoles& l
         std::erase_if(standing, sunk);
         std::erase_if(still, sunk);
     }
-    const auto keepLowest = [&](std::vector<int>& samples, float fraction, float margin) {
+    const auto level = [&](const std::vector<int>& samples, float fraction) {
         std::vector<float> heights(samples.size());
         std::ranges::transform(samples, heights.begin(), height);
-        const float limit = quantile(heights, fraction) + margin * length;
-        std::erase_if(samples, [&](int i) { return height(i) > limit; });
-        return limit;
+        return quantile(heights, fraction);
     };
-    const float low = keepLowest(standing, 0.15F, 0.015F);
-    std::erase_if(still, [&](int i) { return height(i) > low + 0.05F * length; });
-    keepLowest(still, 0.25F, 0.015F);
+    const auto keepUnder = [&](std::vector<int>& samples, float limit) {
+        std::erase_if(samples, [&](int i) { return height(i) > limit + 0.015F * length; });
+    };
+    // On stairs or a slope, the floor is the lowest ground that is stood on, however briefly.
+    const bool climbs = level(still, 0.85F) - level(still, 0.15F) > 0.25F * length;
+    const float low = climbs ? level(still, 0.03F) : level(standing, 0.15F);
+    keepUnder(standing, low);
+    keepUnder(still, low + 0.05F * length);
+    keepUnder(still, level(still, 0.25F));
     return still.size() >= 3 ? still : standing;
 }
 
@@ -46,7 +50,8 @@ std::vector<int> plantedSamples(const PoseEvidence& evidence, const LimbRoles& l
 
 PoseEvidence gatherEvidence(const Asset& asset, const RoleMap& roles) {
     PoseEvidence evidence{
-        asset.skeleton, roles, asset.clip, asset.mesh.get(), samplePoses(asset.skeleton, asset.clip), {}};
+        asset.skeleton,   roles, asset.clip, asset.mesh.get(), samplePoses(asset.skeleton, asset.clip), {},
+        asset.inCoreSpace};
     for (const Side side : allOf<Side>())
         evidence.planted[side] = plantedSamples(evidence, limbRoles[legOf(side)]);
     // A foot that is never set down, as in a held kick, says nothing of the floor.

@@ -14,6 +14,7 @@ struct PoseEvidence {
     std::vector<PoseSample> samples;
     /// Indices into `samples`, where that foot stands flat on the ground.
     EnumArray<Side, std::vector<int>> planted;
+    bool isScene = false; ///< It is from a format that has a world of its own, with the floor at zero.
 };
 
 PoseEvidence gatherEvidence(const Asset& asset, const RoleMap& roles);

@@ -275,17 +275,58 @@ float likelySole(const PoseEvidence& evidence, const WorldPose& pose) {
     return sole;
 }
 
+float lowestJoint(const PoseEvidence& evidence, const WorldPose& pose) {
+    float low = 1e30F;
+    for (const RoleBinding& role : evidence.roles.bindings)
+        if (role.joint != noJoint)
+            low = std::min(low, pose.position(role.joint).y());
+    return low;
+}
+
+/// The height under which the body's lowest joint is for this share of the take.
+float levelOfBody(const PoseEvidence& evidence, float share) {
+    std::vector<float> lows;
+    lows.reserve(evidence.samples.size());
+    for (const PoseSample& sample : evidence.samples)
+        lows.push_back(lowestJoint(evidence, sample.world));
+    return quantile(lows, share);
+}
+
 /// For a take in which nobody stands: just under the lowest that the body usually gets.
 float floorUnderBody(const PoseEvidence& evidence, float leg) {
-    std::vector<float> lows;
-    for (const PoseSample& sample : evidence.samples) {
-        float& low = lows.emplace_back(1e30F);
-        for (const Role role : allOf<Role>())
-            if (evidence.roles.has(role))
-                low = std::min(low, sample.world.position(evidence.roles[role]).y());
-    }
-    const float floor = quantile(lows, 0.2F) - 0.03F * leg;
+    const float floor = levelOfBody(evidence, 0.2F) - 0.03F * leg;
     return leg == 0 || (floor > -0.1F * leg && floor < 0.5F * leg) ? 0 : floor;
+}
+
+/// A body that is clear of y = 0 may hang, swim or leap. It is on a higher floor only if its legs keep to that floor
+/// for a good part of the take, and it does not hold on to something overhead meanwhile.
+bool restsOn(const PoseEvidence& evidence, float floor, float leg, bool onFeet) {
+    const RoleMap& roles = evidence.roles;
+    Eigen::AlignedBox3f path;
+    for (const PoseSample& sample : evidence.samples)
+        path.extend(across(sample.world.position(roles[Role::Hips]), Vec3::UnitY()));
+    // In a scene, one who stays in one place above the floor was put there.
+    if (evidence.isScene && path.sizes().norm() < leg)
+        return false;
+    const bool inPlace = onFeet && path.sizes().norm() < 0.2F * leg; // Then no foot need be still.
+    const auto rests = [&](const PoseSample& sample) {
+        const auto height = [&](Role role) { return sample.world.position(roles[role]).y(); };
+        const auto speed = [&](Role role) {
+            return speedOfJoint(evidence.skeleton, evidence.clip, sample, roles[role]);
+        };
+        const float slow = std::max(stillFootSpeed * leg, speed(Role::Hips) / 2);
+        bool bears = false;
+        for (const LimbRoles& limb : limbRoles) {
+            if (limb.isArm && roles.has(limb.end) && height(limb.end) > height(limb.upper) + 0.35F * leg &&
+                speed(limb.end) < slow)
+                return false;
+            for (const Role role : {limb.upper, limb.lower, limb.end})
+                bears = bears || (!limb.isArm && roles.has(role) && height(role) < floor + 0.2F * leg &&
+                                  (inPlace || speed(role) < slow));
+        }
+        return bears;
+    };
+    return std::ranges::count_if(evidence.samples, rests) * (onFeet ? 5 : 2) > std::ssize(evidence.samples);
 }
 
 } // namespace
@@ -298,12 +339,28 @@ Grounding findGround(const PoseEvidence& evidence, const Posing& pose) {
     const float leg = legLength(pose.world(), evidence.roles);
     const std::optional<float> skin = lowestSkin(evidence, pose.world());
     Grounding ground{skin ? *skin : likelySole(evidence, pose.world())};
-    const std::optional<float> standing = leg > 0 ? standingHeight(evidence, Role::LeftFoot) : std::nullopt;
-    if (!standing) {
-        ground.floor = evidence.samples.empty() ? 0 : floorUnderBody(evidence, leg);
+    if (evidence.samples.empty())
+        return ground;
+    std::optional<float> standing = leg > 0 ? standingHeight(evidence, Role::LeftFoot) : std::nullopt;
+    // An upright shin is no support if the body is mostly far below it, as after a T-pose in the first frame.
+    if (standing && *standing > levelOfBody(evidence, 0.5F) + 0.3F * leg)
+        standing.reset();
+    ground.floor =
+        standing ? *standing - (middleOfSides(pose.world(), evidence.roles, Role::LeftFoot).y() - ground.soleHeight)
+                 : floorUnderBody(evidence, leg);
+    // One who comes down to zero at any time shows that the floor is there.
+    const auto touchesZero = [&](const PoseSample& sample) {
+        return sample.frame > 0 &&
+               std::abs(lowestJoint(evidence, sample.world)) < std::min(0.1F * leg, ground.floor / 2);
+    };
+    if ((ground.floor > 0.08F * leg && std::ranges::any_of(evidence.samples, touchesZero)) ||
+        (ground.floor > (evidence.isScene ? 0.06F : 0.15F) * leg &&
+         !restsOn(evidence, ground.floor, leg, standing.has_value()))) {
+        ground.floor = 0;
         return ground;
     }
-    ground.floor = *standing - (middleOfSides(pose.world(), evidence.roles, Role::LeftFoot).y() - ground.soleHeight);
+    if (!standing)
+        return ground;
     // Most takes are made on y = 0. Where that is about right, it measures the sole better than proportions do.
     if (skin && std::abs(ground.floor) < 0.15F * leg)
         ground.floor = 0;

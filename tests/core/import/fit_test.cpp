@@ -46,6 +46,29 @@ class FitTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aCutThatTurnsAboutIsNoSwapOfSides() {
+        Asset motion = test::syntheticMotion({.fingers = false}, 90);
+        motion.clip.truncate(30);
+        for (int frame = 15; frame < 30; ++frame)
+            motion.clip.frame(frame)[0].rotation *= rotationAbout(Vec3::UnitY(), pi);
+        std::mt19937 random(1);
+        Diagnostics said;
+        const Asset fitted = fitSkeleton(positionsOf(motion, {}, 1, 0, random), nullptr, said).asset;
+        QCOMPARE(said.warnings().size(), 0U);
+        QCOMPARE_GT(degrees(angleBetween(fitted.clip.frame(0)[0].rotation, fitted.clip.frame(29)[0].rotation)), 175);
+    }
+
+    void oneWhoLiesOnTheFloorIsNotStoodUp() {
+        Asset motion = test::syntheticMotion({}, 90);
+        motion.clip.truncate(30);
+        std::mt19937 random(1);
+        Diagnostics said;
+        const Transform lying = Transform{rotationAbout(Vec3::UnitX(), -pi / 2), {0, 0.1F, 0}} *
+                                Transform{motion.clip.frame(0)[0].rotation.conjugate()};
+        const Asset fitted = fitSkeleton(positionsOf(motion, lying, 1, 0, random), nullptr, said).asset;
+        QCOMPARE(test::understood(fitted).character.skeleton.space().up, UpAxis::Y);
+    }
+
     void limbsFollowTheirPointsOnAnyRigInAnySpace() {
         for (std::uint32_t seed = 0; seed < 12; ++seed) {
             std::mt19937 random(seed);

@@ -82,7 +82,16 @@ private slots:
             QVERIFY(!hasLimbs(character.roles));
             QCOMPARE(character.skeleton.space().up, UpAxis::Y);
             QVERIFY(character.chains.size() >= 6);
+            QCOMPARE_LT(std::abs(character.floor), 0.1F);
         }
+    }
+
+    void aCrabIsAnAnimalOfOneSizeInEveryTake() {
+        const Asset crab = test::syntheticAnimal({.pairs = 4, .sprawls = true, .size = 7});
+        const Character still = test::understood(crab).character;
+        const Character moving = test::understood(thrashing(crab, 0.6F)).character;
+        QVERIFY(!hasLimbs(still.roles) && !hasLimbs(moving.roles));
+        QVERIFY(moving.skeleton.space() == still.skeleton.space());
     }
 
     void aPersonWhoCrawlsIsAPerson() {
