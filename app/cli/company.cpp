@@ -3,7 +3,6 @@
 #include "app/cli/job.h"
 #include "app/cli/values.h"
 #include "core/base/atomic_file.h"
-#include "core/project/ensemble_export.h"
 #include "core/project/names.h"
 
 namespace understudy::cli {
@@ -86,7 +85,7 @@ SceneItem partnerTake(const SceneItem& first, const AssetRef& source) {
 std::filesystem::path ownFile(const std::filesystem::path& file, const Job& job) {
     const ExportSettings& settings = job.settings.output;
     if (isSameFile(file, settings.file))
-        return holdsScenes(*settings.format) ? std::filesystem::path() : file;
+        return settings.format->writeScene != nullptr ? std::filesystem::path() : file;
     if (job.format == nullptr)
         formatOfFile(file);
     return file;

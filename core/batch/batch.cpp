@@ -141,9 +141,9 @@ private:
             throw Error({plan_.folder}, "the results would land among the inputs; choose another folder for them");
         checkNotAnInput(tally_.report, recipeFiles_);
         refuseInput(tally_.report);
-        target_ = loadTarget(pipeline_, plan_.recipe, plan_.recipe.clip(), extras_, diagnostics);
+        const LoadedPtr target = loadTarget(pipeline_, plan_.recipe, plan_.recipe.clip(), extras_, diagnostics);
         if (const AssetRef performer = takeTemplate(plan_.recipe).surface.performer;
-            target_ && target_->surface && !performer.empty())
+            target && target->surface && !performer.empty())
             loadPerformer(performer, diagnostics); // A bad one would fail every take.
         makeFolder(plan_.folder / stateFolder);
         lock_.emplace(plan_.folder / stateFolder, plan_.shard);
@@ -240,7 +240,7 @@ private:
             expandToAllAnimations(pipeline, project);
         BatchRecord record;
         std::vector<Take> takes;
-        for (Outcome& outcome : produce(pipeline, project, extras_, diagnostics, watch, target_)) {
+        for (Outcome& outcome : produce(pipeline, project, extras_, diagnostics, watch, false)) {
             if (outcome.take.clip.empty())
                 throw Error("it holds no motion");
             record.frames += outcome.take.clip.frameCount();
@@ -298,7 +298,6 @@ private:
     std::string stamp_;
     Extras extras_;
     Pipeline pipeline_;
-    LoadedPtr target_;
     std::optional<FolderLock> lock_;
     Clock::time_point start_;
     std::atomic<bool> stopped_ = false;

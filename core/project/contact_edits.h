@@ -1,13 +1,10 @@
 #pragma once
 
 #include "core/contact/contact.h"
-#include "core/edit/edit_list.h"
+#include "core/project/editing.h"
 
 // Contacts are in the frames and sides of the retarget, but the user sees and changes them in those of the result.
 namespace understudy {
-
-/// For each frame of an edited take, the frame of the retarget that it shows, or -1 for one that came from elsewhere.
-using FrameOrigins = std::vector<int>;
 
 bool changesFrames(const EditEntry& entry);
 bool swapsSides(const EditList& edits);

@@ -2,35 +2,12 @@
 
 #include "core/anim/unique_names.h"
 #include "core/base/atomic_file.h"
-#include "core/project/ensemble.h"
-#include "core/project/ensemble_analysis.h"
 #include "core/project/export.h"
 
 #include <fmt/format.h>
-#include <set>
 
 namespace understudy {
 namespace {
-
-/// Performers may share a file, and each has every note about it.
-void appendEachOnce(const Ensemble& ensemble, Diagnostics& diagnostics) {
-    std::set<std::string> said;
-    for (const Diagnostic& entry : diagnostics.all())
-        said.insert(entry.text());
-    const auto append = [&](const Diagnostics& more) {
-        for (const Diagnostic& entry : more.all())
-            if (said.insert(entry.text()).second)
-                diagnostics.add(entry);
-    };
-    for (const Player& player : ensemble.players)
-        for (const LoadedPtr& loaded : {player.target, player.loaded})
-            if (loaded)
-                append(loaded->diagnostics);
-    append(ensemble.diagnostics);
-    for (const Player& player : ensemble.players)
-        if (player.result)
-            append(player.result->diagnostics);
-}
 
 std::filesystem::path withSuffix(const std::filesystem::path& file, const std::string& suffix) {
     const std::string name = fmt::format("{}-{}", toUtf8(file.stem()), suffix);
@@ -64,33 +41,6 @@ std::vector<std::vector<std::size_t>> groupedByFile(std::span<const std::filesys
 
 } // namespace
 
-Outcome produceEnsemble(const Pipeline& pipeline, const Project& project, const ClipRecipe& clip, const Extras& extras,
-                        Diagnostics& diagnostics, const Progress& progress) {
-    const Pipeline own = pipeline.remembering();
-    const float made = extras != Extras() ? 0.6F : 1;
-    const EnsemblePtr ensemble = own.ensemble(project, clip, progress.part(0, made));
-    appendEachOnce(*ensemble, diagnostics);
-    if (ensemble->error)
-        throw Error(*ensemble->error);
-    const Player& lead = ensemble->players.front();
-    Outcome outcome{.take = *lead.result->take, .marks = lead.result->marks};
-    outcome.take.clip.name = clipName(project, clip, outcome.take.clip.name);
-    if (extras != Extras()) {
-        const auto analysis = analyseEnsemble(own, *ensemble, clip, extras, Measured::Everyone, progress.part(made, 1));
-        outcome.contacts = analysis->contacts;
-        outcome.quality = analysis->quality;
-    }
-    for (const Player& player : std::span(ensemble->players).subspan(1))
-        outcome.company.push_back(*player.result->take);
-    for (const PlayedProp& prop : ensemble->props)
-        outcome.company.push_back(*prop.result);
-    return outcome;
-}
-
-bool holdsScenes(const Format& format) {
-    return format.writeScene != nullptr;
-}
-
 std::vector<std::filesystem::path> ensembleFiles(const Project& project, const ClipRecipe& clip,
                                                  const std::string& suffix) {
     std::vector<std::filesystem::path> files;
@@ -109,7 +59,7 @@ std::vector<std::filesystem::path> ensembleFiles(const Project& project, const C
     bool taken = false;
     for (std::size_t i = 0; i < files.size(); ++i) {
         if (files[i].empty())
-            files[i] = std::exchange(taken, true) && !holdsScenes(*settings.format)
+            files[i] = std::exchange(taken, true) && settings.format->writeScene == nullptr
                            ? withSuffix(settings.file, names[i])
                            : settings.file;
         if (!suffix.empty())
@@ -123,7 +73,7 @@ void checkEnsembleFiles(std::span<const std::filesystem::path> files, const Expo
     for (const std::vector<std::size_t>& group : groupedByFile(files)) {
         const std::filesystem::path& file = files[group.front()];
         const Format& format = *settingsFor(file, settings).format;
-        if (group.size() > 1 && !holdsScenes(format))
+        if (group.size() > 1 && format.writeScene == nullptr)
             throw UsageError({file}, fmt::format("{} figures are to go into this file, and {} holds one; give each a "
                                                  "file, or use .glb, .fbx or .usda",
                                                  group.size(), format.label));

@@ -4,13 +4,6 @@
 
 namespace understudy {
 
-/// The lead's Outcome, with the clip's other performers and its props as its company. Throws Error.
-Outcome produceEnsemble(const Pipeline& pipeline, const Project& project, const ClipRecipe& clip, const Extras& extras,
-                        Diagnostics& diagnostics, const Progress& progress);
-
-/// True for a format of which one file holds several figures.
-bool holdsScenes(const Format& format);
-
 /// The file of each of a clip's performers, and then of each of its props. One that names none goes into the
 /// project's; or beside it, under a longer name, when its format holds one figure. Where several clips are exported,
 /// `suffix` keeps this one's files apart from theirs.

@@ -1,6 +1,7 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/project/steps.h"
+#include "core/project/attempt.h"
+#include "core/project/load.h"
 
 #include <fmt/format.h>
 

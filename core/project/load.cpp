@@ -6,6 +6,7 @@
 #include "core/import/fit/fit.h"
 #include "core/io/assimp/import.h"
 #include "core/io/surface/surface_files.h"
+#include "core/retarget/proper_body.h"
 
 #include <fmt/format.h>
 
@@ -124,6 +125,12 @@ std::optional<BodySurface> fitSurface(const Take& take, const SurfaceRecipe& rec
         return makeSurface(take.character, take.clip);
     const Performer& person = performer != nullptr ? *performer : loadPerformer(recipe.performer, diagnostics);
     return transferSurface(person.character, person.surface, take.character);
+}
+
+std::optional<BodySurface> fitProperSurface(const Take& take, const SurfaceRecipe& recipe, Diagnostics& diagnostics,
+                                            const Performer* performer) {
+    const std::optional<Take> proper = properTake(take);
+    return fitSurface(proper ? *proper : take, recipe, diagnostics, performer);
 }
 
 BodySurface editSurface(BodySurface fitted, const Landmarks& edits) {

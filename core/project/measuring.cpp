@@ -14,31 +14,12 @@ FrameOrigins unmoved(const Clip& clip) {
     return origins;
 }
 
-/// Edits a take with a mark on every frame, and sees where the marks go.
-Baseline editAndTrace(Take take, const EditList& edits) {
-    std::vector<FrameMark> marks;
-    for (const int frame : unmoved(take.clip))
-        marks.push_back({.frame = frame, .entry = FrameMark::noEntry, .key = static_cast<std::size_t>(frame)});
-    const Edited edited = attemptEdits(std::move(take), edits, {.marks = &marks}, true);
-    FrameOrigins origins(edited.take->clip.frameCount(), -1);
-    const FrameMark* previous = nullptr;
-    for (const FrameMark& mark : edited.marks) {
-        if (mark.entry != FrameMark::noEntry || mark.frame >= std::ssize(origins))
-            continue;
-        // Frames that were added between two neighbours, as by a higher rate, go with the first.
-        if (previous != nullptr && previous->key + 1 == mark.key)
-            for (int frame = std::min(previous->frame, mark.frame) + 1; frame < std::max(previous->frame, mark.frame);
-                 ++frame)
-                origins[frame] = origins[frame] < 0 ? static_cast<int>(previous->key) : origins[frame];
-        origins[mark.frame] = static_cast<int>(mark.key);
-        previous = &mark;
-    }
-    return {edited.take, std::move(origins)};
-}
-
 /// A value for each frame of the retarget, moved to the frames and sides of the edited take.
 template <class Value>
-std::vector<Value> carried(std::span<const Value> track, const FrameOrigins& origins, const EditList& edits) {
+std::vector<Value> carried(std::span<const Value> track, const FrameOrigins& origins, const EditScript& script) {
+    EditList edits;
+    for (const CuedEdit& one : script)
+        edits.push_back(one.entry);
     const bool swapped = swapsSides(edits);
     std::vector<Value> moved(origins.size());
     for (std::size_t frame = 0; frame < origins.size(); ++frame)
@@ -57,10 +38,11 @@ std::vector<Reading> shortfallsOf(const RetargetResult& retargeted) {
 
 } // namespace
 
-FrameOrigins originsOf(const Result& output, const Loaded& target, const EditList& edits) {
-    if (std::ranges::none_of(edits, changesFrames))
-        return {};
-    return editAndTrace({target.take->character, output.retargeted->clip}, edits).origins;
+FrameOrigins originsOf(const Result& output) {
+    FrameOrigins origins;
+    if (std::ranges::any_of(output.edits, changesFrames, &CuedEdit::entry))
+        editAndTrace({output.target->take->character, output.retargeted->clip}, output.edits, origins);
+    return origins;
 }
 
 std::optional<Skin> skinOf(const Take& edited, const Loaded& body) {
@@ -77,9 +59,10 @@ std::vector<Intent> intentsOf(const Loaded& source, const Progress& progress) {
     return skin ? readIntents(*skin, source.take->clip, progress) : std::vector<Intent>();
 }
 
-Baseline measureBaseline(const Loaded& target, const Clip& copied, const EditList& placing,
+Baseline measureBaseline(const Loaded& target, const Clip& copied, const EditScript& placing,
                          std::span<const Intent> intents, const Progress& progress) {
-    Baseline baseline = editAndTrace({target.take->character, copied}, placing);
+    Baseline baseline;
+    baseline.take = editAndTrace({target.take->character, copied}, placing, baseline.origins).take;
     const std::optional<Skin> skin = skinOf(*baseline.take, target);
     if (!skin)
         return {};
@@ -89,14 +72,16 @@ Baseline measureBaseline(const Loaded& target, const Clip& copied, const EditLis
     return baseline;
 }
 
-std::optional<QualityReport> measureResult(const Result& output, const Loaded& target, const EditList& edits,
-                                           FrameOrigins origins, const Clip& copied, const Baseline& baseline,
+std::optional<QualityReport> measureResult(const Result& output, const Clip& copied, const Baseline& baseline,
                                            std::span<const Intent> intents, const Progress& progress) {
+    const Loaded& target = *output.target;
+    const EditScript& edits = output.edits;
     const std::optional<Skin> skin = skinOf(*output.take, target);
     if (!skin)
         return std::nullopt;
     const Clip& clip = output.take->clip;
     const RetargetResult& retargeted = *output.retargeted;
+    FrameOrigins origins = originsOf(output);
     if (origins.empty())
         origins = unmoved(clip);
     QualityReport report{clip.frameCount(), baseline.quality,

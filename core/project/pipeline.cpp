@@ -1,11 +1,19 @@
 #include "core/edit/loops.h"
 #include "core/import/doubts.h"
-#include "core/io/assimp/import.h"
-#include "core/project/ensemble_steps.h"
-#include "core/project/routes.h"
+#include "core/project/ensemble.h"
+#include "core/project/load.h"
+#include "core/project/retargeting.h"
+#include "core/project/world.h"
 
+// A clip is made in three steps, each of which fills more of one MadeClip: its sources are staged, they are retargeted,
+// and the results are finished.
 namespace understudy {
 namespace {
+
+void keepFirstError(std::optional<Error>& first, const std::optional<Error>& next) {
+    if (!first)
+        first = next;
+}
 
 /// Keys stay with their own list, but a marker on the source is one on the result too.
 std::vector<FrameMark> markersToCarry(std::vector<FrameMark> marks) {
@@ -15,201 +23,291 @@ std::vector<FrameMark> markersToCarry(std::vector<FrameMark> marks) {
     return marks;
 }
 
-/// All but what cannot change a summary.
-SceneItem withoutLooks(SceneItem item) {
-    item.colour.reset();
-    item.visible = true;
-    return item;
+Shot shotOf(const MadeClip& made, Diagnostics& diagnostics) {
+    const auto bodyOf = [&](const Loaded& loaded, Party party) {
+        warnOfDoubts(loaded.take->character, party, diagnostics);
+        return Body{loaded.take->character, loaded.properSurface.get()};
+    };
+    Shot shot{.scene = made.scene ? made.scene->character.mesh : nullptr, .floor = made.floor};
+    for (const Result& one : made.cast) {
+        std::vector<Performance> takes{{bodyOf(*one.source, Party::Source), one.source->take->clip, one.driving.drive}};
+        for (const PartSource& part : one.driving.parts) {
+            part.source->report(diagnostics);
+            takes.push_back({bodyOf(*part.source, Party::Source), part.source->take->clip, part.drive});
+        }
+        shot.cast.push_back({std::move(takes), bodyOf(one.played(), Party::Target), one.settings});
+    }
+    for (const PlayedProp& prop : made.props)
+        shot.props.push_back({prop.source->character.mesh, prop.source->clip});
+    return shot;
 }
+
+class ClipMaker {
+public:
+    ClipMaker(const Pipeline& pipeline, const Project& project, const ClipRecipe& clip, const MakeOptions& options,
+              const Progress& progress)
+        : pipeline_(pipeline), project_(project), clip_(clip), options_(options), progress_(progress),
+          keeps_(pipeline.remembers() || options.toAnalyse) {
+        for (int i = 0; i < std::ssize(clip.performers); ++i)
+            recipes_.push_back(recipeOfPerformer(clip, i));
+    }
+
+    MadeClipPtr make() const {
+        MadeClipPtr staged = stage();
+        const MadeClipPtr stagedKey = pipeline_.remembers() ? staged : nullptr;
+        MadeClip made = usedUp(std::move(staged));
+        std::vector<std::tuple<LoadedPtr, Driving, RetargetSettings>> casting;
+        for (std::size_t i = 0; i < made.cast.size(); ++i) {
+            cast(made.cast[i], recipes_[i], made.error);
+            casting.emplace_back(made.cast[i].target, made.cast[i].driving, made.cast[i].settings);
+        }
+        AttemptPtr<ShotResult> solved;
+        if (canRetarget(made))
+            solved = retargetStep(pipeline_.steps(), Step::Retarget, made, progress_.part(0.3F, 0.9F));
+        return pipeline_.steps().get(Step::Finish, std::tuple(stagedKey, solved, casting, listsOf(&ClipRecipe::edits)),
+                                     [&] { return finish(std::move(made), std::move(solved)); });
+    }
+
+private:
+    /// The clip's own list, and then each performer's.
+    std::vector<EditList> listsOf(EditList ClipRecipe::*list) const {
+        std::vector<EditList> lists{clip_.*list};
+        for (const ClipRecipe& recipe : recipes_)
+            lists.push_back(recipe.*list);
+        return lists;
+    }
+
+    MadeClipPtr stage() const {
+        const Progress reading = progress_.part(0, 0.2F);
+        MadeClip made;
+        WorldInputs inputs;
+        if (isEnsemble(clip_))
+            inputs = readInOneWorld(pipeline_, project_, clip_, made.diagnostics, reading);
+        else
+            inputs.takes.push_back(pipeline_.load(sourceOf(project_, clip_),
+                                                  {purposeOf(project_, clip_), options_.withSurfaces}, reading));
+        return pipeline_.steps().get(Step::Stage, std::tuple(inputs, listsOf(&ClipRecipe::sourceEdits)), [&] {
+            if (begin(std::exchange(inputs, {}), made))
+                editSources(made);
+            return std::move(made);
+        });
+    }
+
+    /// False, and leaves no sources, when they cannot all be had.
+    bool begin(const WorldInputs& inputs, MadeClip& made) const {
+        const bool read = std::ranges::all_of(inputs.takes, [](const LoadedPtr& one) { return one->take != nullptr; });
+        for (const LoadedPtr& take : inputs.takes) {
+            made.cast.push_back({.loaded = keeps_ ? take : nullptr});
+            made.diagnostics.append(take->diagnostics);
+            keepFirstError(made.error, take->failure());
+        }
+        try {
+            if (read)
+                lineUp(inputs, made);
+            return read;
+        } catch (const Error& error) {
+            keepFirstError(made.error, error);
+            for (Result& one : made.cast)
+                one.source = nullptr;
+            made.props.clear();
+            return false;
+        }
+    }
+
+    /// The lead's list, with cues where other figures are to follow it.
+    EditScript leadsScript(const Take& lead, const EditList& edits, Diagnostics& diagnostics) const {
+        return hasCompany(clip_) ? rehearse(lead, edits, diagnostics, {}) : scriptOf(edits);
+    }
+
+    static TakePtr editedProp(Take prop, const EditScript& leads) {
+        const auto reachesProps = [](const Edit& edit) {
+            return kindOf(edit).group == EditGroup::Time || placesFigure(edit);
+        };
+        return attemptEdits(std::move(prop), editsWhere(leads, reachesProps)).take;
+    }
+
+    void editSources(MadeClip& made) const {
+        Result& lead = made.cast.front();
+        const EditScript leads = leadsScript(*lead.source->take, recipes_.front().sourceEdits, lead.diagnostics);
+        for (std::size_t i = 0; i < made.cast.size(); ++i)
+            if (!recipes_[i].sourceEdits.empty())
+                editSource(made.cast[i], scriptOf(recipes_[i].sourceEdits, leads));
+        for (PlayedProp& prop : made.props)
+            prop.source = editedProp(usedUp(std::move(prop.source)), leads);
+    }
+
+    void editSource(Result& result, const EditScript& script) const {
+        Loaded loaded = usedUp(std::move(result.source));
+        const Skeleton before = loaded.take->character.skeleton;
+        Edited edited = attemptEdits(usedUp(std::move(loaded.take)), script, {.progress = progress_.part(0.2F, 0.3F)},
+                                     pipeline_.remembers());
+        loaded.take = std::move(edited.take);
+        if (loaded.take && loaded.properSurface && !sameRig(before, loaded.take->character.skeleton)) {
+            Diagnostics none;
+            std::optional<BodySurface> refitted = fitProperSurface(*loaded.take, {}, none);
+            loaded.setSurface(refitted ? std::make_shared<BodySurface>(std::move(*refitted)) : nullptr);
+        }
+        result.source = loaded.take ? std::make_shared<Loaded>(std::move(loaded)) : nullptr;
+        result.marks = markersToCarry(std::move(edited.marks));
+        result.diagnostics.append(edited.diagnostics);
+        result.error = edited.error;
+        result.failedSourceEdit = edited.failedEdit;
+    }
+
+    void cast(Result& result, const ClipRecipe& recipe, std::optional<Error>& error) const {
+        result.settings = recipe.retarget;
+        result.driving.drive = recipe.lead().drive;
+        if (purposeOf(project_, recipe) != Purpose::Retarget)
+            return;
+        result.target = pipeline_.character(*project_.character(recipe), options_.withSurfaces);
+        keepFirstError(error, result.target->failure());
+        for (const PartTake& part : recipe.lead().parts)
+            result.driving.parts.push_back(
+                {pipeline_.load(project_.takes.at(part.take), {Purpose::Retarget}), part.drive});
+    }
+
+    /// The window shows what it can of a clip with an error, unless a failed edit has left its figures out of step.
+    bool canRetarget(const MadeClip& made) const {
+        const auto isReady = [&](const Result& one) {
+            return one.source && one.played().take && (!one.error || !hasCompany(clip_));
+        };
+        return (!made.error || pipeline_.remembers()) && std::ranges::all_of(made.cast, isReady) &&
+               std::ranges::any_of(made.cast, [](const Result& one) { return one.target != nullptr; });
+    }
+
+    /// Gives each performer their take before the edits, and lets go of all else unless it is to be kept.
+    void takeOver(MadeClip& made, std::shared_ptr<const ShotResult> solved) const {
+        const bool retargeted = solved != nullptr;
+        for (std::size_t i = 0; i < made.cast.size(); ++i)
+            if (keeps_ && retargeted && made.cast[i].target)
+                made.cast[i].retargeted = {solved, &solved->cast[i]};
+        ShotResult moved = retargeted ? usedUp(std::move(solved)) : ShotResult();
+        for (std::size_t i = 0; i < made.cast.size(); ++i) {
+            Result& one = made.cast[i];
+            if (retargeted) {
+                Take take{one.played().take->character, std::move(moved.cast[i].clip), one.source->take->repaired};
+                take.character.floor = made.floor.value_or(take.character.floor);
+                one.take = std::make_shared<Take>(std::move(take));
+            } else if (one.source && !one.target) {
+                one.take = one.source->take;
+            }
+            if (!keeps_)
+                one.source = nullptr;
+        }
+        for (std::size_t i = 0; i < made.props.size() && made.cast.front().take; ++i)
+            made.props[i].result =
+                retargeted ? std::make_shared<Take>(Take{made.props[i].source->character, std::move(moved.props[i])})
+                           : made.props[i].source;
+    }
+
+    void editResult(Result& result, const std::filesystem::path& motionFile, bool retargeted) const {
+        if (result.edits.empty())
+            return;
+        const EditContext context{
+            .progress = progress_.part(retargeted ? 0.9F : 0.3F, 1), .marks = &result.marks, .motionFile = motionFile};
+        Edited edited = attemptEdits(usedUp(std::move(result.take)), result.edits, context, pipeline_.remembers());
+        result.marks = std::move(edited.marks);
+        result.diagnostics.append(edited.diagnostics);
+        if (!result.error) {
+            result.error = edited.error;
+            result.failedEdit = edited.failedEdit;
+        }
+        result.take = std::move(edited.take);
+    }
+
+    /// A prop is written in the units and axes of the lead.
+    static void editProps(MadeClip& made) {
+        const Result& lead = made.cast.front();
+        for (PlayedProp& prop : made.props) {
+            if (prop.result && lead.take) {
+                Take take = usedUp(editedProp(*prop.result, lead.edits));
+                take.character.skeleton =
+                    Skeleton(take.character.skeleton.joints(), lead.take->character.skeleton.space());
+                take.character.floor = lead.take->character.floor;
+                prop.result = std::make_shared<Take>(std::move(take));
+            }
+            prop.source = attemptEdits(*prop.source, timeEdits(lead.edits)).take;
+        }
+    }
+
+    MadeClip finish(MadeClip made, AttemptPtr<ShotResult> solved) const {
+        Result& lead = made.cast.front();
+        std::vector<std::filesystem::path> motionFiles;
+        for (const Result& one : made.cast)
+            motionFiles.push_back(one.source ? one.source->take->character.file : std::filesystem::path());
+        Attempt<ShotResult> shot = solved ? usedUp(std::move(solved)) : Attempt<ShotResult>();
+        lead.diagnostics.append(shot.diagnostics);
+        keepFirstError(lead.error, shot.error);
+        const bool retargeted = shot.value != nullptr;
+        takeOver(made, std::move(shot.value));
+
+        const EditScript leads =
+            lead.take ? leadsScript(*lead.take, recipes_.front().edits, lead.diagnostics) : EditScript();
+        for (std::size_t i = 0; i < made.cast.size(); ++i) {
+            made.cast[i].edits = scriptOf(recipes_[i].edits, leads);
+            if (made.cast[i].take)
+                editResult(made.cast[i], motionFiles[i], retargeted);
+        }
+        editProps(made);
+        if (!lead.error)
+            refusePartingEdits(clip_, lead);
+        for (const Result& one : made.cast)
+            keepFirstError(made.error, one.error);
+        return made;
+    }
+
+    const Pipeline& pipeline_;
+    const Project& project_;
+    const ClipRecipe& clip_;
+    MakeOptions options_;
+    const Progress& progress_;
+    bool keeps_;
+    std::vector<ClipRecipe> recipes_; ///< One for each performer.
+};
 
 } // namespace
 
-Prepared prepare(LoadedPtr source, const EditList& edits, bool keepGoing, const Progress& progress) {
-    if (edits.empty())
-        return {std::move(source)};
-    Loaded loaded = usedUp(std::move(source));
-    const Skeleton before = loaded.take->character.skeleton;
-    Edited edited = attemptEdits(usedUp(std::move(loaded.take)), edits, {.progress = progress}, keepGoing);
-    loaded.take = std::move(edited.take);
-    if (loaded.take && loaded.properSurface && !sameRig(before, loaded.take->character.skeleton)) {
-        Diagnostics none;
-        std::optional<BodySurface> refitted = fitWholeSurface(*loaded.take, {}, none, nullptr);
-        setSurface(loaded, refitted ? std::make_shared<BodySurface>(std::move(*refitted)) : nullptr);
+AttemptPtr<ShotResult> retargetStep(const StepCache& steps, Step step, const MadeClip& made, const Progress& progress) {
+    // The key has takes and not their Loaded, so that copied rotations outlast a change of a surface.
+    std::vector<std::shared_ptr<const void>> inputs{made.scene};
+    std::vector<std::tuple<RetargetSettings, Driving>> choices;
+    for (const Result& one : made.cast) {
+        inputs.insert(inputs.end(), {one.source->take, one.played().take});
+        if (one.settings.method == Method::Contacts)
+            inputs.insert(inputs.end(), {one.source->properSurface, one.played().properSurface});
+        choices.emplace_back(one.settings, one.driving);
     }
-    return {std::make_shared<Loaded>(std::move(loaded)), std::move(edited)};
-}
-
-Result begunResult(const Prepared& prepared, const Attempt<RetargetResult>* moved) {
-    Result result{.marks = markersToCarry(prepared.edited.marks),
-                  .diagnostics = prepared.edited.diagnostics,
-                  .error = prepared.edited.error,
-                  .failedSourceEdit = prepared.edited.failedEdit};
-    if (moved != nullptr) {
-        result.diagnostics.append(moved->diagnostics);
-        if (!result.error)
-            result.error = moved->error;
-    }
-    return result;
-}
-
-void finishResult(Result& result, Take take, const EditList& edits, EditContext context, bool keepGoing) {
-    context.marks = &result.marks;
-    Edited edited = attemptEdits(std::move(take), edits, context, keepGoing);
-    result.take = std::move(edited.take);
-    result.marks = std::move(edited.marks);
-    result.diagnostics.append(edited.diagnostics);
-    if (!result.error) {
-        result.error = edited.error;
-        result.failedEdit = edited.failedEdit;
-    }
-}
-
-Take editTake(Take take, const EditList& edits, Diagnostics& diagnostics, EditContext context) {
-    context.loadTake = [&](const std::filesystem::path& file) {
-        return loadTake({assetNamed(toUtf8(file))}, diagnostics);
-    };
-    context.loadPath = [&](const edits::Route& route) { return readRoute(route, diagnostics); };
-    context.loadMesh = [&](const std::filesystem::path& file) { return importMesh(file, diagnostics); };
-    return applyEdits(std::move(take), edits, diagnostics, context);
-}
-
-Edited attemptEdits(Take take, EditList edits, const EditContext& context, bool keepGoing) {
-    Edited edited;
-    const auto apply = [&](Take input) {
-        edited.diagnostics = {};
-        edited.marks = context.marks != nullptr ? *context.marks : std::vector<FrameMark>();
-        EditContext own = context;
-        own.marks = &edited.marks;
-        try {
-            edited.take = std::make_shared<Take>(editTake(std::move(input), edits, edited.diagnostics, own));
-        } catch (const EditError& error) {
-            edited.error = Error(error.where(), error.cause());
-            edited.failedEdit = error.entry();
-            edits.erase(edits.begin() + static_cast<std::ptrdiff_t>(error.entry()), edits.end());
-        }
-    };
-    while (keepGoing && !edits.empty() && !edited.take)
-        apply(take);
-    if (!edited.take)
-        apply(std::move(take));
-    return edited;
-}
-
-EditList editsWhere(EditList edits, const std::function<bool(EditGroup)>& keep) {
-    std::erase_if(edits, [&](const EditEntry& entry) { return !entry.enabled || !keep(kindOf(entry.edit).group); });
-    return edits;
-}
-
-EditList timeEdits(const EditList& edits) {
-    return editsWhere(edits, [](EditGroup group) { return group == EditGroup::Time; });
-}
-
-RetargetKey retargetKey(const Loaded& source, const Loaded& target, const RetargetSettings& settings,
-                        const Driving& driving) {
-    if (settings.method == Method::Rotations)
-        return {source.take, nullptr, target.take, nullptr, settings, driving};
-    return {source.take, source.properSurface, target.take, target.properSurface, settings, driving};
-}
-
-CastMember castMemberOf(const Loaded& source, const Loaded& target, const Driving& driving,
-                        const RetargetSettings& settings, Diagnostics& diagnostics) {
-    CastMember member{{{bodyOf(source), source.take->clip, driving.drive}}, bodyOf(target), settings};
-    for (const PartSource& part : driving.parts) {
-        diagnostics.append(part.source->diagnostics);
-        if (const std::optional<Error>& error = part.source->error ? part.source->error : part.source->surfaceError)
-            throw Error(*error);
-        member.takes.push_back({bodyOf(*part.source), part.source->take->clip, part.drive});
-    }
-    for (const Performance& take : member.takes)
-        warnOfDoubts(take.source.character, Party::Source, diagnostics);
-    warnOfDoubts(member.target.character, Party::Target, diagnostics);
-    return member;
-}
-
-Attempt<RetargetResult> attemptRetarget(const Loaded& source, const Loaded& target, const RetargetSettings& settings,
-                                        const Driving& driving, const Progress& progress) {
-    return attempt<RetargetResult>([&](Diagnostics& diagnostics) {
-        const Shot shot{{castMemberOf(source, target, driving, settings, diagnostics)}};
-        return std::move(retarget(shot, diagnostics, progress).cast.front());
+    for (const PlayedProp& prop : made.props)
+        inputs.push_back(prop.source);
+    return steps.get(step, std::tuple(std::move(inputs), std::move(choices), made.floor), [&] {
+        return attempt<ShotResult>([&](Diagnostics& said) { return retarget(shotOf(made, said), said, progress); });
     });
 }
 
-Pipeline::Pipeline() : files_(std::make_shared<FileSteps>()), performers_(std::make_shared<PerformerSteps>()) {}
-
-Pipeline Pipeline::remembering() const {
-    Pipeline pipeline = *this;
-    pipeline.clips_ = std::make_shared<ClipSteps>();
-    pipeline.ensembles_ = std::make_shared<EnsembleSteps>();
-    return pipeline;
+MadeClipPtr Pipeline::make(const Project& project, const ClipRecipe& clip, const MakeOptions& options,
+                           const Progress& progress) const {
+    return ClipMaker(*this, project, clip, options, progress).make();
 }
 
-Pipeline Pipeline::forOtherFiles() const {
-    Pipeline pipeline;
-    pipeline.performers_ = performers_;
-    return pipeline;
-}
-
-Pipeline Pipeline::atRevision(int revision) const {
-    Pipeline pipeline = *this;
-    pipeline.revision_ = revision;
-    return pipeline;
-}
-
-ResultPtr Pipeline::result(LoadedPtr source, const LoadedPtr& target, const ClipRecipe& recipe,
-                           const Progress& progress, std::vector<PartSource> parts) const {
-    if (target && isAutowalk(recipe))
-        return result(target, nullptr, recipe, progress);
-    ClipSteps* const steps = clips_.get();
-    const Driving driving{recipe.lead().drive, std::move(parts)};
-    const bool keeps = steps != nullptr;
-    const EditContext context{.progress = progress.part(target ? 0.9F : 0.1F, 1),
-                              .motionFile = source->take->character.file};
-    auto prepared = remembered(steps, &ClipSteps::prepared, {source, recipe.sourceEdits}, revision_, [&] {
-        return prepare(std::move(source), recipe.sourceEdits, keeps, progress.part(0, 0.1F));
-    });
-    std::shared_ptr<const Attempt<RetargetResult>> moved;
-    if (target && prepared->source->take)
-        moved = remembered(steps, &ClipSteps::retargeted,
-                           retargetKey(*prepared->source, *target, recipe.retarget, driving), revision_, [&] {
-                               return attemptRetarget(*prepared->source, *target, recipe.retarget, driving,
-                                                      progress.part(0.1F, 0.9F));
-                           });
-    return remembered(steps, &ClipSteps::results, {prepared, moved, recipe.edits}, revision_, [&] {
-        Result result = begunResult(*prepared, moved.get());
-        TakePtr own = prepared->source->take;
-        std::shared_ptr<const RetargetResult> retargeted = moved ? moved->value : nullptr;
-        if (keeps) {
-            result.source = prepared->source;
-            result.driving = driving;
-            result.retargeted = retargeted;
-        }
-        prepared = nullptr;
-        moved = nullptr;
-        const std::vector<FrameRange> repaired = own ? own->repaired : std::vector<FrameRange>();
-        if (target)
-            own = nullptr;
-        if (retargeted)
-            finishResult(result, {target->take->character, usedUp(std::move(retargeted)).clip, repaired}, recipe.edits,
-                         context, keeps);
-        else if (own && recipe.edits.empty())
-            result.take = std::move(own);
-        else if (own)
-            finishResult(result, usedUp(std::move(own)), recipe.edits, context, keeps);
-        return result;
-    });
+ResultPtr Pipeline::inStep(const Result& result) const {
+    const EditScript timing = timeEdits(result.edits);
+    const TakePtr& take = result.source->take;
+    return steps_.get(Step::InStep, std::tuple(take, timing),
+                      [&] { return Result{.take = timing.empty() ? take : attemptEdits(*take, timing).take}; });
 }
 
 Purpose purposeOf(const Project& project, const ClipRecipe& clip) {
     return project.character(clip) != nullptr && !isAutowalk(clip) ? Purpose::Retarget : Purpose::Keep;
 }
 
-ClipSummary summaryOf(const Loaded& source, const Result& result, const Analysis* analysis) {
-    ClipSummary summary{.readName = source.take->clip.name, .error = result.error};
-    if (result.take) {
-        const Clip& motion = result.take->clip;
+ClipSummary summaryOf(const MadeClip& made, const Analysis* analysis) {
+    const Result& lead = made.cast.front();
+    ClipSummary summary{.readName = lead.loaded->take ? lead.loaded->take->clip.name : "", .error = made.error};
+    if (lead.take) {
+        const Clip& motion = lead.take->clip;
         summary.frames = motion.frameCount();
         summary.seconds = motion.duration() + (motion.loops ? motion.frameTime() : 0);
-        summary.loops = motion.loops || endsAsItStarts(result.take->character, motion);
+        summary.loops = motion.loops || endsAsItStarts(lead.take->character, motion);
     }
     if (analysis != nullptr)
         summary.quality = analysis->quality;
@@ -218,57 +316,26 @@ ClipSummary summaryOf(const Loaded& source, const Result& result, const Analysis
 
 std::shared_ptr<const ClipSummary> Pipeline::summarise(const Project& project, const ClipRecipe& clip,
                                                        const Progress& progress) const {
-    if (isEnsemble(clip))
-        return summariseEnsemble(project, clip, progress);
-    const SceneItem source = withoutLooks(sourceOf(project, clip));
-    const SceneItem* character = project.character(clip);
     ClipRecipe recipe = clip; // Without what the list alone changes.
     recipe.name.clear();
     recipe.exported = true;
-    const auto make = [&]() -> ClipSummary {
-        const Pipeline own = remembering();
-        const LoadedPtr from =
-            own.load(source, {purposeOf(project, clip), character != nullptr}, progress.part(0, 0.2F));
-        const LoadedPtr onto = character != nullptr ? load(*character) : nullptr;
-        if (!from->take || (onto && !onto->take))
-            return {.error = from->take ? onto->error : from->error};
-        const ResultPtr made = own.result(from, onto, recipe, progress.part(0.2F, 0.6F), own.loadParts(project, clip));
-        const auto analysis =
-            made->take ? own.analyse(made, onto, recipe, {.quality = true}, progress.part(0.6F, 1)) : nullptr;
-        return summaryOf(*from, *made, analysis.get());
-    };
-    return remembered(clips_.get(), &ClipSteps::summaries,
-                      {source, character != nullptr ? withoutLooks(*character) : SceneItem(), recipe}, revision_, make);
-}
-
-void Pipeline::dropOldPreviews() const {
-    files_->contents.dropBefore(revision_);
-    files_->meshes.dropBefore(revision_);
-    files_->skins.dropBefore(revision_);
-    clips_->contents.dropBefore(revision_);
-    clips_->understood.dropBefore(revision_);
-    clips_->fitted.dropBefore(revision_);
-    clips_->loaded.dropBefore(revision_);
-    clips_->prepared.dropBefore(revision_);
-    clips_->retargeted.dropBefore(revision_);
-    clips_->results.dropBefore(revision_);
-    ensembles_->dropBefore(revision_);
-    clips_->analyses.dropBefore(revision_ - 1);
-    clips_->quality.dropBefore(revision_ - 1);
-    files_->floors.dropBefore(revision_);
-}
-
-void Pipeline::dropOldAnalyses() const {
-    clips_->copied.dropBefore(revision_);
-    clips_->intents.dropBefore(revision_);
-    clips_->baselines.dropBefore(revision_);
-    clips_->quality.dropBefore(revision_);
-    clips_->analyses.dropBefore(revision_);
-}
-
-void Pipeline::dropOldSummaries() const {
-    clips_->summaries.dropBefore(revision_);
-    ensembles_->summaries.dropBefore(revision_);
+    std::vector<SceneItem> items;
+    for (const Casting& performer : clip.performers) {
+        if (performer.take != noItem)
+            items.push_back(withoutLooks(project.takes.at(performer.take)));
+        if (performer.character != noItem)
+            items.push_back(withoutLooks(project.characters.at(performer.character)));
+        for (const PartTake& part : performer.parts)
+            items.push_back(withoutLooks(project.takes.at(part.take)));
+    }
+    return steps_.get(Step::Summarise, std::tuple(recipe, items), [&] {
+        const Pipeline own(steps_.renewed(StepScope::Clip));
+        const MadeClipPtr made = own.make(project, clip, {project.character(clip) != nullptr}, progress.part(0, 0.6F));
+        const auto analysis = made->cast.front().take
+                                  ? own.analyse(made, {.quality = true}, Measured::Lead, progress.part(0.6F, 1))
+                                  : nullptr;
+        return summaryOf(*made, analysis.get());
+    });
 }
 
 } // namespace understudy

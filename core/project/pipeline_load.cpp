@@ -1,7 +1,8 @@
+#include "core/import/people.h"
+#include "core/project/attempt.h"
 #include "core/project/hidden_meshes.h"
-#include "core/project/people.h"
-#include "core/project/steps.h"
-#include "core/retarget/proper_body.h"
+#include "core/project/load.h"
+#include "core/project/pipeline.h"
 #include "core/rig/body_measures.h"
 
 #include <fmt/format.h>
@@ -13,6 +14,33 @@ bool holdsSeveralClips(const AssetRef& ref) {
     const Format* format = readerOf(ref.file);
     return format != nullptr && format->traits.severalClips;
 }
+
+/// Leaves of a file of several people the one that `person` counts to, from 1. With 0, a take that is to be retargeted
+/// is left with the first, and any other with all. Returns how many there were.
+int choosePerson(Asset& asset, int person, Purpose purpose, Diagnostics& diagnostics) {
+    const std::vector<JointIndex> people = peopleIn(asset);
+    const int count = std::max(static_cast<int>(people.size()), 1);
+    if (person == 0 && purpose == Purpose::Keep)
+        return count;
+    if (person > count)
+        throw Error({asset.file}, fmt::format("there is no person {} in it: it holds {}", person, count));
+    if (count > 1 && person == 0)
+        diagnostics.warn({asset.file}, fmt::format("it holds {} people, and only the first is used (#1 after its name "
+                                                   "says so); --with adds the others",
+                                                   count));
+    if (count > 1)
+        asset = personAt(asset, people[std::max(person, 1) - 1]);
+    return count;
+}
+
+/// All that a surface fitted to a skin depends on.
+struct SkinKey {
+    std::shared_ptr<const SkinnedMesh> mesh;
+    std::vector<JointIndex> roles;
+    std::vector<float> poses; ///< The rest pose and the T-pose.
+
+    bool operator==(const SkinKey&) const = default;
+};
 
 SkinKey skinKeyOf(const Character& character) {
     SkinKey key{character.mesh};
@@ -26,14 +54,13 @@ SkinKey skinKeyOf(const Character& character) {
     return key;
 }
 
-} // namespace
-
 /// The steps from one item's files to its Loaded.
-class Pipeline::Loader {
+class ItemLoader {
+    using ContentsPtr = std::shared_ptr<const FileContents>;
+
 public:
-    Loader(const Pipeline& pipeline, const SceneItem& item, const Progress& progress)
-        : files_(*pipeline.files_), performers_(*pipeline.performers_), clips_(pipeline.clips_.get()),
-          revision_(pipeline.revision_), item_(item), progress_(progress) {}
+    ItemLoader(const StepCache& steps, const SceneItem& item, const Progress& progress)
+        : steps_(steps), item_(item), progress_(progress) {}
 
     /// A file of several animations is kept whole. Any other is kept only by a pipeline that keeps everything.
     Attempt<FileContents> contents() const {
@@ -46,29 +73,29 @@ public:
             return attempt<FileContents>(
                 [&](Diagnostics& notes) { return readAllClips(ref, notes, progress_.part(0, 0.7F)); });
         };
-        return shared ? *files_.contents.get(ref, revision_, read)
-                      : *remembered(clips_, &ClipSteps::contents, ref, revision_, read);
+        return *steps_.get(shared ? Step::ReadLibrary : Step::Read, ref, read);
     }
 
     LoadedPtr load(const LoadOptions& options) const {
         Attempt<FileContents> file = contents();
-        if (clips_ == nullptr && isLoneTake(file.value)) // Like a BVH, it is cheaper to read again than to copy.
-            files_.contents.drop(item_.asset);
+        if (!steps_.keeps(StepScope::Clip) &&
+            isLoneTake(file.value)) // Like a BVH, it is cheaper to read again than to copy.
+            steps_.drop(Step::ReadLibrary, item_.asset);
         progress_.report(0.7F);
         const std::optional<double> floor = floorOf(file.value);
-        LoadedPtr bare = remembered(clips_, &ClipSteps::understood,
-                                    {item_.asset, item_.overrides, options.purpose, item_.hiddenMeshes}, revision_,
-                                    [&] { return understood(std::move(file), floor, options.purpose); });
+        LoadedPtr bare =
+            steps_.get(Step::Understand, std::tuple(item_.asset, item_.overrides, options.purpose, item_.hiddenMeshes),
+                       [&] { return understood(std::move(file), floor, options.purpose); });
         progress_.report(0.85F);
         if (!options.withSurface || !bare->take)
             return bare;
-        const std::shared_ptr<const Attempt<BodySurface>> fit = fitted(bare->take);
-        return remembered(clips_, &ClipSteps::loaded, {bare->take, item_.surface}, revision_, [&] {
+        const AttemptPtr<BodySurface> fit = fitted(bare->take);
+        return steps_.get(Step::EditSurface, std::tuple(bare->take, item_.surface), [&] {
             Loaded loaded = *bare;
             loaded.diagnostics.append(fit->diagnostics);
             loaded.surfaceError = fit->error;
             if (fit->value)
-                setSurface(loaded, std::make_shared<BodySurface>(editSurface(*fit->value, item_.surface.edits)));
+                loaded.setSurface(std::make_shared<BodySurface>(editSurface(*fit->value, item_.surface.edits)));
             return loaded;
         });
     }
@@ -120,8 +147,8 @@ private:
             return;
         Take take = usedUp(std::move(loaded.take));
         try {
-            const auto kept = files_.meshes.get({whole, item_.hiddenMeshes}, revision_,
-                                                [&] { return withoutMeshes(whole.get(), item_.hiddenMeshes); });
+            const auto kept = steps_.get(Step::HideMeshes, std::tuple(whole, item_.hiddenMeshes),
+                                         [&] { return withoutMeshes(whole.get(), item_.hiddenMeshes); });
             take.character.mesh = kept->parts.empty() ? nullptr : kept;
             loaded.take = std::make_shared<Take>(std::move(take));
         } catch (const Error& error) {
@@ -135,70 +162,65 @@ private:
         Overrides overrides = item_.overrides; // Without what is about the T-pose, which a drag changes often.
         overrides.referenceFrame.reset();
         overrides.referenceTweaks.clear();
-        return *files_.floors.get({file, overrides}, revision_, [&] { return sharedFloor(*file, overrides); });
+        return *steps_.get(Step::Floor, std::tuple(file, overrides), [&] { return sharedFloor(*file, overrides); });
     }
 
-    std::shared_ptr<const Attempt<BodySurface>> fitted(const TakePtr& take) const {
+    AttemptPtr<BodySurface> fitted(const TakePtr& take) const {
         const SurfaceRecipe& recipe = item_.surface;
         const auto fit = [&] {
             return attempt<BodySurface>([&](Diagnostics& notes) {
                 const bool borrows =
                     recipe.file.empty() && !recipe.performer.empty() && hasLimbs(take->character.roles);
-                return fitWholeSurface(*take, recipe, notes, borrows ? performer(notes).get() : nullptr);
+                return fitProperSurface(*take, recipe, notes, borrows ? performer(notes).get() : nullptr);
             });
         };
         if (take->character.mesh && recipe.file.empty() && recipe.performer.empty())
-            return files_.skins.get(skinKeyOf(take->character), revision_, fit);
-        return remembered(clips_, &ClipSteps::fitted, {take, recipe.file, recipe.performer}, revision_, fit);
+            return steps_.get(Step::FitSkin, skinKeyOf(take->character), fit);
+        return steps_.get(Step::FitSurface, std::tuple(take, recipe.file, recipe.performer), fit);
     }
 
     std::shared_ptr<const Performer> performer(Diagnostics& notes) const {
-        const auto person = performers_.performers.get(item_.surface.performer, revision_, [&] {
+        const auto person = steps_.get(Step::Performer, item_.surface.performer, [&] {
             return attempt<Performer>([&](Diagnostics& said) { return loadPerformer(item_.surface.performer, said); });
         });
         person->report(notes);
         return person->value;
     }
 
-    FileSteps& files_;
-    PerformerSteps& performers_;
-    ClipSteps* clips_;
-    int revision_;
+    const StepCache& steps_;
     const SceneItem& item_;
     const Progress& progress_;
 };
 
+} // namespace
+
 std::vector<std::string> Pipeline::animationsOf(const AssetRef& ref) const {
     if (!holdsSeveralClips(ref))
         return {};
-    const Attempt<FileContents> file = Loader(*this, {ref}, {}).contents();
+    const Attempt<FileContents> file = ItemLoader(steps_, {ref}, {}).contents();
     if (file.error)
         throw Error(*file.error);
     return file.value->asset.clipNames;
 }
 
 LoadedPtr Pipeline::load(const SceneItem& item, const LoadOptions& options, const Progress& progress) const {
-    return Loader(*this, item, progress).load(options);
+    return ItemLoader(steps_, item, progress).load(options);
 }
 
-std::vector<PartSource> Pipeline::loadParts(const Project& project, const ClipRecipe& clip) const {
-    std::vector<PartSource> parts;
-    if (project.character(clip) != nullptr)
-        for (const PartTake& part : clip.lead().parts)
-            parts.push_back({load(project.takes.at(part.take), {Purpose::Retarget}), part.drive});
-    return parts;
+LoadedPtr Pipeline::character(const SceneItem& item, bool withSurface, const Progress& progress) const {
+    return *steps_.get(Step::Character, std::tuple(withoutLooks(item), withSurface),
+                       [&] { return load(item, {.withSurface = withSurface}, progress); });
 }
 
-std::optional<BodySurface> fitWholeSurface(const Take& take, const SurfaceRecipe& recipe, Diagnostics& diagnostics,
-                                           const Performer* performer) {
-    const std::optional<Take> proper = properTake(take);
-    return fitSurface(proper ? *proper : take, recipe, diagnostics, performer);
+void Loaded::report(Diagnostics& into) const {
+    into.append(diagnostics);
+    if (const std::optional<Error>& failed = failure())
+        throw Error(*failed);
 }
 
-void setSurface(Loaded& loaded, SurfacePtr surface) {
-    const Character& character = loaded.take->character;
-    loaded.properSurface = surface;
-    loaded.surface = canHaveSurface(character) ? std::move(surface) : nullptr;
+void Loaded::setSurface(std::shared_ptr<const BodySurface> fitted) {
+    surface = canHaveSurface(take->character) ? fitted : nullptr;
+    properSurface = std::move(fitted);
 }
 
 Take loadTake(const SceneItem& item, Diagnostics& diagnostics, const Progress& progress) {

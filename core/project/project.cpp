@@ -89,6 +89,12 @@ Project projectOf(SceneItem take, SceneItem character) {
     return project;
 }
 
+SceneItem withoutLooks(SceneItem item) {
+    item.colour.reset();
+    item.visible = true;
+    return item;
+}
+
 bool isAutowalk(const ClipRecipe& clip) {
     return clip.lead().take == noItem && std::ranges::any_of(clip.edits, [](const EditEntry& entry) {
                return entry.enabled && std::holds_alternative<edits::Autowalk>(entry.edit);

@@ -35,6 +35,9 @@ struct SceneItem {
     bool operator==(const SceneItem&) const = default;
 };
 
+/// The item without what changes no motion: its colour, and whether it is on show.
+SceneItem withoutLooks(SceneItem item);
+
 inline constexpr int noItem = -1;
 
 /// A further take that drives some parts of a performer, such as gloves over a body.

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "core/edit/edit_list.h"
+#include "core/project/editing.h"
 #include "core/quality/report.h"
 #include "core/retarget/shot.h"
 
 // What the pipeline works out from a project. None of it changes once made, so an equal pointer is an equal value.
 namespace understudy {
+
+using TakePtr = std::shared_ptr<const Take>;
 
 /// A take or a character, read and understood.
 struct Loaded {
@@ -20,6 +22,12 @@ struct Loaded {
     std::optional<Error> surfaceError;  ///< The take can still be shown, but not exported.
     int people = 1;                     ///< In the file, where one of them was chosen.
     std::vector<std::string> meshNames; ///< With those that are hidden.
+
+    const std::optional<Error>& failure() const { return error ? error : surfaceError; }
+    /// Passes the diagnostics on, and throws the failure.
+    void report(Diagnostics& into) const;
+    /// Gives it a surface that fitProperSurface() made, or null.
+    void setSurface(std::shared_ptr<const BodySurface> fitted);
 };
 using LoadedPtr = std::shared_ptr<const Loaded>;
 
@@ -39,22 +47,55 @@ struct Driving {
     bool operator==(const Driving&) const = default;
 };
 
-/// A clip's take, edited, then on one character or on its own skeleton, and then edited again.
+/// One performer of a clip: their take, edited, then on a character or on its own skeleton, and then edited again.
+/// `loaded`, `source` and `retargeted` are let go unless the pipeline remembers, or the clip is to be analysed.
 struct Result {
-    /// The take as the retarget got it: after ClipRecipe::sourceEdits.
-    LoadedPtr source;
+    LoadedPtr loaded; ///< The take as it was read, with its own frames and place.
+    LoadedPtr source; ///< As the retarget got it: lined up, and after the source's edits. Null after a failure.
+    LoadedPtr target; ///< Null for a performer with no character.
     Driving driving;
+    RetargetSettings settings;
     /// Before the edits, in the frames of `source`. Null without a character, or when retargeting failed.
     std::shared_ptr<const RetargetResult> retargeted;
+    EditScript edits;
     /// After the edits, or after those before `failedEdit`. Null when retargeting failed.
-    std::shared_ptr<const Take> take;
+    TakePtr take;
     std::vector<FrameMark> marks;
     Diagnostics diagnostics;
     std::optional<Error> error;
     std::optional<std::size_t> failedEdit;       ///< The entry of ClipRecipe::edits that `error` is about.
     std::optional<std::size_t> failedSourceEdit; ///< Or that of ClipRecipe::sourceEdits.
+
+    /// Whom the performer plays: their character, or else themself.
+    const Loaded& played() const { return target ? *target : *source; }
 };
 using ResultPtr = std::shared_ptr<const Result>;
+
+/// A prop, as a take of one joint that carries its mesh.
+struct PlayedProp {
+    TakePtr source; ///< Among the performers, in step with the results.
+    TakePtr result; ///< Among the characters; null when retargeting failed.
+};
+
+/// What the pipeline makes of a clip. Each list is in the order of the recipe's.
+struct MadeClip {
+    std::vector<Result> cast;
+    std::vector<PlayedProp> props; ///< Empty when any file failed to load.
+    TakePtr scene;                 ///< Its mesh on one joint, with no motion; or null.
+    std::optional<float> floor;    ///< On which all the characters stand; none where a lone one keeps its own.
+    Diagnostics diagnostics;       ///< Of reading the takes, and of lining them up.
+    std::optional<Error> error;    ///< The first, wherever else it stands too.
+
+    /// False when edits have moved the results away from where the scene is.
+    bool staysInScene() const {
+        return std::ranges::none_of(cast.front().edits, [](const CuedEdit& one) { return one.moves != nullptr; });
+    }
+};
+using MadeClipPtr = std::shared_ptr<const MadeClip>;
+
+inline ResultPtr resultOf(const MadeClipPtr& made, std::size_t performer) {
+    return {made, &made->cast.at(performer)};
+}
 
 /// What to work out beside the motion. Each costs time.
 struct Extras {

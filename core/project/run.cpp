@@ -5,11 +5,11 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/io/sheet/exposure_sheet.h"
+#include "core/project/attempt.h"
 #include "core/project/ensemble.h"
 #include "core/project/ensemble_export.h"
 #include "core/project/export.h"
 #include "core/project/hidden_meshes.h"
-#include "core/project/steps.h"
 
 #include <fmt/format.h>
 #include <map>
@@ -19,48 +19,47 @@ namespace understudy {
 namespace {
 
 bool needsSurfaces(const Project& project, const ClipRecipe& clip, const Extras& extras) {
-    const bool retargets = purposeOf(project, clip) == Purpose::Retarget;
+    const bool retargets = purposeOf(project, clip) == Purpose::Retarget || hasCompany(clip);
     return extras.contacts || (retargets && (extras.quality || clip.retarget.method == Method::Contacts));
 }
 
-void passOn(const Loaded& loaded, Diagnostics& diagnostics) {
-    diagnostics.append(loaded.diagnostics);
-    if (const std::optional<Error>& error = loaded.error ? loaded.error : loaded.surfaceError)
-        throw Error(*error);
+/// Figures may share a file, and each has every note about it.
+void appendEachOnce(const Diagnostics& more, Diagnostics& diagnostics) {
+    for (const Diagnostic& entry : more.all())
+        if (std::ranges::count(diagnostics.all(), entry.text(), &Diagnostic::text) == 0)
+            diagnostics.add(entry);
 }
 
-Outcome produceClip(const Pipeline& shared, const Project& project, const ClipRecipe& clip, const LoadedPtr& target,
-                    const Extras& extras, Diagnostics& diagnostics, const Progress& progress) {
-    if (isEnsemble(clip))
-        return produceEnsemble(shared, project, clip, extras, diagnostics, progress);
+Outcome produceClip(const Pipeline& pipeline, const Project& project, const ClipRecipe& clip, const Extras& extras,
+                    Diagnostics& diagnostics, const Progress& progress) {
     const bool analysed = extras != Extras();
-    const Pipeline pipeline = analysed ? shared.remembering() : shared;
-    LoadedPtr source =
-        shared.load(sourceOf(project, clip), {purposeOf(project, clip), needsSurfaces(project, clip, extras)},
-                    progress.part(0, 0.2F));
-    passOn(*source, diagnostics);
-    const float made = analysed ? 0.6F : 1;
-    ResultPtr result =
-        pipeline.result(std::move(source), target, clip, progress.part(0.2F, made), shared.loadParts(project, clip));
-    diagnostics.append(result->diagnostics);
-    if (result->error)
-        throw Error(*result->error);
-    Outcome outcome{.marks = result->marks};
+    const float share = analysed ? 0.6F : 1;
+    MadeClipPtr made =
+        pipeline.make(project, clip, {needsSurfaces(project, clip, extras), analysed}, progress.part(0, share));
+    appendEachOnce(made->diagnostics, diagnostics);
+    for (const Result& result : made->cast)
+        appendEachOnce(result.diagnostics, diagnostics);
+    if (made->error)
+        throw Error(*made->error);
+    Outcome outcome{.marks = made->cast.front().marks};
     if (analysed) {
-        const auto analysis = pipeline.analyse(result, target, clip, extras, progress.part(made, 1));
+        const auto analysis = pipeline.analyse(made, extras, Measured::Everyone, progress.part(share, 1));
         outcome.contacts = analysis->contacts;
         outcome.quality = analysis->quality;
     }
-    TakePtr take = usedUp(std::move(result)).take;
-    outcome.take = usedUp(std::move(take));
+    MadeClip figures = usedUp(std::move(made));
+    outcome.take = usedUp(std::move(figures.cast.front().take));
     outcome.take.clip.name = clipName(project, clip, outcome.take.clip.name);
+    for (Result& result : std::span(figures.cast).subspan(1))
+        outcome.company.push_back(usedUp(std::move(result.take)));
+    for (PlayedProp& prop : figures.props)
+        outcome.company.push_back(usedUp(std::move(prop.result)));
     return outcome;
 }
 
 /// One clip of a set, made or failed.
 struct ClipRun {
     const ClipRecipe* clip = nullptr;
-    LoadedPtr target;
     Attempt<Outcome> outcome;
 };
 
@@ -91,22 +90,30 @@ void reportSet(const Project& project, const std::vector<ClipRun>& runs, Diagnos
     }
 }
 
-/// The clips to make, with each character loaded once.
-std::vector<ClipRun> planRuns(const Pipeline& pipeline, const Project& project, const Extras& extras,
-                              const LoadedPtr& given, Diagnostics& diagnostics) {
+std::vector<ClipRun> planRuns(const Project& project) {
     std::vector<ClipRun> runs;
-    std::map<std::pair<int, bool>, LoadedPtr> targets;
-    for (const int place : exportedClips(project)) {
-        const ClipRecipe& clip = project.clips[place];
-        LoadedPtr& target = targets[{clip.lead().character, needsSurfaces(project, clip, extras)}];
-        if (!target)
-            target = given ? given : loadTarget(pipeline, project, clip, extras, diagnostics);
-        runs.push_back({&clip, target});
-    }
+    for (const int place : exportedClips(project))
+        runs.push_back({&project.clips[place]});
     if (runs.empty())
         throw Error(project.takes.empty() ? "the project has no take"
                                           : "none of the project's clips is to be exported");
     return runs;
+}
+
+/// Loads the characters of the clip's performers, which are null where they have none, and says each thing once.
+std::vector<LoadedPtr> loadTargets(const Pipeline& pipeline, const Project& project, const ClipRecipe& clip,
+                                   const Extras& extras, Diagnostics& diagnostics) {
+    std::vector<LoadedPtr> targets(clip.performers.size());
+    for (std::size_t i = 0; i < targets.size() && !isAutowalk(clip); ++i) {
+        if (clip.performers[i].character == noItem)
+            continue;
+        targets[i] = pipeline.character(project.characters.at(clip.performers[i].character),
+                                        needsSurfaces(project, clip, extras));
+        appendEachOnce(targets[i]->diagnostics, diagnostics);
+        if (const std::optional<Error>& error = targets[i]->failure())
+            throw Error(*error);
+    }
+    return targets;
 }
 
 /// Where a user could expect the character's own animations in the result, and will not find them.
@@ -174,21 +181,19 @@ std::filesystem::path exportOutcomes(std::vector<Outcome> outcomes, const Projec
 
 LoadedPtr loadTarget(const Pipeline& pipeline, const Project& project, const ClipRecipe& clip, const Extras& extras,
                      Diagnostics& diagnostics) {
-    const SceneItem* character = project.character(clip);
-    if (character == nullptr || isAutowalk(clip)) // Its character is its source.
-        return nullptr;
-    LoadedPtr target = pipeline.load(*character, {.withSurface = needsSurfaces(project, clip, extras)});
-    passOn(*target, diagnostics);
-    return target;
+    return loadTargets(pipeline, project, recipeOfPerformer(clip, 0), extras, diagnostics).front();
 }
 
 std::vector<Outcome> produce(const Pipeline& pipeline, const Project& project, const Extras& extras,
-                             Diagnostics& diagnostics, const Progress& progress, const LoadedPtr& target) {
-    std::vector<ClipRun> runs = planRuns(pipeline, project, extras, target, diagnostics);
+                             Diagnostics& diagnostics, const Progress& progress, bool reportCharacters) {
+    std::vector<ClipRun> runs = planRuns(project);
+    for (const ClipRun& run : runs)
+        if (reportCharacters)
+            loadTargets(pipeline, project, *run.clip, extras, diagnostics);
     std::vector<Outcome> outcomes;
     if (runs.size() == 1) {
         const ClipRecipe& clip = *runs.front().clip;
-        outcomes.push_back(produceClip(pipeline, project, clip, runs.front().target, extras, diagnostics, progress));
+        outcomes.push_back(produceClip(pipeline, project, clip, extras, diagnostics, progress));
         if (clip.name.empty())
             outcomes.front().take.clip.name = toUtf8(project.output.file.stem());
         return outcomes;
@@ -199,9 +204,8 @@ std::vector<Outcome> produce(const Pipeline& pipeline, const Project& project, c
         return true;
     });
     parallelFor(runs.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
-        runs[i].outcome = attempt<Outcome>([&](Diagnostics& said) {
-            return produceClip(pipeline, project, *runs[i].clip, runs[i].target, extras, said, watch);
-        });
+        runs[i].outcome = attempt<Outcome>(
+            [&](Diagnostics& said) { return produceClip(pipeline, project, *runs[i].clip, extras, said, watch); });
         done += 1;
     });
     reportSet(project, runs, diagnostics);

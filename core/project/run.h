@@ -15,14 +15,14 @@ struct Outcome {
     std::vector<Take> company;            ///< The clip's other performers, and then its props.
 };
 
-/// The clip's character, or null. Fits a surface only when the clip's method or the extras need one.
+/// The character of the clip's lead, or null. Fits a surface only when the clip's method or the extras need one.
 LoadedPtr loadTarget(const Pipeline& pipeline, const Project& project, const ClipRecipe& clip, const Extras& extras,
                      Diagnostics& diagnostics);
 
 /// The clips that are ticked, on all cores, each under a name of its own. A lone one that the user has not named is
-/// named after the project's output. `target` is their character, when that is loaded already.
+/// named after the project's output. A batch, which has had its character from loadTarget(), wants no more said of it.
 std::vector<Outcome> produce(const Pipeline& pipeline, const Project& project, const Extras& extras,
-                             Diagnostics& diagnostics, const Progress& progress = {}, const LoadedPtr& target = {});
+                             Diagnostics& diagnostics, const Progress& progress = {}, bool reportCharacters = true);
 
 /// Puts a clip for each animation of its file in the place of each clip.
 void expandToAllAnimations(const Pipeline& pipeline, Project& project);

@@ -194,7 +194,7 @@ std::shared_ptr<const Analysis> Document::analysis() const {
     return state_->preview.analysis();
 }
 
-std::shared_ptr<const Ensemble> Document::ensemble() const {
+std::shared_ptr<const MadeClip> Document::ensemble() const {
     return contains(source()) ? state_->preview.values()[ItemKind::Take][source().index].ensemble : nullptr;
 }
 

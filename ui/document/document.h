@@ -9,7 +9,7 @@
 class QUndoStack;
 
 namespace understudy {
-struct Ensemble;
+struct MadeClip;
 }
 
 namespace understudy::ui {
@@ -65,7 +65,7 @@ public:
     std::shared_ptr<const Result> result(ItemId id) const;
     std::shared_ptr<const Analysis> analysis() const;
     /// The active clip's props and scene, and what was said of its world; null for a clip with one figure.
-    std::shared_ptr<const Ensemble> ensemble() const;
+    std::shared_ptr<const MadeClip> ensemble() const;
     /// For a place in Project::clips.
     std::shared_ptr<const ClipSummary> summary(int clip) const;
     /// What to draw for an item: its result, or else what was loaded. Its clip may be empty.

@@ -1,6 +1,6 @@
 #include "ui/document/preview.h"
 
-#include "core/project/ensemble_analysis.h"
+#include "core/project/ensemble.h"
 #include "ui/document/cast_changes.h"
 
 namespace understudy::ui {
@@ -60,22 +60,17 @@ public:
 
     void operator()(const JobContext& job) {
         load(job);
-        for (ItemValues& take : values_[ItemKind::Take])
-            take.ensemble = nullptr;
-        if (together())
-            solveEnsemble(job.progress().part(0.3F, 0.7F));
-        else
-            solve(job);
+        solve(job);
         if (!audition_.empty())
             audition();
-        pipeline_.dropOldPreviews();
+        pipeline_.steps().dropOld(StepPhase::Preview);
         job.deliver(
             [preview = preview_, revision = revision_, values = values_] { preview->showPreview(revision, values); });
 
         std::shared_ptr<const Analysis> analysis;
-        if (output_ && output_->take && audition_.empty())
-            analysis = analyse(job.progress().part(0.7F, 1));
-        pipeline_.dropOldAnalyses();
+        if (made_ && made_->cast.front().take && audition_.empty())
+            analysis = pipeline_.analyse(made_, {true, true, true}, Measured::Lead, job.progress().part(0.7F, 1));
+        pipeline_.steps().dropOld(StepPhase::Analysis);
         job.deliver([preview = preview_, revision = revision_, analysis, clip = project_.activeClip,
                      summary = summary(analysis.get())] {
             preview->analysed_ = revision;
@@ -103,7 +98,9 @@ private:
             return values_[id.kind][id.index].loaded; // It is read with the others of its world.
         if (id == ItemId{ItemKind::Take, clip.lead().take})
             return pipeline_.load(sourceOf(project_, clip), {purposeOf(project_, clip)}, progress);
-        return id.kind == ItemKind::Take && !item.visible ? nullptr : pipeline_.load(item, {}, progress);
+        if (id.kind == ItemKind::Character)
+            return pipeline_.character(item, true, progress);
+        return item.visible ? pipeline_.load(item, {}, progress) : nullptr;
     }
 
     /// Items that are new go on show at once. The others wait for their results, which must match them.
@@ -122,87 +119,60 @@ private:
         values_ = std::move(fresh);
     }
 
-    /// The output comes first, and is shown before the other characters are begun.
+    bool canPlay() const {
+        const ClipRecipe& clip = project_.clip();
+        if (!hasSource(project_, clip))
+            return false;
+        if (isAutowalk(clip) || together())
+            return true;
+        const TakePtr& take = values_[ItemKind::Take][clip.lead().take].loaded->take;
+        return take && !take->clip.empty();
+    }
+
+    /// Null for a performer of whom nothing could be made, as one of the clip's files has failed.
+    static ResultPtr shownResult(const MadeClipPtr& made, std::size_t performer) {
+        const ResultPtr result = resultOf(made, performer);
+        return result->take || result->error ? result : nullptr;
+    }
+
+    /// The clip's own figures come first, and are shown before any other character is given a lone performer's take.
     void solve(const JobContext& job) {
-        auto& takes = values_[ItemKind::Take];
-        auto& characters = values_[ItemKind::Character];
-        const Casting& lead = project_.clip().lead();
-        if (project_.take() && hasMotion(*takes[lead.take].loaded))
-            source_ = takes[lead.take].loaded;
-        if (isAutowalk(project_.clip()) && project_.character() && characters[lead.character].loaded->take)
-            source_ = characters[lead.character].loaded;
-        for (ItemValues& take : takes)
-            take.result = nullptr;
-        if (source_)
-            solveOutput(job.progress().part(0.3F, 0.6F));
-        for (int i = 0; i < std::ssize(characters); ++i) {
-            ItemValues& character = characters[i];
-            if (i == lead.character) {
-                character.result = output_;
-            } else if (source_ && character.loaded->take && project_.characters[i].visible) {
-                if (project_.character())
-                    characters[lead.character].result = output_;
-                publish(job);
-                character.result =
-                    pipeline_.result(source_, character.loaded, project_.clip(), job.progress().part(0.6F, 0.7F),
-                                     pipeline_.loadParts(project_, project_.clip()));
-            } else {
-                character.result = nullptr;
-            }
-        }
-    }
-
-    void solveOutput(const Progress& progress) {
         const ClipRecipe& clip = project_.clip();
-        if (isAutowalk(clip)) {
-            output_ = pipeline_.result(source_, nullptr, clip, progress);
-            return;
-        }
-        ResultPtr& ofSource = values_[ItemKind::Take][clip.lead().take].result;
-        if (!project_.character()) {
-            ofSource = output_ = pipeline_.result(source_, nullptr, clip, progress);
-            return;
-        }
-        target_ = values_[ItemKind::Character][clip.lead().character].loaded;
-        if (target_->take)
-            output_ = pipeline_.result(source_, target_, clip, progress, pipeline_.loadParts(project_, clip));
-        const ClipRecipe inStep{.sourceEdits = clip.sourceEdits, .edits = timeEdits(clip.edits)};
-        if (!inStep.sourceEdits.empty() || !inStep.edits.empty())
-            ofSource = pipeline_.result(source_, nullptr, inStep, progress.part(1, 1));
-    }
-
-    std::shared_ptr<const Analysis> analyse(const Progress& progress) const {
-        const ClipRecipe& clip = project_.clip();
-        constexpr Extras all{true, true, true};
-        if (!together())
-            return pipeline_.analyse(output_, target_, clip, all, progress);
-        return analyseEnsemble(pipeline_, *values_[ItemKind::Take][clip.lead().take].ensemble, clip, all,
-                               Measured::Lead, progress);
-    }
-
-    /// Only the clip's own figures have results.
-    void solveEnsemble(const Progress& progress) {
-        const ClipRecipe& clip = project_.clip();
-        const EnsemblePtr ensemble = pipeline_.ensemble(project_, clip, progress);
-        for (std::vector<ItemValues>& items : values_)
-            for (ItemValues& item : items)
-                item.result = nullptr;
-        for (int i = 0; i < std::ssize(clip.performers); ++i) {
-            const Player& player = ensemble->players[i];
-            ItemValues& take = values_[ItemKind::Take][clip.performers[i].take];
-            take.loaded = player.loaded;
-            take.result = player.result;
-            if (!player.target || !player.result)
+        made_ = canPlay() ? pipeline_.make(project_, clip, {}, job.progress().part(0.3F, 0.6F)) : nullptr;
+        for (ItemValues& take : values_[ItemKind::Take])
+            take = {take.loaded};
+        for (std::size_t i = 0; made_ && i < clip.performers.size(); ++i)
+            showPerformer(i);
+        if (together())
+            values_[ItemKind::Take][clip.lead().take].ensemble = made_;
+        for (int i = 0; i < std::ssize(project_.characters); ++i) {
+            ItemValues& character = values_[ItemKind::Character][i];
+            if (made_ && performerWith(clip, {ItemKind::Character, i}) != noItem)
                 continue;
-            values_[ItemKind::Character][clip.performers[i].character].result = player.result;
-            take.result = pipeline_.result(player.result->source, nullptr,
-                                           {.edits = timeEdits(recipeOfPerformer(clip, i).edits)}, progress.part(1, 1));
+            if (!made_ || together() || !project_.characters[i].visible) {
+                character.result = nullptr;
+                continue;
+            }
+            publish(job);
+            ClipRecipe recast = clip;
+            recast.lead().character = i;
+            character.result = shownResult(pipeline_.make(project_, recast, {}, job.progress().part(0.6F, 0.7F)), 0);
         }
-        values_[ItemKind::Take][clip.lead().take].ensemble = ensemble;
-        const Player& lead = ensemble->players.front();
-        source_ = lead.loaded;
-        target_ = lead.target;
-        output_ = lead.result;
+    }
+
+    void showPerformer(std::size_t performer) {
+        const Casting& casting = project_.clip().performers[performer];
+        const Result& result = made_->cast[performer];
+        if (casting.character != noItem)
+            values_[ItemKind::Character][casting.character].result = shownResult(made_, performer);
+        if (casting.take == noItem)
+            return;
+        ItemValues& take = values_[ItemKind::Take][casting.take];
+        take.loaded = result.loaded;
+        if (casting.character == noItem)
+            take.result = shownResult(made_, performer);
+        else if (result.source)
+            take.result = pipeline_.inStep(result);
     }
 
     void audition() {
@@ -216,12 +186,10 @@ private:
     SummaryPtr summary(const Analysis* analysis) const {
         if (!hasSource(project_, project_.clip()) || !audition_.empty())
             return nullptr;
-        if (output_)
-            return std::make_shared<ClipSummary>(summaryOf(*source_, *output_, analysis));
+        if (made_)
+            return std::make_shared<ClipSummary>(summaryOf(*made_, analysis));
         return pipeline_.summarise(project_, project_.clip()); // It fails, and soon.
     }
-
-    static bool hasMotion(const Loaded& loaded) { return loaded.take && !loaded.take->clip.empty(); }
 
     Preview* preview_;
     Pipeline pipeline_;
@@ -229,9 +197,7 @@ private:
     std::string audition_;
     SceneValues values_;
     int revision_;
-    LoadedPtr source_;
-    LoadedPtr target_;
-    ResultPtr output_;
+    MadeClipPtr made_; ///< Null when there is nothing to play.
 };
 
 Preview::Preview(JobRunner& jobs) : jobs_(jobs) {}
@@ -304,7 +270,7 @@ void Preview::summariseOtherClips() {
                 showSummary(i, summary);
             });
         }
-        pipeline.dropOldSummaries();
+        pipeline.steps().dropOld(StepPhase::Summary);
     };
     summaryJob_ = jobs_.start({.title = tr("Measuring the clips"), .owner = this, .work = work});
 }

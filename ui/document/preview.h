@@ -9,7 +9,7 @@ namespace understudy::ui {
 struct ItemValues {
     LoadedPtr loaded;
     ResultPtr result;
-    std::shared_ptr<const Ensemble> ensemble; ///< With the lead's take, for a clip that is one.
+    MadeClipPtr ensemble; ///< With the lead's take, for a clip that is one.
 
     bool operator==(const ItemValues&) const = default;
 };

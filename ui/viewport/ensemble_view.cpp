@@ -83,7 +83,7 @@ std::vector<StageObject> arrangeEnsemble(const Document& document, std::vector<F
     }
     for (Figure& figure : figures)
         figure.inPlace = false;
-    const EnsemblePtr ensemble = document.ensemble();
+    const MadeClipPtr ensemble = document.ensemble();
     if (row && offsets[0] && offsets[1]) {
         const Vec2 set =
             ensemble && ensemble->scene ? extentAlong(*ensemble->scene->character.mesh, *row) : Vec2::Zero();
@@ -99,7 +99,8 @@ std::vector<StageObject> arrangeEnsemble(const Document& document, std::vector<F
             continue;
         for (const PlayedProp& prop : ensemble->props)
             objects.push_back({world == 0 ? prop.source : prop.result, *offset});
-        objects.push_back({ensemble->scene, *offset});
+        if (world == 0 || ensemble->staysInScene())
+            objects.push_back({ensemble->scene, *offset});
     }
     std::erase_if(objects, [](const StageObject& object) { return !object.take; });
     return objects;

@@ -31,8 +31,8 @@ class EnsembleTest : public QObject {
         return project;
     }
 
-    EnsemblePtr make(const Project& project) const {
-        EnsemblePtr made = pipeline_.ensemble(project, project.clip());
+    MadeClipPtr make(const Project& project) const {
+        MadeClipPtr made = pipeline_.make(project, project.clip());
         if (made->error)
             throw Error(*made->error);
         return made;
@@ -110,10 +110,10 @@ private slots:
     void handsMeet() {
         QFETCH(QString, first);
         QFETCH(QString, second);
-        const EnsemblePtr made =
+        const MadeClipPtr made =
             make(cast({{"handshake#1", first.toStdString()}, {"handshake#2", second.toStdString()}}));
-        const Take& a = *made->players[0].result->take;
-        const Take& b = *made->players[1].result->take;
+        const Take& a = *made->cast[0].take;
+        const Take& b = *made->cast[1].take;
         const Skin skinA = skinOf(a);
         const Skin skinB = skinOf(b);
         for (int frame = 0; frame < a.clip.frameCount(); frame += 3) {
@@ -146,8 +146,8 @@ private slots:
         QFETCH(QString, body);
         Project project = cast({{"carry", body.toStdString()}});
         project.clip().props = {{assetNamed("box"), {assetNamed("box")}}};
-        const EnsemblePtr made = make(project);
-        const Take& carrier = *made->players[0].result->take;
+        const MadeClipPtr made = make(project);
+        const Take& carrier = *made->cast[0].take;
         const Take& box = *made->props[0].result;
         const Skin skin = skinOf(carrier);
         const FrameRange flight{127, 141};
@@ -170,8 +170,8 @@ private slots:
         QFETCH(QString, body);
         Project project = cast({{"stairs", body.toStdString()}});
         project.clip().scene = {assetNamed("staircase")};
-        const EnsemblePtr made = make(project);
-        const Take& climber = *made->players[0].result->take;
+        const MadeClipPtr made = make(project);
+        const Take& climber = *made->cast[0].take;
         const Skin skin = skinOf(climber);
         std::vector<Eigen::AlignedBox3f> blocks = blocksOf(*made->scene);
         const std::vector seat{blocks[3]};
@@ -194,13 +194,13 @@ private slots:
         project.clip().performers[2].offset.place.x() = project.clip().props[0].offset.place.x() = 1;
         project.clip().retarget.corrections = {{ContactKind::Plant, Limb::LeftLeg, {100, 140}, 0}};
         project.clip().edits = {{edits::PinLimb{"leftHand", {10, 20}}}};
-        EnsemblePtr before;
-        EnsemblePtr after;
+        MadeClipPtr before;
+        MadeClipPtr after;
         withThreads(1, [&] { before = make(project); });
         makeLead(project.clip(), 2);
         withThreads(4, [&] { after = make(project); });
         for (std::size_t i = 0; i < 3; ++i)
-            QVERIFY(sameBytes(before->players[i].result->take->clip, after->players[2 - i].result->take->clip));
+            QVERIFY(sameBytes(before->cast[i].take->clip, after->cast[2 - i].take->clip));
         QVERIFY(sameBytes(before->props[0].result->clip, after->props[0].result->clip));
     }
 };

@@ -55,12 +55,11 @@ class FaultyTakesTest : public QObject {
     }
 
     static Take performed(const LoadedPtr& source, const LoadedPtr& target) {
-        ClipRecipe recipe;
-        recipe.retarget.method = Method::Rotations;
-        const ResultPtr result = Pipeline().result(source, target, recipe);
-        if (result->error)
-            qFatal("%s", result->error->what());
-        return *result->take;
+        Diagnostics diagnostics;
+        const Character& character = target->take->character;
+        return {character, retarget({source->take->character}, source->take->clip, {character},
+                                    {.method = Method::Rotations}, diagnostics)
+                               .clip};
     }
 
     static Take performed(Asset source) {

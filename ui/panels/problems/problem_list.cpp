@@ -74,7 +74,7 @@ private:
     }
 
     /// A failure of one of its figures is listed with that figure.
-    void addEnsemble(const Ensemble& ensemble) {
+    void addEnsemble(const MadeClip& ensemble) {
         if (std::ranges::count(problems_, ProblemKind::Failure, &Problem::kind) == 0)
             addFailure(document_.source(), ensemble.error, Remedy::Cast);
         addDiagnostics(document_.source(), ensemble.diagnostics, Remedy::Cast);

@@ -2,8 +2,7 @@
 #include "core/base/text.h"
 #include "core/edit/figure.h"
 #include "core/import/axes/lean.h"
-#include "core/io/assimp/import.h"
-#include "core/project/ensemble_steps.h"
+#include "core/project/world.h"
 
 #include <fmt/format.h>
 
@@ -22,8 +21,8 @@ constexpr SizeRange sceneSizes{0.25F, 200};
 /// The spaces of the takes' files, in an order that does not depend on theirs.
 std::vector<FileSpace> spacesOfTakes(const WorldInputs& world) {
     std::vector<FileSpace> spaces;
-    for (const PerformerInput& performer : world.performers)
-        spaces.push_back(performer.take->take->character.skeleton.space());
+    for (const LoadedPtr& loaded : world.takes)
+        spaces.push_back(loaded->take->character.skeleton.space());
     std::ranges::sort(spaces, {}, [](const FileSpace& space) { return std::pair(space.metresPerUnit, space.up); });
     return spaces;
 }
@@ -100,8 +99,8 @@ FileSpace spaceOfTrack(const Asset& track, JointIndex joint, const WorldInputs& 
         return {};
     const auto nearest = [&](const FileSpace& space) {
         float least = std::numeric_limits<float>::infinity();
-        for (const PerformerInput& performer : world.performers) {
-            const Take& take = *performer.take->take;
+        for (const LoadedPtr& loaded : world.takes) {
+            const Take& take = *loaded->take;
             const JointIndex hips = std::max(take.character.roles[Role::Hips], 0);
             for (int frame = 0; frame < track.clip.frameCount(); ++frame) {
                 const double own =
@@ -120,12 +119,6 @@ FileSpace spaceOfTrack(const Asset& track, JointIndex joint, const WorldInputs& 
 
 } // namespace
 
-SkinnedMesh readMesh(const AssetRef& ref, Diagnostics& diagnostics) {
-    if (ref.builtin.empty())
-        return importMesh(ref.file, diagnostics);
-    return *readAsset(ref, diagnostics).mesh;
-}
-
 Take propTake(const PropInput& prop, const WorldInputs& world, Diagnostics& diagnostics) {
     prop.track->report(diagnostics);
     prop.mesh.mesh->report(diagnostics);
@@ -136,9 +129,9 @@ Take propTake(const PropInput& prop, const WorldInputs& world, Diagnostics& diag
     const FileSpace space = spaceOfTrack(track, joint, world);
     const Transform rest = worldTransform(track.skeleton, restPose(track.skeleton), joint);
     // A mesh of its own file is modelled about the origin. One in the track's file stands where the joint rests.
-    const bool oneFile = prop.mesh.ref.asset == prop.ref;
+    const bool oneFile = prop.mesh.ref.asset == prop.recipe.track;
     const FileSpace ofTakes = track.inCoreSpace ? spacesOfTakes(world).front() : space;
-    Take take{rigidObject(prop.ref, prop.mesh, spaceOfMesh(prop.mesh, ofTakes, propSizes, diagnostics),
+    Take take{rigidObject(prop.recipe.track, prop.mesh, spaceOfMesh(prop.mesh, ofTakes, propSizes, diagnostics),
                           oneFile ? Vec3(-rest.translation) : Vec3::Zero()),
               Clip::uninitialised(1, track.clip.frameCount(), track.clip.frameTime())};
     const Quat toCore = space.toCore();

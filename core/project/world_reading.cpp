@@ -1,4 +1,8 @@
-#include "core/project/ensemble_steps.h"
+#include "core/import/axes/lean.h"
+#include "core/io/assimp/import.h"
+#include "core/project/ensemble.h"
+#include "core/project/load.h"
+#include "core/project/world.h"
 
 #include <fmt/format.h>
 
@@ -17,16 +21,17 @@ constexpr float leanAgreement = 3;
 
 class SharedReader {
 public:
-    SharedReader(const Pipeline& pipeline, const Project& project, const ClipRecipe& clip) : pipeline_(pipeline) {
+    SharedReader(const Pipeline& pipeline, const Project& project, const ClipRecipe& clip, Diagnostics& diagnostics)
+        : pipeline_(pipeline.remembering()), diagnostics_(diagnostics) {
         for (int i = 0; i < std::ssize(clip.performers); ++i) {
             items_.push_back(sourceOf(project, recipeOfPerformer(clip, i)));
             std::optional<Vec2>& lean = items_.back().overrides.lean;
             leanGiven_ = leanGiven_ || lean;
-            if (lean && reading_.lean.isZero())
-                reading_.lean = *lean;
+            if (lean && lean_.isZero())
+                lean_ = *lean;
         }
         for (SceneItem& item : items_)
-            item.overrides.lean = item.overrides.lean.value_or(reading_.lean);
+            item.overrides.lean = item.overrides.lean.value_or(lean_);
     }
 
     void shareUnits() {
@@ -65,24 +70,27 @@ public:
         }
     }
 
-    void shareLean(const std::function<Vec2(const TakePtr&)>& leanOf) {
+    void shareLean() {
         if (leanGiven_)
             return;
         Eigen::AlignedBox2f leans;
         for (std::size_t i = 0; i < items_.size(); ++i) {
-            const Vec2 lean = leanOf(bare(i)->take);
+            const TakePtr take = bare(i)->take;
+            const Vec2 lean = *pipeline_.steps().get(Step::Lean, take, [&] {
+                return guessLean(take->character.skeleton, take->character.roles, take->clip).lean;
+            });
             if (lean.isZero())
                 return;
             leans.extend(lean);
         }
         if (leans.sizes().norm() > leanAgreement)
             return;
-        reading_.lean = leans.center();
+        lean_ = leans.center();
         for (SceneItem& item : items_)
-            item.overrides.lean = reading_.lean;
-        reading_.diagnostics.warn({}, fmt::format("the performers' world leans {:.1f} degrees, and was levelled; "
-                                                  "--source-lean 0 leaves it",
-                                                  reading_.lean.norm()));
+            item.overrides.lean = lean_;
+        diagnostics_.warn({}, fmt::format("the performers' world leans {:.1f} degrees, and was levelled; "
+                                          "--source-lean 0 leaves it",
+                                          lean_.norm()));
     }
 
     bool allMove(const Progress& progress) const {
@@ -94,10 +102,11 @@ public:
         return true;
     }
 
-    SharedReading finish() {
+    WorldInputs finish() const {
+        WorldInputs inputs{.lean = lean_};
         for (const SceneItem& item : items_)
-            reading_.takes.push_back(pipeline_.load(item, {Purpose::Retarget}));
-        return std::move(reading_);
+            inputs.takes.push_back(pipeline_.load(item, {Purpose::Retarget}));
+        return inputs;
     }
 
 private:
@@ -108,26 +117,47 @@ private:
     bool isGuessed(std::size_t i) const {
         return bare(i)->positionsAlone || bare(i)->take->character.skeleton[0].channels;
     }
-    void note(std::size_t i, std::string text) { reading_.diagnostics.note({items_[i].asset.file}, std::move(text)); }
+    void note(std::size_t i, std::string text) { diagnostics_.note({items_[i].asset.file}, std::move(text)); }
 
-    const Pipeline& pipeline_;
+    Pipeline pipeline_; ///< It remembers, as each take is asked for many times.
+    Diagnostics& diagnostics_;
     std::vector<SceneItem> items_;
     bool leanGiven_ = false;
-    SharedReading reading_;
+    Vec2 lean_ = Vec2::Zero();
 };
+
+MeshInput meshInput(const StepCache& steps, const MeshRef& ref) {
+    if (ref.asset.empty())
+        return {};
+    const auto read = [&](Diagnostics& said) {
+        return ref.asset.builtin.empty() ? importMesh(ref.asset.file, said) : *readAsset(ref.asset, said).mesh;
+    };
+    return {ref, steps.get(Step::ReadMesh, ref.asset, [&] { return attempt<SkinnedMesh>(read); })};
+}
 
 } // namespace
 
-SharedReading readInOneWorld(const Pipeline& pipeline, const Project& project, const ClipRecipe& clip,
-                             const std::function<Vec2(const TakePtr&)>& leanOf, const Progress& progress) {
-    SharedReader reader(pipeline, project, clip);
+WorldInputs readInOneWorld(const Pipeline& pipeline, const Project& project, const ClipRecipe& clip,
+                           Diagnostics& diagnostics, const Progress& progress) {
+    SharedReader reader(pipeline, project, clip, diagnostics);
     if (reader.allMove(progress)) {
         reader.shareUnits();
         reader.shareUpAxis();
         if (clip.scene.asset.empty()) // A scene says what is level.
-            reader.shareLean(leanOf);
+            reader.shareLean();
     }
-    return reader.finish();
+    WorldInputs inputs = reader.finish();
+    for (const Casting& performer : clip.performers)
+        inputs.offsets.push_back(performer.offset);
+    for (PropRecipe prop : clip.props) {
+        prop.output.clear(); // It changes no motion.
+        const auto read = [&](Diagnostics& said) { return readAsset(prop.track, said); };
+        inputs.props.push_back({prop,
+                                pipeline.steps().get(Step::ReadTrack, prop.track, [&] { return attempt<Asset>(read); }),
+                                meshInput(pipeline.steps(), prop.mesh)});
+    }
+    inputs.scene = meshInput(pipeline.steps(), clip.scene);
+    return inputs;
 }
 
 } // namespace understudy

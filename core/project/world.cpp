@@ -1,7 +1,7 @@
+#include "core/project/world.h"
 #include "core/base/limits.h"
 #include "core/edit/figure.h"
 #include "core/math/rotation.h"
-#include "core/project/ensemble_steps.h"
 
 #include <fmt/format.h>
 
@@ -33,11 +33,11 @@ struct Timeline {
 };
 
 /// The finest of the performers' rates, from time 0 until the last of them ends.
-Timeline timelineOf(const std::vector<PerformerInput>& performers) {
+Timeline timelineOf(const WorldInputs& inputs) {
     Timeline timeline{limits::longestFrameTime};
     int joints = 0;
-    for (const PerformerInput& performer : performers) {
-        const Take& take = *performer.take->take;
+    for (const LoadedPtr& loaded : inputs.takes) {
+        const Take& take = *loaded->take;
         if (take.clip.empty())
             throw Error({take.character.file}, "it holds no motion to retarget; a performer's take comes first, and "
                                                "then the character that is to perform it");
@@ -45,8 +45,8 @@ Timeline timelineOf(const std::vector<PerformerInput>& performers) {
         joints += take.clip.jointCount();
     }
     double last = -1;
-    for (const PerformerInput& performer : performers)
-        last = std::max(last, std::round(timeline.lastFrameOf(performer.take->take->clip, performer.offset)));
+    for (std::size_t i = 0; i < inputs.takes.size(); ++i)
+        last = std::max(last, std::round(timeline.lastFrameOf(inputs.takes[i]->take->clip, inputs.offsets[i])));
     if (last < 0)
         throw Error("the offsets in time put the end of every take before the clip's start");
     if (!(last < limits::frames && last * joints < double(limits::transforms)))
@@ -82,6 +82,7 @@ Clip onTimeline(const Clip& take, const Timeline& timeline, double startSeconds)
         }
     }
     clip.name = take.name;
+    clip.loops = take.loops && startSeconds == 0 && clip.frameCount() == take.frameCount();
     return clip;
 }
 
@@ -102,36 +103,34 @@ Take linedUp(const Take& take, const Offset& offset, const Timeline& timeline, D
     return placed;
 }
 
-float floorOfPerformer(const PerformerInput& performer) {
-    return performer.take->take->character.floor + performer.offset.place.y();
-}
-
 } // namespace
 
-SharedWorld makeWorld(const WorldInputs& inputs, Diagnostics& diagnostics, const Progress& progress) {
-    const Timeline timeline = timelineOf(inputs.performers);
-    SharedWorld world{.floor = floorOfPerformer(*std::ranges::min_element(inputs.performers, {}, floorOfPerformer))};
-    for (const PerformerInput& performer : inputs.performers) {
-        Take take = linedUp(*performer.take->take, performer.offset, timeline, diagnostics);
-        const float own = floorOfPerformer(performer);
-        take.character.floor = own - world.floor < sameFloor ? own : world.floor;
-        Loaded loaded = *performer.take;
-        loaded.take = std::make_shared<Take>(std::move(take));
-        world.performers.push_back(
-            prepare(std::make_shared<Loaded>(std::move(loaded)), performer.edits, true, progress.part(1, 1)));
+void lineUp(const WorldInputs& inputs, MadeClip& made) {
+    if (inputs.offsets.empty()) {
+        made.cast.front().source = inputs.takes.front();
+        return;
     }
-    const EditList timing = timeEdits(inputs.performers.front().edits);
-    for (const PropInput& prop : inputs.props) {
-        Take take = linedUp(propTake(prop, inputs, diagnostics), prop.offset, timeline, diagnostics);
-        take.character.floor = world.floor;
-        world.props.push_back(attemptEdits(std::move(take), timing, {}, true).take);
+    const Timeline timeline = timelineOf(inputs);
+    std::vector<float> floors;
+    for (std::size_t i = 0; i < inputs.takes.size(); ++i)
+        floors.push_back(inputs.takes[i]->take->character.floor + inputs.offsets[i].place.y());
+    const float floor = std::ranges::min(floors);
+    const auto onFloor = [](Take take, float height) {
+        take.character.floor = height;
+        return std::make_shared<Take>(std::move(take));
+    };
+    for (std::size_t i = 0; i < inputs.takes.size(); ++i) {
+        auto source = std::make_shared<Loaded>(*inputs.takes[i]);
+        source->take = onFloor(linedUp(*source->take, inputs.offsets[i], timeline, made.diagnostics),
+                               floors[i] - floor < sameFloor ? floors[i] : floor);
+        made.cast[i].source = std::move(source);
     }
-    if (inputs.scene.mesh) {
-        Take scene = sceneTake(inputs, diagnostics);
-        scene.character.floor = world.floor;
-        world.scene = std::make_shared<Take>(std::move(scene));
-    }
-    return world;
+    for (const PropInput& prop : inputs.props)
+        made.props.push_back({onFloor(
+            linedUp(propTake(prop, inputs, made.diagnostics), prop.recipe.offset, timeline, made.diagnostics), floor)});
+    if (inputs.scene.mesh)
+        made.scene = onFloor(sceneTake(inputs, made.diagnostics), floor);
+    made.floor = made.scene ? floor : 0; // With a scene, the characters stand in the performers' world.
 }
 
 } // namespace understudy
