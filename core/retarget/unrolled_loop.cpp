@@ -6,6 +6,7 @@ namespace understudy {
 namespace {
 
 constexpr double reachSeconds = 1.5;
+constexpr double reachInCompany = 6;     ///< Where figures stand beside each other settles more slowly than any pose.
 constexpr float closedTurn = radians(2); ///< A seam that is open by less was meant to be closed.
 constexpr float closedRise = 0.02F;      ///< Of the pelvis's height.
 constexpr float closedDrift = 0.05F;     ///< Metres by which two movers' travels may differ.
@@ -53,7 +54,8 @@ std::optional<UnrolledLoop> UnrolledLoop::of(std::span<const LoopMover> movers) 
         return std::nullopt;
     UnrolledLoop loop;
     loop.period_ = closed ? frames - 1 : frames;
-    const int lead = static_cast<int>(std::min(reachSeconds / first.frameTime(), 4096.0)) + 1;
+    const double reach = movers.size() > 1 ? reachInCompany : reachSeconds;
+    const int lead = static_cast<int>(std::min(reach / first.frameTime(), 4096.0)) + 1;
     loop.own_ = {lead, lead + frames};
     for (const LoopMover& mover : movers)
         loop.motions_.push_back(loop.unrolled(mover));

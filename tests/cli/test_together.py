@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from harness import CliTest
+from harness import CliTest, rows_of
 
 CUBE = ("".join(f"v {x} {y} {z}\n" for x in (-19, 19) for y in (-13, 13) for z in (-14, 14))
         + "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\nf 2 6 8 4\n")
@@ -107,7 +107,74 @@ class TogetherTest(CliTest):
         words = ("retarget", "carry", "tall", "-o", "1.csv", "--prop", "box", "box", "2.csv", *COPY)
         self.cli(*words, "--trim", "10:40", "--source-edit", "fps=15")
         self.assertEqual([len(joints_in(name)) for name in ("1.csv", "2.csv")], [30, 30])
-        self.refused(1, 'the edit "centre" works on one figure', *words, "--centre")
+        self.refused(1, 'the edit "mirror" works on one figure', *words, "--mirror")
+        self.refused(1, "away from its scene", *words, "--scene", "staircase", "--source-edit", "centre")
+
+    def test_placement_moves_all_figures_as_one(self):
+        words = ("retarget", "carry", "tall", "-o", "1.csv", "--with", "handshake#2", "short", "2.csv",
+                 "--prop", "box", "box", "3.csv", "--trim", "30:120", *COPY)
+
+        def figures(*edits):
+            self.cli(*words, *edits)
+            joints = np.concatenate([joints_in(f"{i}.csv") for i in (1, 2, 3)], 1)
+            return joints, np.linalg.norm(joints[:, :, None] - joints[:, None], axis=-1)
+
+        plain, distances = figures()
+        self.assertGreater(np.ptp(plain[:, 0, 2]), 30)
+        placed, placed_distances = figures("--in-place", "--centre", "--face-z", "--on-floor")
+        np.testing.assert_allclose(placed[:, 0, ::2], 0, atol=0.01)
+        np.testing.assert_allclose(placed_distances, distances, atol=0.01)
+        np.testing.assert_allclose(figures("--source-edit", "centre")[0][:, -1, 1], plain[:, -1, 1], atol=0.01)
+
+    def assert_closed(self, *files):
+        """The last frame of each is its first, moved by one travel that all share."""
+        seams = np.concatenate([joints_in(file)[-1] - joints_in(file)[0] for file in files])
+        np.testing.assert_allclose(seams, np.broadcast_to(seams[0] * [1, 0, 1], seams.shape), atol=0.5)
+
+    def test_a_closed_loop_stays_closed_with_a_prop_a_partner_or_a_scene(self):
+        self.cli("retarget", "carry", "short", "-o", "1.csv", "--prop", "box", "box", "2.csv")
+        self.assert_closed("1.csv", "2.csv")
+        self.cli("convert", "walk", "-o", "cycle.glb", "--loop")
+        self.cli("retarget", "cycle.glb", "short", "-o", "1.csv", "--with", "cycle.glb", "tall", "2.csv",
+                 "--place-offset", "0.8,0,0")
+        self.assert_closed("1.csv", "2.csv")
+        Path("room.obj").write_text("v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nf 1 2 3 4\n")
+        self.cli("retarget", "cycle.glb", "heavy", "-o", "1.csv", "--scene", "room.obj", "--mesh-units", "m")
+        self.assert_closed("1.csv")
+
+    def test_the_loop_edit_gives_all_figures_one_cycle(self):
+        for edits in (("--loop",), ("--source-edit", "loop"), ("--loop", "--in-place")):
+            self.cli("retarget", "walk", "short", "-o", "1.glb", "--with", "walk", "tall", "2.glb",
+                     "--place-offset", "0.8,0,0", "--time-offset", -0.2, "--source-edit", "trim=0:90", *edits)
+            for name in ("1", "2"):
+                self.cli("convert", f"{name}.glb", "-o", f"{name}.csv")
+            self.assertLess(len(joints_in("1.csv")), 90)
+            self.assertEqual(len(joints_in("1.csv")), len(joints_in("2.csv")))
+            self.assert_closed("1.csv", "2.csv")
+
+    def test_travel_on_a_root_bone_stays_on_it_in_company(self):
+        for number, body in ((1, "tall"), (2, "short")):
+            self.cli("convert", f"handshake#{number}", "-o", f"take{number}.bvh", "--travel-to-root")
+            self.cli("retarget", "walk", body, "-o", f"{body}.glb", "--travel-to-root", *COPY)
+        self.cli("retarget", "take1.bvh", "tall.glb", "-o", "1.csv", "--with", "take2.bvh", "short.glb", "2.csv")
+        for name in ("1.csv", "2.csv"):
+            root, hips = joints_in(name)[:, 0], joints_in(name)[:, 1]
+            self.assertGreater(np.ptp(root, axis=0).max(), 30)
+            np.testing.assert_allclose(root[:, 1], 0, atol=0.01)
+            self.assertLess(np.linalg.norm((root - hips)[:, ::2], axis=1).max(), 6)
+
+    def test_half_a_body_shakes_hands(self):
+        legs = "+".join(side + part for side in ("left", "right") for part in ("UpperLeg", "LowerLeg", "Foot", "Toes"))
+        self.cli("retarget", "walk", "short", "-o", "half.bvh", "--remove-joints", legs, *COPY)
+
+        def gap(*words):
+            self.cli("retarget", "handshake", "tall", "-o", "1.csv", "--with", "handshake", "half.bvh", "2.csv", *words)
+            hands = [np.array([[float(row[key]) for key in row if key.lower().startswith("rightmiddleproximal")]
+                               for row in rows_of(name)]) for name in ("1.csv", "2.csv")]
+            return np.linalg.norm(hands[0] - hands[1], axis=1)[95:125].max()
+
+        self.assertGreater(gap(*COPY), 25)
+        self.assertLess(gap(), 12)
 
     def test_a_saved_project_gives_the_same_bytes(self):
         self.split_handshake()

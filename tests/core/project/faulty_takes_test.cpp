@@ -57,9 +57,11 @@ class FaultyTakesTest : public QObject {
     static Take performed(const LoadedPtr& source, const LoadedPtr& target) {
         Diagnostics diagnostics;
         const Character& character = target->take->character;
-        return {character, retarget({source->take->character}, source->take->clip, {character},
-                                    {.method = Method::Rotations}, diagnostics)
-                               .clip};
+        return {character,
+                retarget({source->take->character}, source->take->clip, {character}, {.method = Method::Rotations},
+                         diagnostics)
+                    .clip,
+                source->take->repaired};
     }
 
     static Take performed(Asset source) {

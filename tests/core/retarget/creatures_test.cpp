@@ -1,5 +1,5 @@
 #include "core/math/rotation.h"
-#include "core/retarget/retarget.h"
+#include "core/retarget/shot.h"
 #include "core/rig/chains.h"
 #include "tests/support/messages.h"
 #include "tests/support/registry.h"
@@ -70,6 +70,45 @@ private slots:
         QTest::newRow("small, two bones") << 2 << false << 0.3F;
         QTest::newRow("loose paws") << 3 << true << 1.0F;
         QTest::newRow("large, four bones") << 4 << false << 3.0F;
+    }
+
+    /// In a scene a character takes the performer's own strides, so its size is not far from theirs.
+    void trotsOnASceneWithAPartner_data() {
+        QTest::addColumn<int>("legBones");
+        QTest::addColumn<bool>("loosePaws");
+        QTest::addColumn<float>("size");
+        QTest::newRow("smaller, two bones") << 2 << false << 0.8F;
+        QTest::newRow("larger, loose paws") << 3 << true << 1.4F;
+    }
+
+    void trotsOnASceneWithAPartner() {
+        QFETCH(int, legBones);
+        QFETCH(bool, loosePaws);
+        QFETCH(float, size);
+        constexpr float deck = 0.3F; // Copied rotations would scale its height with the animal.
+        std::array<Take, 2> trots;
+        for (float x = 0; Take & trot : trots) {
+            trot = test::understood(test::syntheticTrot(), {.metresPerUnit = 1});
+            for (int frame = 0; frame < trot.clip.frameCount(); ++frame)
+                trot.clip.frame(frame)[0].translation += Vec3(x, deck, 0);
+            x += 4;
+        }
+        MeshPart top;
+        top.positions = {{-9, deck, -9}, {-9, deck, 9}, {9, deck, 9}, {9, deck, -9}};
+        top.triangles = {{0, 1, 2}, {0, 2, 3}};
+        const Stranger animal({.legBones = legBones, .loosePaws = loosePaws, .skinned = true, .size = size});
+        Shot shot{.scene = std::make_shared<SkinnedMesh>(SkinnedMesh{{top}})};
+        for (const Take& trot : trots)
+            shot.cast.push_back({{{{trot.character}, trot.clip}}, {animal.character}});
+        Diagnostics diagnostics;
+        const ShotResult result = retarget(shot, diagnostics);
+        QVERIFY2(diagnostics.warnings().empty(), test::allText(diagnostics).c_str());
+        for (const RetargetResult& one : result.cast) {
+            QCOMPARE_LT((animal.place(one.clip, 36, "Toe0_L") - animal.place(one.clip, 26, "Toe0_L")).norm(),
+                        0.01F * size);
+            for (int frame = 0; frame < one.clip.frameCount(); ++frame)
+                QCOMPARE_LT(std::abs(lowestSkin(animal.character, one.clip, frame) - deck), 0.02F * size);
+        }
     }
 
     void trotsOnOtherBuilds() {
