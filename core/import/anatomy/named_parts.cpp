@@ -74,6 +74,7 @@ public:
                 lines_[member->line].push_back(joint);
         for (auto& [key, line] : lines_)
             arrange(key, line);
+        addUnnamedSpine();
     }
 
     void mend() {
@@ -156,6 +157,22 @@ private:
             members_[line[i]] = Member{key, rank(line[i]), i};
     }
 
+    /// A trunk whose spine has no telling names is the way from the legs up to the neck.
+    void addUnnamedSpine() {
+        const PartLine& leg = line({LineKind::Leg, Side::Left});
+        if (leg.empty() || line({}).empty() || member(line({}).front()).rank <= spineRank)
+            return;
+        PartLine& trunk = lines_[{}];
+        for (JointIndex joint = tree_.parent(trunk.front()); joint != noJoint && !tree_.isAncestor(joint, leg.front());
+             joint = tree_.parent(joint))
+            if (tree_[joint].carries && !members_[joint]) {
+                trunk.insert(trunk.begin(), joint);
+                members_[joint] = Member{{}, spineRank};
+            }
+        for (int i = 0; i < std::ssize(trunk); ++i)
+            members_[trunk[i]] = Member{{}, member(trunk[i]).rank, i};
+    }
+
     const Member& member(JointIndex joint) const { return members_[joint].value(); }
 
     const PartLine& line(const LineKey& key) const {
@@ -203,7 +220,8 @@ private:
     /// The last joint of the spine that is lower than the shoulder. Some rigs call the neck and head spine too.
     JointIndex chestFor(JointIndex shoulder) const {
         const PartLine& trunk = line({});
-        const bool namesNeck = !trunk.empty() && member(trunk.back()).rank > spineRank;
+        const bool namesNeck =
+            std::ranges::any_of(trunk, [&](JointIndex joint) { return member(joint).rank == upperRank; });
         JointIndex chest = noJoint;
         for (const JointIndex joint : trunk) {
             const Vec3 up = tree_[trunk.back()].position - tree_[trunk.front()].position;

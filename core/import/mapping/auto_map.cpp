@@ -150,7 +150,9 @@ std::optional<Role> matchRoleName(std::string_view name) {
 }
 
 AutoMapping autoMap(const Skeleton& skeleton, const Clip& motion, const SkinnedMesh* mesh, const RoleMap& stated) {
-    const RigShape rig(skeleton, motion, mesh);
+    // A character has one map, whichever of its clips is read. Its knees may also bend backward in all of them.
+    const Clip none;
+    const RigShape rig(skeleton, mesh != nullptr ? none : motion, mesh);
     AutoMapping mapping{stated, {}};
     RoleMap& roles = mapping.roles;
     mapByPreset(rig, mapping);

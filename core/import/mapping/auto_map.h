@@ -21,7 +21,8 @@ struct AutoMapping {
 };
 
 /// Roles from the joints' names and from the hierarchy's shape and symmetry, each with a confidence. `motion` may be
-/// empty and `mesh` null. Any units and axes will do. Roles in `stated` are kept.
+/// empty and `mesh` null; with a mesh, the bind pose alone counts. Any units and axes will do. Roles in `stated` are
+/// kept.
 AutoMapping autoMap(const Skeleton& skeleton, const Clip& motion, const SkinnedMesh* mesh = nullptr,
                     const RoleMap& stated = {});
 

@@ -49,6 +49,10 @@ PartFit nameFit(const RigShape& rig, JointIndex joint, const LimbRoles& limb) {
     const JointIndex parent = rig.skeleton().parent(joint);
     const bool continues = parent != noJoint && rig.name(parent).part == name.part && !rig.name(parent).helper &&
                            std::max({fit->upper, fit->lower, fit->end}) > 0.85F;
+    // The leg that follows a thigh starts at the knee, also where a hock comes after it.
+    if (name.part == NamedPart::Leg && parent != noJoint && rig.name(parent).part == NamedPart::Thigh &&
+        rig.name(parent).trust() == 1)
+        return {name.part, false, 0, 1.2F * name.trust(), fit->end * name.trust()};
     const float trust = name.trust() * (continues ? 0.5F : 1.0F);
     return {name.part, limb.isArm, fit->upper * trust, fit->lower * trust, fit->end * trust};
 }

@@ -225,6 +225,34 @@ private slots:
                      character.roles[onSide(Role::LeftLowerLeg, side)]);
     }
 
+    void armsThatHangBesideTheSpineGoWithItsTop() {
+        const Asset sound = skinned(test::syntheticRig({.clavicles = false, .dummyRoot = true}));
+        const Asset odd = changed(sound, [&](std::vector<Graft>& grafts) {
+            for (const char* arm : {"LeftArm", "RightArm"})
+                grafts[sound.skeleton.find(arm)].joint.parent = sound.skeleton.find("Hips");
+            for (const char* trunk : {"Hips", "Spine", "Spine1", "Spine2"})
+                grafts[sound.skeleton.find(trunk)].joint.name = fmt::format("body{}", sound.skeleton.find(trunk));
+        });
+        QVERIFY(skinGap(performed(motion(), sound), performed(motion(), odd)) < 1e-4F);
+    }
+
+    void aLegWithAHockBendsAtItsKneeAndIsNotMirrored() {
+        const Asset sound = skinned(test::syntheticRig({.fingers = false, .dummyRoot = true}));
+        Asset mech = changed(sound, [&](std::vector<Graft>& grafts) {
+            for (const std::string side : {"Left", "Right"}) {
+                const JointIndex knee = sound.skeleton.find(side + "Leg");
+                grafts[knee].joint.name = side + "MidLeg";
+                grafts[knee].offsetLocal.translation = {0, 0.1F, 0.2F};
+                grafts[sound.skeleton.find(side + "Foot")].joint.parent = static_cast<JointIndex>(grafts.size());
+                grafts.push_back({{side + "LowerLeg", knee}, knee, {Quat::Identity(), {0, -0.1F, -0.2F}}});
+            }
+        });
+        mech.clip = Clip(restPose(mech.skeleton), 10, 0.1);
+        const Character character = test::understood(mech).character;
+        QCOMPARE(character.skeleton[character.roles[Role::LeftUpperLeg]].name, "LeftUpLeg");
+        QCOMPARE(character.skeleton[character.roles[Role::LeftLowerLeg]].name, "LeftMidLeg");
+    }
+
     void aPieceBesideTheSkeletonGoesWithWhatItLiesOn() {
         const Asset sound = body();
         const Vec3 head =
