@@ -65,7 +65,22 @@ Take readyToWrite(Take take, const ExportSettings& settings, Diagnostics& diagno
         take.clip = closedWith(take.clip, closingPose(character, take.clip));
     if (settings.tPoseFrame)
         take.clip = withLeadingPose(take.clip, character.reference.local);
-    return inFileTree(std::move(take));
+    return take;
+}
+
+/// Takes that share a mesh go on sharing it, though the file's tree gives its joints other numbers.
+void restoreFileTrees(std::vector<Take>& takes) {
+    using MeshPtr = std::shared_ptr<const SkinnedMesh>;
+    std::map<MeshPtr, MeshPtr> meshes;
+    for (Take& take : takes) {
+        const auto [shared, isFirst] = meshes.try_emplace(take.character.mesh);
+        if (!isFirst)
+            take.character.mesh = nullptr;
+        take = inFileTree(std::move(take));
+        if (isFirst)
+            shared->second = take.character.mesh;
+        take.character.mesh = shared->second;
+    }
 }
 
 /// One file has one skeleton. A root joint that some clips added is given to the others, in which it stands still.
@@ -139,6 +154,7 @@ std::filesystem::path exportTakes(std::vector<Take> takes, const ExportSettings&
         take = readyToWrite(std::move(take), settings, diagnostics);
         names.push_back(take.clip.name);
     }
+    restoreFileTrees(takes);
     if (takes.size() == 1 || format.traits.severalClips) {
         checkNotAnInput(settings.file, inputs);
         shareOneRig(takes, settings.file);
@@ -182,21 +198,14 @@ void exportScene(std::vector<Take> members, const std::string& animation, const 
     checkNotAnInput(settings.file, inputs);
     const bool allLoop = std::ranges::all_of(members, [](const Take& member) { return member.clip.loops; });
     std::vector<std::string> names;
-    std::map<std::shared_ptr<const SkinnedMesh>, std::shared_ptr<const SkinnedMesh>> meshes;
     for (Take& member : members) {
         progress.report(0);
         names.push_back(validUtf8(member.clip.name));
         member.clip.loops = allLoop; // A loop gains a closing frame.
-        // Members that share a mesh go on sharing it, though the file's tree gives its joints other numbers.
-        const auto [shared, isFirst] = meshes.try_emplace(member.character.mesh);
-        if (!isFirst)
-            member.character.mesh = nullptr;
         member = readyToWrite(std::move(member), settings, diagnostics);
-        if (isFirst)
-            shared->second = member.character.mesh;
-        member.character.mesh = shared->second;
         assert(member.clip.frameCount() == members.front().clip.frameCount());
     }
+    restoreFileTrees(members);
     names = uniqueNames(std::move(names), "character");
     for (std::size_t i = 0; i < members.size(); ++i)
         members[i].clip.name = std::move(names[i]);

@@ -35,7 +35,8 @@ int choosePerson(Asset& asset, int person, Purpose purpose, Diagnostics& diagnos
 
 /// All that a surface fitted to a skin depends on.
 struct SkinKey {
-    std::shared_ptr<const SkinnedMesh> mesh;
+    std::filesystem::path file;
+    std::vector<std::size_t> parts; ///< Hashes, as each clip of a rig whose joints were hung anew has its own mesh.
     std::vector<JointIndex> roles;
     std::vector<float> poses; ///< The rest pose and the T-pose.
 
@@ -43,7 +44,11 @@ struct SkinKey {
 };
 
 SkinKey skinKeyOf(const Character& character) {
-    SkinKey key{character.mesh};
+    SkinKey key{character.file};
+    for (const MeshPart& part : character.mesh->parts)
+        for (const auto bytes : {std::as_bytes(std::span(part.positions)), std::as_bytes(std::span(part.weights))})
+            key.parts.push_back(
+                std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()}));
     for (const RoleBinding& binding : character.roles.bindings)
         key.roles.push_back(binding.joint);
     for (const LocalPose& pose : {restPose(character.skeleton), character.reference.local})

@@ -245,8 +245,12 @@ private:
             return noJoint;
         if (own.line.kind == LineKind::Face)
             return ifRank(before.back(), lowerRank, lowerRank);
-        if (own.line.kind == LineKind::Finger)
-            return ifRank(before.back(), lowerRank, endRank);
+        if (own.line.kind == LineKind::Finger) {
+            const auto gap = [&](JointIndex other) {
+                return std::pair(-member(other).rank, tree_.distance(other, joint));
+            };
+            return ifRank(std::ranges::min(before, {}, gap), lowerRank, endRank);
+        }
         if (!own.line.side || own.rank > upperRank) // A hand may be all that there is of an arm.
             return noJoint;
         if (own.line.kind == LineKind::Arm)
@@ -373,7 +377,8 @@ private:
                 return tree_.hang(joint, bone);
     }
 
-    /// Some rigs have no wrist, but a palm bone for each finger. The first of those then carries the rest of the hand.
+    /// Some rigs have no wrist, but a palm bone for each finger, and those start at one point. One of them then carries
+    /// the rest of the hand.
     void gatherPalms(Side side) {
         const PartLine& arm = line({LineKind::Arm, side});
         if (arm.empty() || member(arm.back()).rank != lowerRank)
@@ -386,8 +391,12 @@ private:
             if (key.kind == LineKind::Finger && top != noJoint)
                 tops.push_back(top);
         }
-        const auto palm = std::ranges::find_if(tops, [&](JointIndex top) { return tree_[top].name.metacarpal; });
-        for (std::size_t i = 0; i < tops.size() && palm != tops.end(); ++i)
+        const auto palm = std::find_if(tops.rbegin(), tops.rend(), [&](JointIndex top) {
+            return std::ranges::any_of(tops, [&](JointIndex other) {
+                return other != top && tree_.distance(top, other) < 1e-3F * tree_.size();
+            });
+        });
+        for (std::size_t i = 0; i < tops.size() && palm != tops.rend(); ++i)
             tree_.hang(tops[i], *palm);
     }
 

@@ -39,20 +39,26 @@ constexpr std::array<PartFit, 12> partFits{{{NamedPart::Shoulder, true, 0.6F, 0,
 
 PartFit nameFit(const RigShape& rig, JointIndex joint, const LimbRoles& limb) {
     const JointName& name = rig.name(joint);
+    const JointIndex parent = rig.skeleton().parent(joint);
     // In a rig with no wrist, a palm bone carries the hand.
-    if (name.metacarpal && name.part == NamedPart::None && limb.isArm && name.side == limb.side && rig.usable(joint))
+    const bool carriesFingers = name.isFinger() && rig.skeleton().children(joint).size() > 1 && parent != noJoint &&
+                                rig.name(parent).part == NamedPart::Forearm;
+    if ((carriesFingers || (name.metacarpal && name.part == NamedPart::None)) && limb.isArm && name.side == limb.side &&
+        rig.usable(joint))
         return {NamedPart::Hand, true, 0, 0, 0.5F * name.trust()};
     const auto* const fit = std::ranges::find(partFits, name.part, &PartFit::part);
     if (fit == partFits.end() || fit->isArm != limb.isArm || name.side != limb.side || !rig.usable(joint))
         return {};
     // "upperarm02" continues "upperarm01". Vague words repeat for other reasons.
-    const JointIndex parent = rig.skeleton().parent(joint);
     const bool continues = parent != noJoint && rig.name(parent).part == name.part && !rig.name(parent).helper &&
                            std::max({fit->upper, fit->lower, fit->end}) > 0.85F;
     // The leg that follows a thigh starts at the knee, also where a hock comes after it.
     if (name.part == NamedPart::Leg && parent != noJoint && rig.name(parent).part == NamedPart::Thigh &&
         rig.name(parent).trust() == 1)
         return {name.part, false, 0, 1.2F * name.trust(), fit->end * name.trust()};
+    // A thigh that follows a leg may be a shin with the wrong name.
+    if (name.part == NamedPart::Thigh && parent != noJoint && rig.name(parent).part == NamedPart::Leg)
+        return {name.part, false, name.trust(), 0.5F * name.trust(), 0};
     const float trust = name.trust() * (continues ? 0.5F : 1.0F);
     return {name.part, limb.isArm, fit->upper * trust, fit->lower * trust, fit->end * trust};
 }

@@ -14,12 +14,27 @@ float turnBetween(const Affine& a, const Affine& b) {
     return angleBetween(rigidPart(a).rotation, rigidPart(b).rotation);
 }
 
+/// Each joint's inverse bind matrix, by its node. Some converters give the identity to every joint that moves no skin;
+/// those are left out, and then keep their place on their parents.
+std::map<int, Affine> bindOffsets(const SceneMesh& mesh) {
+    const auto isPlaceholder = [](const Cluster& cluster) {
+        return cluster.offset.linear.isIdentity() && cluster.offset.translation.isZero() &&
+               std::ranges::none_of(cluster.vertices, [](const WeightedVertex& vertex) { return vertex.weight > 0; });
+    };
+    const bool hasPlaceholders = std::ranges::count_if(mesh.skin, isPlaceholder) > 1; // One is a root at the origin.
+    std::map<int, Affine> offsets;
+    for (const Cluster& cluster : mesh.skin)
+        if (!hasPlaceholders || !isPlaceholder(cluster))
+            offsets[cluster.node] = cluster.offset;
+    return offsets;
+}
+
 /// What takes a skin's vertices to the world in the bind pose. Writers disagree on whether the mesh's node counts,
 /// so the answer is checked against where the topmost joint shows the skin, which may be posed.
 Affine skinPlacement(const Scene& scene, const SceneMesh& mesh) {
-    std::map<int, Affine> shownBy;
-    for (const Cluster& cluster : mesh.skin)
-        shownBy[cluster.node] = scene.nodes[cluster.node].world * cluster.offset;
+    std::map<int, Affine> shownBy = bindOffsets(mesh);
+    for (auto& [node, offset] : shownBy)
+        offset = scene.nodes[node].world * offset;
     const Affine own = mesh.worldAtBind.value_or(scene.nodes[mesh.node].world);
     if (shownBy.empty())
         return own;
@@ -43,10 +58,8 @@ Affine skinPlacement(const Scene& scene, const SceneMesh& mesh) {
 using KnownBinds = std::vector<std::optional<Affine>>;
 
 void addBindsOf(const Scene& scene, const SceneMesh& mesh, KnownBinds& binds) {
-    std::map<int, Affine> offsets;
-    for (const Cluster& cluster : mesh.skin)
-        if (cluster.offset.inverse().linear.allFinite())
-            offsets[cluster.node] = cluster.offset;
+    std::map<int, Affine> offsets = bindOffsets(mesh);
+    std::erase_if(offsets, [](const auto& entry) { return !entry.second.inverse().linear.allFinite(); });
     Affine placement = skinPlacement(scene, mesh);
     // A joint that an earlier skin has placed ties this one to it.
     for (const auto& [node, offset] : offsets) {

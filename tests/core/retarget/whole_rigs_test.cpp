@@ -253,6 +253,35 @@ private slots:
         QCOMPARE(character.skeleton[character.roles[Role::LeftLowerLeg]].name, "LeftMidLeg");
     }
 
+    void aShinThatIsCalledAnUpperLegIsStillTheShin() {
+        const Asset sound = body();
+        const Asset odd = changed(sound, [&](std::vector<Graft>& grafts) {
+            for (const std::string side : {"Left", "Right"})
+                std::swap(grafts[sound.skeleton.find(side + "UpLeg")].joint.name,
+                          grafts[sound.skeleton.find(side + "Leg")].joint.name);
+        });
+        QVERIFY(skinGap(performed(motion(), sound), performed(motion(), odd)) < 1e-4F);
+    }
+
+    void fingersThatStartAtTheEndOfTheForearmMakeAHand() {
+        Asset asset = test::syntheticRig({.fingers = false});
+        asset = changed(asset, [&](std::vector<Graft>& all) {
+            for (const Side side : allOf<Side>()) {
+                const std::string word = side == Side::Left ? "Left" : "Right";
+                const JointIndex hand = asset.skeleton.find(word + "Hand");
+                all[hand].joint = {word + "Middle1", asset.skeleton.parent(hand)};
+                all.push_back({{word + "Index1", asset.skeleton.parent(hand)}, hand});
+                const auto index = static_cast<JointIndex>(all.size()) - 1;
+                all.push_back({{word + "Index2", index}, hand, {Quat::Identity(), {0.09F * sideSign(side), 0, 0.02F}}});
+                all.push_back({{word + "Middle2", hand}, hand, {Quat::Identity(), {0.09F * sideSign(side), 0, 0}}});
+            }
+        });
+        const Character character = test::understood(asset).character;
+        QVERIFY(hasBothSides(character.roles, Role::LeftHand) && checkMapping(character).empty());
+        QCOMPARE(character.skeleton[character.roles[Role::RightIndexProximal]].name, "RightIndex2");
+        QCOMPARE(character.skeleton[character.roles[Role::RightMiddleProximal]].name, "RightMiddle2");
+    }
+
     void aPieceBesideTheSkeletonGoesWithWhatItLiesOn() {
         const Asset sound = body();
         const Vec3 head =

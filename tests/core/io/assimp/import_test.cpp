@@ -1,3 +1,4 @@
+#include "core/io/scene/node_skeleton.h"
 #include "tests/core/io/assimp/gltf_fixture.h"
 #include "tests/support/registry.h"
 
@@ -27,6 +28,24 @@ private slots:
             QCOMPARE(asset.skeleton[j].name, names[j]);
             QVERIFY(isNear(bindPoseOf(asset).position(j), places[j]));
         }
+    }
+
+    void aJointWithNoSkinAndAPlaceholderForItsBindPoseStaysOnItsParent() {
+        using namespace imported;
+        Scene scene;
+        for (const char* name : {"root", "hips", "neck", "head", "hat"}) {
+            const int node = static_cast<int>(scene.nodes.size());
+            scene.nodes.push_back({name,
+                                   node - 1,
+                                   {Mat3::Identity(), Vec3(0, node > 0 ? 1 : 0, 0)},
+                                   {Mat3::Identity(), Vec3::UnitY() * static_cast<float>(node)}});
+        }
+        const auto bound = [&](int node) { return Cluster{node, scene.nodes[node].world.inverse(), {{0, 1}}}; };
+        scene.meshes.push_back({.skin = {bound(1), {2}, bound(3), {4}}});
+        Diagnostics diagnostics;
+        const Skeleton skeleton = findSkeleton(scene, diagnostics).skeleton;
+        QVERIFY(isNear(worldTransform(skeleton, restPose(skeleton), skeleton.find("neck")).translation, {0, 2, 0}));
+        QVERIFY(isNear(worldTransform(skeleton, restPose(skeleton), skeleton.find("hat")).translation, {0, 4, 0}));
     }
 
     void readsSkinsPropsAndMaterials() {
