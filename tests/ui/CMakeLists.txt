@@ -21,4 +21,4 @@ function(understudy_ui_tests name)
   understudy_tests(ui_${name} PCH ui_test_pch MAIN ui_test_main LABEL ui LAUNCHER ${UNDERSTUDY_UI_LAUNCHER} ${ARGN})
 endfunction()
 
-understudy_subdirectories(widgets document viewport panels shell)
+understudy_subdirectories(widgets document viewport panels shell pictures)

@@ -95,6 +95,15 @@ void Document::change(const QString& label, const std::function<void(Project&)>&
     state_->undoStack.push(new Command(*this, label, std::move(changed), mergeKey));
 }
 
+void Document::browse(const std::function<void(Project&)>& apply) {
+    Project changed = state_->project;
+    apply(changed);
+    if (changed == state_->project)
+        return;
+    ++state_->gesture;
+    adopt(std::move(changed));
+}
+
 void Document::endMerge() {
     ++state_->gesture;
     state_->preview.catchUp();

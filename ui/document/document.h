@@ -32,6 +32,8 @@ public:
     /// The one way to edit: `apply` changes a copy, which becomes an undo step named `label` unless it is equal.
     /// Changes in a row with the same label and the same `mergeKey`, if that is not 0, are one step until endMerge().
     void change(const QString& label, const std::function<void(Project&)>& apply, int mergeKey = 0);
+    /// For a change of what is looked at, such as the active clip: it is no undo step, and no work to be saved.
+    void browse(const std::function<void(Project&)>& apply);
     /// Call when a drag ends.
     void endMerge();
     /// Starts afresh, with no history. `file` is where the project is saved, or empty.

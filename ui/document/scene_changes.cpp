@@ -105,6 +105,13 @@ void removeCharacter(Project& project, int character) {
 
 } // namespace
 
+Project welcomeProject() {
+    Project project;
+    addItem(project, ItemKind::Take, {.asset = {.builtin = "touches"}});
+    addItem(project, ItemKind::Character, {.asset = {.builtin = "short"}});
+    return project;
+}
+
 ItemId addItem(Project& project, ItemKind kind, SceneItem item) {
     const ItemId id{kind, static_cast<int>(listOf(project, kind).size())};
     listOf(project, kind).push_back(std::move(item));

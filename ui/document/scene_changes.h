@@ -6,6 +6,9 @@
 // Changes to which takes, characters and clips a project has, for Document::change.
 namespace understudy::ui {
 
+/// What the first launch plays. It is built in, so it is the same everywhere and has nothing to mend.
+Project welcomeProject();
+
 /// Adds the item and makes it the active one of its kind. A take gets a clip.
 ItemId addItem(Project& project, ItemKind kind, SceneItem item);
 /// A take's clips go with it. A character's pass to the last character.

@@ -54,6 +54,12 @@ struct ViewState::State {
     JointRef selection;
     std::optional<Role> role;
     std::vector<JointRef> highlighted;
+    MapPart hovered;
+    std::vector<ProblemMark> problemMarks;
+
+    QTimer testTicker;
+    QElapsedTimer testClock;
+
     Tool tool = Tool::Select;
     ToolOptions toolOptions;
     DisplayOptions display;
@@ -65,6 +71,8 @@ ViewState::ViewState(Document& document, QObject* parent) : QObject(parent), sta
     state_->ticker.setTimerType(Qt::PreciseTimer);
     state_->ticker.setInterval(16);
     connect(&state_->ticker, &QTimer::timeout, this, &ViewState::advance);
+    state_->testTicker.setInterval(16);
+    connect(&state_->testTicker, &QTimer::timeout, this, &ViewState::testPoseChanged);
     connect(&document, &Document::projectChanged, this, &ViewState::followDocument);
     connect(&document, &Document::derivedChanged, this, &ViewState::followDocument);
     connect(&document, &Document::wasReset, this, [this] {
@@ -95,9 +103,12 @@ void ViewState::followDocument() {
     if (frames == state.frameCount && seconds == state.frameTime)
         return;
     const double playhead = state.seconds;
+    const bool hadFrames = state.frameCount > 0;
     state.frameCount = frames;
     state.frameTime = seconds;
     setFrame(static_cast<int>(std::min<double>(std::round(playhead / seconds), frames)));
+    if (hadFrames) // The same numbers now mean other frames.
+        setLoopRange({});
     emit timelineChanged();
     emit playbackChanged();
 }
@@ -181,6 +192,8 @@ void ViewState::setPlaying(bool playing) {
     if (playing == this->playing())
         return;
     if (playing) {
+        if (tool() == Tool::PickJoint)
+            setTool(Tool::Select);
         state_->clock.start();
         state_->ticker.start();
     } else {
@@ -217,8 +230,13 @@ FrameRange ViewState::loopRange() const {
 void ViewState::setLoopRange(FrameRange range) {
     if (range == FrameRange{0, frameCount()})
         range = {};
-    if (std::exchange(state_->loopRange, range) != range)
-        emit playbackChanged();
+    if (std::exchange(state_->loopRange, range) == range)
+        return;
+    emit playbackChanged();
+    ToolOptions options = toolOptions();
+    options.frames = range.size() > 0 ? FrameRange{range.begin, range.end >= frameCount() ? edits::clipEnd : range.end}
+                                      : edits::wholeClip;
+    setToolOptions(options);
 }
 
 bool ViewState::inPlace() const {
@@ -268,13 +286,57 @@ void ViewState::setHighlighted(std::vector<JointRef> joints) {
     emit highlightChanged();
 }
 
+const MapPart& ViewState::hovered() const {
+    return state_->hovered;
+}
+
+void ViewState::setHovered(const MapPart& part) {
+    if (std::exchange(state_->hovered, part) != part)
+        emit hoverChanged();
+}
+
+const std::vector<ProblemMark>& ViewState::problemMarks() const {
+    return state_->problemMarks;
+}
+
+void ViewState::setProblemMarks(std::vector<ProblemMark> marks) {
+    if (marks == state_->problemMarks)
+        return;
+    state_->problemMarks = std::move(marks);
+    emit problemMarksChanged();
+}
+
+std::optional<double> ViewState::testPose() const {
+    if (!state_->testTicker.isActive())
+        return {};
+    return static_cast<double>(state_->testClock.elapsed()) / 1000;
+}
+
+void ViewState::setTestPose(bool running) {
+    if (running == state_->testTicker.isActive())
+        return;
+    if (running) {
+        setTool(Tool::PickJoint);
+        state_->testClock.start();
+        state_->testTicker.start();
+    } else {
+        state_->testTicker.stop();
+    }
+    emit testPoseChanged();
+}
+
 Tool ViewState::tool() const {
     return state_->tool;
 }
 
 void ViewState::setTool(Tool tool) {
-    if (std::exchange(state_->tool, tool) != tool)
-        emit toolChanged();
+    if (std::exchange(state_->tool, tool) == tool)
+        return;
+    if (tool == Tool::PickJoint)
+        setPlaying(false);
+    setTestPose(false);
+    setHovered({});
+    emit toolChanged();
 }
 
 const ToolOptions& ViewState::toolOptions() const {

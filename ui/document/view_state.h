@@ -18,7 +18,7 @@ class Document;
 /// What a click or a drag in the viewport does.
 enum class Tool : std::uint8_t {
     Select,
-    PickJoint,     ///< A click on a joint is reported through ViewState::pickJoint.
+    PickJoint,     ///< The mapping editor: both rigs stand still, and a click is reported through pickJoint().
     ReferencePose, ///< Shows the T-poses, with a gizmo that turns the selected joint.
     Surface,       ///< Drags landmarks and capsule radii.
     Drag,          ///< Pins or offsets a joint of the output by IK.
@@ -47,7 +47,7 @@ struct ToolOptions {
 enum class BoneStyle : std::uint8_t { Capsules, Bones, Points, Count };
 enum class Arrangement : std::uint8_t { SideBySide, Overlaid, Count };
 enum class Follow : std::uint8_t { Nothing, Figures, SelectedJoint, Count };
-enum class CameraView : std::uint8_t { Perspective, Front, Side, Top, Count };
+enum class CameraView : std::uint8_t { Perspective, Front, Side, Top, Back, OtherSide, Bottom, Count };
 
 /// What can be drawn or left out.
 enum class Overlay : std::uint8_t {
@@ -75,8 +75,25 @@ struct DisplayOptions {
     Arrangement arrangement = Arrangement::SideBySide;
     Follow follow = Follow::Figures;
     EnumArray<Overlay, bool> overlays{{true, false, true, true, true}};
+    bool oneHeight = true; ///< The source is drawn as tall as the target, and keeps pace with it.
 
     bool operator==(const DisplayOptions&) const = default;
+};
+
+/// A row of the map: a humanoid's role, a creature's chain, or neither.
+struct MapPart {
+    std::optional<Role> role;
+    std::string chain;
+
+    bool operator==(const MapPart&) const = default;
+};
+
+/// A frame that the Problems dock has something to say about.
+struct ProblemMark {
+    int frame = 0;
+    QString text;
+
+    bool operator==(const ProblemMark&) const = default;
 };
 
 /// What the views share and the project does not hold. Setters do nothing when the value is the same.
@@ -103,7 +120,8 @@ public:
     void setSpeed(double speed);
     bool looping() const;
     void setLooping(bool looping);
-    /// Within the timeline; all of it until set. An empty range asks for all of it again.
+    /// Within the timeline; all of it until set, and again when the timeline's length changes. An empty range asks for
+    /// all of it. Setting it also sets the frames that a drag changes.
     FrameRange loopRange() const;
     void setLoopRange(FrameRange range);
     bool inPlace() const;
@@ -117,11 +135,20 @@ public:
     void selectRole(ItemId item, Role role);
     const std::vector<JointRef>& highlighted() const;
     void setHighlighted(std::vector<JointRef> joints);
+    /// What the pointer is over, in the Mapping dock or in the viewport.
+    const MapPart& hovered() const;
+    void setHovered(const MapPart& part);
+    const std::vector<ProblemMark>& problemMarks() const;
+    void setProblemMarks(std::vector<ProblemMark> marks);
 
+    /// Tool::PickJoint pauses playback, and playing leaves that tool.
     Tool tool() const;
     void setTool(Tool tool);
     const ToolOptions& toolOptions() const;
     void setToolOptions(const ToolOptions& options);
+    /// Under Tool::PickJoint, both rigs move one limb at a time. The seconds since that began, or empty.
+    std::optional<double> testPose() const;
+    void setTestPose(bool running);
     const DisplayOptions& display() const;
     void setDisplay(const DisplayOptions& display);
 
@@ -130,7 +157,7 @@ public:
     const std::shared_ptr<const Crowd>& crowd() const;
     bool crowdSkinned() const;
 
-    /// The viewport calls this for a click under Tool::PickJoint, and leaves the selection alone.
+    /// The viewport calls this for a click under Tool::PickJoint, on a joint or not, and leaves the selection alone.
     void pickJoint(JointRef joint) { emit jointPicked(joint); }
     void requestView(CameraView view) { emit viewRequested(view); }
     /// Asks the camera to frame the selection, or everything.
@@ -146,6 +173,10 @@ signals:
     void playbackChanged();
     void selectionChanged();
     void highlightChanged();
+    void hoverChanged();
+    void problemMarksChanged();
+    /// When it starts or stops, and about 60 times a second in between.
+    void testPoseChanged();
     /// tool() or toolOptions().
     void toolChanged();
     void displayChanged();

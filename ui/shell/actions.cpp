@@ -13,6 +13,8 @@ void describeAction(QAction& action, const ActionInfo& info) {
     action.setShortcut(info.shortcut);
     const QString keys = info.shortcut.toString(QKeySequence::NativeText);
     action.setToolTip(keys.isEmpty() ? info.tip : QString("%1 (%2)").arg(info.tip, keys));
+    if (!info.label.isEmpty())
+        action.setIconText(info.label);
     if (!info.icon.isEmpty())
         action.setIcon(icon(info.icon));
 }

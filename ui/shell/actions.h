@@ -11,6 +11,7 @@ struct ActionInfo {
     QString tip;
     QString icon;
     QKeySequence shortcut;
+    QString label; ///< Under or beside its icon in a toolbar.
 };
 
 /// Sets everything in `info`; the tooltip names the shortcut.

@@ -2,17 +2,21 @@
 
 #include "core/base/enum_array.h"
 
+#include <QByteArray>
 #include <QObject>
 
 class QDockWidget;
 class QMainWindow;
 class QMenu;
+class QWidget;
 
 namespace understudy::ui {
 
 class ClipsPanel;
 class Document;
 class ExportPanel;
+class ProblemsPanel;
+class TimelinePanel;
 class ViewState;
 
 enum class Dock : std::uint8_t {
@@ -30,31 +34,58 @@ enum class Dock : std::uint8_t {
     Count
 };
 
-/// Makes the window's docks and arranges them.
+/// A job, and the docks that it needs.
+enum class Workspace : std::uint8_t { Retarget, Map, CleanUp, Set, Count };
+
+/// Makes the window's docks, and keeps an arrangement of them for each workspace. Docks with nothing in them fold away.
 class Docks : public QObject {
     Q_OBJECT
 
 public:
     Docks(QMainWindow& window, Document& document, ViewState& view);
 
-    /// Shows a dock and brings it to the front of its tabs.
+    Workspace workspace() const { return workspace_; }
+    void enter(Workspace workspace);
+    /// Brings a dock to the front, in a workspace that has it.
     void reveal(Dock dock);
-    void arrangeByDefault();
     /// The window's size and layout, in the settings.
-    void remember() const;
+    void remember();
     void recall();
     void fillMenu(QMenu& menu);
+    /// For the toolbar: a tab for each workspace, and a button that counts the problems.
+    QWidget* makeWorkspaceTabs();
+    QWidget* makeProblemsButton();
 
     ClipsPanel& clipsPanel() const { return *clipsPanel_; }
     ExportPanel& exportPanel() const { return *exportPanel_; }
+    QMenu& editsMenu() const;
+
+signals:
+    void workspaceChanged();
 
 private:
     void add(Dock dock, const QString& name, const QString& title, QWidget* content);
+    void followProject();
+    void arrangeByDefault();
+    /// Lays out the present workspace as it was left.
+    void arrange();
+    void keepLayout();
+    void foldProblems();
+    void hideRepeatedTitles();
+    void takeToolOf(const QDockWidget* front);
 
     QMainWindow& window_;
+    Document& document_;
+    ViewState& view_;
     EnumArray<Dock, QDockWidget*> docks_;
     ClipsPanel* clipsPanel_;
     ExportPanel* exportPanel_;
+    ProblemsPanel* problems_;
+    TimelinePanel* timeline_;
+    Workspace workspace_ = Workspace::Retarget;
+    EnumArray<Workspace, QByteArray> layouts_; ///< Empty for one that is as it was at first.
+    bool empty_ = true;                        ///< The project is, and so no dock is on show.
+    bool isSet_ = false;
 };
 
 } // namespace understudy::ui

@@ -29,6 +29,8 @@
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text.h"
 
+#include "ui/shell/command_finder.h"
+#include "ui/shell/viewport_cards.h"
 #include <QFileInfo>
 #include <QMenuBar>
 #include <QStackedWidget>
@@ -83,6 +85,8 @@ MainWindow::MainWindow()
         firstSteps << findChild<QAction*>(name);
     stage_->addWidget(makeWelcome(firstSteps));
     stage_->addWidget(viewport_);
+    addViewportCards(*viewport_, view_);
+    welcomeCard_ = addWelcomeCard(*viewport_, firstSteps.first(2));
     setCentralWidget(new QWidget);
     auto* column = new QVBoxLayout(centralWidget());
     column->setContentsMargins(0, 0, 0, 0);
@@ -93,6 +97,8 @@ MainWindow::MainWindow()
 
     connect(viewport_, &Viewport::filesDropped, this, &MainWindow::open, Qt::QueuedConnection);
     connect(&document_, &Document::projectChanged, this, &MainWindow::followDocument);
+    connect(&document_, &Document::projectChanged, welcomeCard_, &QWidget::hide);
+    connect(&view_, &ViewState::toolChanged, welcomeCard_, &QWidget::hide);
     connect(&document_, &Document::fileStateChanged, this, &MainWindow::followDocument);
     connect(&document_, &Document::errorShown, this, [this](const QString& title, const QString& text) {
         parts_->notices->post({errorTopic, NoticeKind::Failure, title + ": " + inWindowWords(text)});
@@ -116,11 +122,19 @@ MainWindow::~MainWindow() {
         delete child;
 }
 
-void MainWindow::addMenus() {
-    QToolBar* bar = addToolBar(tr("Toolbar"));
-    bar->setObjectName("toolbar");
+QToolBar& MainWindow::addBar(const QString& name, Qt::ToolBarArea area) {
+    auto* bar = new QToolBar(name, this);
+    bar->setObjectName(area == Qt::TopToolBarArea ? "toolbar" : "tools");
     bar->setMovable(false);
     bar->setIconSize({20, 20});
+    addToolBar(area, bar);
+    return *bar;
+}
+
+void MainWindow::addMenus() {
+    QToolBar* bar = &addBar(tr("Toolbar"), Qt::TopToolBarArea);
+    QToolBar& tools = addBar(tr("Tools"), Qt::LeftToolBarArea);
+    tools.setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
 
     QMenu* file = menuBar()->addMenu(tr("&File"));
     addOpenCommands(*file, *bar);
@@ -130,15 +144,39 @@ void MainWindow::addMenus() {
         close();
     })->setMenuRole(QAction::QuitRole);
     bar->addSeparator();
-    addEditCommands(*menuBar()->addMenu(tr("&Edit")), *bar);
-    bar->addSeparator();
-    addDisplayCommands(*menuBar()->addMenu(tr("&View")), *bar, view_);
+    addEditCommands(*menuBar()->addMenu(tr("&Edit")), *bar, tools);
+    tools.addSeparator();
+    addDisplayCommands(*menuBar()->addMenu(tr("&View")), tools, view_);
+    for (QToolButton* button : tools.findChildren<QToolButton*>())
+        button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    for (int i = 0; i < tools.layout()->count(); ++i)
+        tools.layout()->itemAt(i)->setAlignment({}); // All of one width.
     addPlaybackCommands(*menuBar()->addMenu(tr("&Playback")), view_);
     QMenu* window = menuBar()->addMenu(tr("&Window"));
     parts_->docks.fillMenu(*window);
     window->addSeparator();
     addAppearanceChoices(*window->addMenu(tr("&Appearance")));
-    addHelpCommands(*menuBar()->addMenu(tr("&Help")), *this);
+    QMenu* help = menuBar()->addMenu(tr("&Help"));
+    addWorkspaceControls(*help, *bar);
+    addHelpCommands(*help, *this);
+}
+
+void MainWindow::addWorkspaceControls(QMenu& menu, QToolBar& bar) {
+    const auto addGap = [&bar] {
+        auto* gap = new QWidget;
+        gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+        bar.addWidget(gap);
+    };
+    addGap();
+    bar.addWidget(parts_->docks.makeWorkspaceTabs());
+    addGap();
+    bar.addWidget(parts_->docks.makeProblemsButton());
+    labelButton(bar,
+                addCommand(menu,
+                           {"findCommand", tr("&Find a command…"), tr("Find any command by its name"), "search",
+                            Qt::CTRL | Qt::Key_K},
+                           [this] { showCommandFinder(*this); }),
+                tr("Find"));
 }
 
 void MainWindow::addOpenCommands(QMenu& menu, QToolBar& bar) {
@@ -241,7 +279,7 @@ void MainWindow::addSaveCommands(QMenu& menu, QToolBar& bar) {
     addCaptureCommands(menu, *viewport_, document_, view_);
 }
 
-void MainWindow::addEditCommands(QMenu& menu, QToolBar& bar) {
+void MainWindow::addEditCommands(QMenu& menu, QToolBar& bar, QToolBar& tools) {
     QAction* undo = document_.undoStack().createUndoAction(&menu);
     QAction* redo = document_.undoStack().createRedoAction(&menu);
     describeAction(*undo, {"undo", undo->text(), tr("Undo the last change"), "undo", QKeySequence::Undo});
@@ -250,11 +288,15 @@ void MainWindow::addEditCommands(QMenu& menu, QToolBar& bar) {
     menu.addActions({undo, redo});
     bar.addActions({undo, redo});
     menu.addSeparator();
-    bar.addSeparator();
-    addToolCommands(menu, bar, view_);
+    menu.addMenu(&parts_->docks.editsMenu());
+    for (QAction* add : parts_->docks.editsMenu().findChildren<QAction*>())
+        connect(add, &QAction::triggered, this, [this] { parts_->docks.reveal(Dock::Edits); });
+    menu.addSeparator();
+    addToolCommands(menu, tools, view_);
 }
 
 void MainWindow::addStatusBar() {
+    statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(new JobStatusBar(document_));
     connect(&document_, &Document::statusShown, this,
             [this](const QString& text) { statusBar()->showMessage(text, 10'000); });
@@ -300,10 +342,10 @@ void MainWindow::askAndAdd(ItemKind kind, bool everyAnimation) {
 }
 
 void MainWindow::openSample() {
-    if (!parts_->files.replaceWith(sampleProject()))
+    if (!parts_->files.replaceWith(welcomeProject()))
         return;
     view_.setPlaying(true);
-    statusBar()->showMessage(tr("This is the sample. Drop a take or a character on the window to use your own."));
+    welcomeCard_->setVisible(viewport_->available());
 }
 
 void MainWindow::offerRecovery() {
@@ -330,15 +372,17 @@ void MainWindow::followDocument() {
     for (const char* action : {"exportAs", "exportAgain"})
         findChild<QAction*>(action)->setEnabled(hasSource(document_.project(), document_.project().clip()));
     findChild<QAction*>("crowd")->setEnabled(!document_.items().empty());
+    findChild<QToolBar*>("tools")->setEnabled(!document_.items().empty());
 }
 
-// A text field claims some keys for editing, such as Ctrl+E for the end of the line. The File menu's come first.
+// A text field claims some keys for editing, such as Ctrl+E for the end of the line. The File menu's come first,
+// and so does Ctrl+K.
 bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
     if (event->type() != QEvent::ShortcutOverride || !isActiveWindow())
         return QMainWindow::eventFilter(watched, event);
     const QKeySequence keys(dynamic_cast<QKeyEvent&>(*event).keyCombination());
     const QList<QAction*> commands = menuBar()->actions().front()->menu()->actions();
-    return std::ranges::count(commands, keys, &QAction::shortcut) > 0;
+    return keys == QKeySequence(Qt::CTRL | Qt::Key_K) || std::ranges::count(commands, keys, &QAction::shortcut) > 0;
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -39,10 +39,12 @@ private:
     struct Parts;
 
     void addMenus();
+    QToolBar& addBar(const QString& name, Qt::ToolBarArea area);
+    void addWorkspaceControls(QMenu& menu, QToolBar& bar);
     void addOpenCommands(QMenu& menu, QToolBar& bar);
     void addBuiltinCommands(QMenu& menu);
     void addSaveCommands(QMenu& menu, QToolBar& bar);
-    void addEditCommands(QMenu& menu, QToolBar& bar);
+    void addEditCommands(QMenu& menu, QToolBar& bar, QToolBar& tools);
     void addStatusBar();
     void askAndAdd(ItemKind kind, bool everyAnimation = false);
     void showBatchDialog(const QStringList& inputs);
@@ -52,6 +54,7 @@ private:
     ViewState view_{document_};
     Viewport* viewport_;
     QStackedWidget* stage_;
+    QWidget* welcomeCard_ = nullptr;
     std::unique_ptr<Parts> parts_;
 };
 

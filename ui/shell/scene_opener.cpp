@@ -26,7 +26,7 @@ bool isBuiltinCharacter(const AssetRef& asset) {
 }
 
 bool holdsOnlySample(const Project& project, ItemKind kind) {
-    static const Project sample = sampleProject();
+    static const Project sample = welcomeProject();
     return project.clips.size() == 1 && project.clip().edits.empty() && project.clip().sourceEdits.empty() &&
            (kind == ItemKind::Take ? project.takes == sample.takes : project.characters == sample.characters);
 }

@@ -15,17 +15,21 @@ struct ViewMenus {
 public:
     static EnumArray<Tool, ActionInfo> tools() {
         return {{{
-            {"selectTool", tr("&Select"), tr("Select joints"), "tool-select", Qt::Key_Escape},
-            {}, // The Mapping dock starts picking, as it needs a role to pick for.
-            {"poseTool", tr("Adjust the &T-pose"), tr("Show the T-poses and turn their joints"), "tool-pose",
-             Qt::Key_T},
-            {"surfaceTool", tr("Shape the s&urface"), tr("Drag landmarks and capsule radii"), "tool-surface",
-             Qt::Key_S},
-            {"dragTool", tr("&Drag a joint"), tr("Pin or offset a joint with IK"), "tool-drag", Qt::Key_W},
-            {"layerTool", tr("&Key a layer"), tr("Turn a joint and key it on a layer"), "tool-layer", Qt::Key_E},
-            {"pathTool", tr("Edit a &path"), tr("Drag points of a joint's motion path"), "tool-path", Qt::Key_R},
+            {"selectTool", tr("&Select"), tr("Select joints"), "tool-select", Qt::Key_Escape, tr("Select")},
+            {"mapTool", tr("&Map the joints"), tr("Stand both rigs side by side, and click the joint of each role"),
+             "tool-map", Qt::Key_J, tr("Joints")},
+            {"poseTool", tr("Adjust the &T-pose"), tr("Show the T-poses and turn their joints"), "tool-pose", Qt::Key_T,
+             tr("T-pose")},
+            {"surfaceTool", tr("Shape the s&urface"), tr("Fit the body that touches are measured on"), "tool-surface",
+             Qt::Key_S, tr("Surface")},
+            {"dragTool", tr("&Drag a joint"), tr("Move a hand, a foot or any joint, and the limb follows"), "tool-drag",
+             Qt::Key_W, tr("Drag")},
+            {"layerTool", tr("&Key a layer"), tr("Turn a joint and key it on a layer"), "tool-layer", Qt::Key_E,
+             tr("Pose")},
+            {"pathTool", tr("Edit a &path"), tr("Drag points of a joint's motion path"), "tool-path", Qt::Key_R,
+             tr("Trail")},
             {"routeTool", tr("Draw a path on the &floor"), tr("Draw the path that the clip follows or walks"),
-             "tool-route", Qt::Key_D},
+             "tool-route", Qt::Key_D, tr("Route")},
         }}};
     }
 
@@ -43,10 +47,11 @@ public:
             {"showShells", tr("Trunk and head sh&ells"), tr("Show the body surface of the trunk and head")},
             {"showCapsules", tr("Limb &capsules"), tr("Show the body surface of the limbs"), {}, Qt::Key_C},
             {"showLandmarks", tr("&Landmarks"), tr("Show the calibration points")},
-            {"showGoals", tr("&IK goals"), tr("Show where the solver wants hands, elbows, feet and knees")},
-            {"showDisplacements", tr("&Displacement vectors"), tr("Show how each body part places a hand or foot")},
+            {"showGoals", tr("Goals of hands and f&eet"), tr("Show where hands, elbows, feet and knees should be")},
+            {"showDisplacements", tr("&Displacements from the skin"),
+             tr("Show which parts of the body each hand or foot keeps its place by")},
             {"showGhost", tr("&Ghost of copied rotations"), tr("Compare with plain copied rotations"), "ghost",
-             Qt::Key_G},
+             Qt::Key_G, tr("Ghost")},
             {"showWeights", tr("Skin &weights"), tr("Show a heat map of the selected joint's skin weights")},
         }}};
     }
@@ -67,7 +72,10 @@ public:
         return {{{{"perspectiveView", tr("&Perspective"), tr("Look from an angle"), {}, Qt::Key_5},
                   {"frontView", tr("&Front"), tr("Look from the front"), {}, Qt::Key_1},
                   {"sideView", tr("&Side"), tr("Look from the side"), {}, Qt::Key_3},
-                  {"topView", tr("&Top"), tr("Look from above"), {}, Qt::Key_7}}}};
+                  {"topView", tr("&Top"), tr("Look from above"), {}, Qt::Key_7},
+                  {"backView", tr("&Back"), tr("Look from behind")},
+                  {"otherSideView", tr("&Other side"), tr("Look from the figures' right")},
+                  {"bottomView", tr("&Under"), tr("Look from below")}}}};
     }
 };
 
@@ -92,38 +100,46 @@ void addDisplayChoice(QMenu& menu, ViewState& view, Enum DisplayOptions::*option
               [&view, option, choices] { choices[static_cast<int>(view.display().*option)]->setChecked(true); });
 }
 
-QMenu& addPopup(QMenu& menu, QToolBar& bar, const ActionInfo& info) {
+QMenu& addSubmenu(QMenu& menu, const ActionInfo& info) {
     QMenu* popup = menu.addMenu(info.text);
     describeAction(*popup->menuAction(), info);
-    bar.addAction(popup->menuAction());
-    qobject_cast<QToolButton*>(bar.widgetForAction(popup->menuAction()))->setPopupMode(QToolButton::InstantPopup);
     return *popup;
 }
 
-void addCameraCommands(QMenu& menu, QToolBar& bar, ViewState& view) {
-    QMenu& cameras =
-        addPopup(menu, bar, {"cameraMenu", ViewMenus::tr("&Camera"), ViewMenus::tr("Choose a view"), "view"});
-    for (const CameraView camera : allOf<CameraView>())
-        addCommand(cameras, ViewMenus::views()[camera], [&view, camera] { view.requestView(camera); });
-    QMenu& follow = addPopup(
-        menu, bar, {"followMenu", ViewMenus::tr("F&ollow"), ViewMenus::tr("Choose what the camera follows"), "follow"});
-    addDisplayChoice(follow, view, &DisplayOptions::follow, ViewMenus::follows());
-    bar.addAction(addCommand(menu,
-                             {"frameSelection", ViewMenus::tr("&Frame the selection"),
-                              ViewMenus::tr("Bring the selection into view"), "frame", Qt::Key_F},
-                             [&view] { view.requestFraming(view.selection().item.valid()); }));
-    addCommand(menu,
+void addPopupButton(QToolBar& bar, QMenu& popup) {
+    bar.addAction(popup.menuAction());
+    qobject_cast<QToolButton*>(bar.widgetForAction(popup.menuAction()))->setPopupMode(QToolButton::InstantPopup);
+}
+
+QMenu& addCameraCommands(QMenu& menu, ViewState& view) {
+    QMenu& cameras = addSubmenu(
+        menu, {"cameraMenu", ViewMenus::tr("&Camera"), ViewMenus::tr("Frame, follow, or choose a view"), "frame"});
+    addCommand(cameras,
+               {"frameSelection",
+                ViewMenus::tr("&Frame the selection"),
+                ViewMenus::tr("Bring the selection into view"),
+                {},
+                Qt::Key_F},
+               [&view] { view.requestFraming(view.selection().item.valid()); });
+    addCommand(cameras,
                {"frameAll",
                 ViewMenus::tr("Frame &everything"),
                 ViewMenus::tr("Bring every figure into view"),
                 {},
                 Qt::SHIFT | Qt::Key_F},
                [&view] { view.requestFraming(false); });
+    QMenu& follow = addSubmenu(
+        cameras, {"followMenu", ViewMenus::tr("Fo&llow"), ViewMenus::tr("Choose what the camera follows"), "follow"});
+    addDisplayChoice(follow, view, &DisplayOptions::follow, ViewMenus::follows());
+    cameras.addSeparator();
+    for (const CameraView camera : allOf<CameraView>())
+        addCommand(cameras, ViewMenus::views()[camera], [&view, camera] { view.requestView(camera); });
+    return cameras;
 }
 
-void addOverlayCommands(QMenu& menu, QToolBar& bar, ViewState& view) {
+QMenu& addOverlayCommands(QMenu& menu, QToolBar& bar, ViewState& view) {
     QMenu& show =
-        addPopup(menu, bar, {"showMenu", ViewMenus::tr("&Show"), ViewMenus::tr("Choose what is drawn"), "overlays"});
+        addSubmenu(menu, {"showMenu", ViewMenus::tr("&Show"), ViewMenus::tr("Choose what is drawn"), "overlays"});
     const EnumArray<Overlay, ActionInfo> infos = ViewMenus::overlays();
     for (const Overlay overlay : allOf<Overlay>()) {
         if (overlay == Overlay::JointAxes || overlay == Overlay::Shells)
@@ -133,9 +149,14 @@ void addOverlayCommands(QMenu& menu, QToolBar& bar, ViewState& view) {
         });
         keepShown(view, &ViewState::displayChanged, action,
                   [&view, overlay, action] { action->setChecked(view.display().overlays[overlay]); });
-        if (!infos[overlay].icon.isEmpty())
+        if (!infos[overlay].label.isEmpty())
             bar.addAction(action);
     }
+    show.addSeparator();
+    QMenu& style = addSubmenu(
+        show, {"styleMenu", ViewMenus::tr("Bone st&yle"), ViewMenus::tr("Choose how bones are drawn"), "style"});
+    addDisplayChoice(style, view, &DisplayOptions::style, ViewMenus::styles());
+    return show;
 }
 
 } // namespace
@@ -143,8 +164,7 @@ void addOverlayCommands(QMenu& menu, QToolBar& bar, ViewState& view) {
 void addToolCommands(QMenu& menu, QToolBar& bar, ViewState& view) {
     const EnumArray<Tool, ActionInfo> infos = ViewMenus::tools();
     for (const Tool tool : allOf<Tool>()) {
-        if (infos[tool].name.isEmpty())
-            continue;
+
         QAction* action =
             addToggle(menu, infos[tool], [&view, tool](bool on) { view.setTool(on ? tool : Tool::Select); });
         const auto show = [&view, tool, action] { action->setChecked(view.tool() == tool); };
@@ -155,25 +175,32 @@ void addToolCommands(QMenu& menu, QToolBar& bar, ViewState& view) {
 }
 
 void addDisplayCommands(QMenu& menu, QToolBar& bar, ViewState& view) {
-    addCameraCommands(menu, bar, view);
-    menu.addSeparator();
-    bar.addSeparator();
-    QMenu& style = addPopup(
-        menu, bar, {"styleMenu", ViewMenus::tr("&Bone style"), ViewMenus::tr("Choose how bones are drawn"), "style"});
-    addDisplayChoice(style, view, &DisplayOptions::style, ViewMenus::styles());
-    addOverlayCommands(menu, bar, view);
-    QAction* overlaid =
-        addToggle(menu,
-                  {"overlayFigures", ViewMenus::tr("O&verlay the figures"),
-                   ViewMenus::tr("Draw the figures in one place, not side by side"), "overlaid", Qt::Key_V},
-                  [&view](bool on) {
-                      changeDisplay(view, [&](DisplayOptions& display) {
-                          display.arrangement = on ? Arrangement::Overlaid : Arrangement::SideBySide;
-                      });
-                  });
+    QMenu& cameras = addCameraCommands(menu, view);
+    QMenu& show = addOverlayCommands(menu, bar, view);
+    QAction* overlaid = addToggle(menu,
+                                  {"overlayFigures", ViewMenus::tr("O&verlay the figures"),
+                                   ViewMenus::tr("Draw the figures in one place, not side by side"), "overlaid",
+                                   Qt::Key_V, ViewMenus::tr("Overlay")},
+                                  [&view](bool on) {
+                                      changeDisplay(view, [&](DisplayOptions& display) {
+                                          display.arrangement = on ? Arrangement::Overlaid : Arrangement::SideBySide;
+                                      });
+                                  });
     keepShown(view, &ViewState::displayChanged, overlaid,
               [&view, overlaid] { overlaid->setChecked(view.display().arrangement == Arrangement::Overlaid); });
     bar.addAction(overlaid);
+    addPopupButton(bar, show);
+    addPopupButton(bar, cameras);
+    QAction* oneHeight =
+        addToggle(menu,
+                  {"oneHeight",
+                   ViewMenus::tr("One &height"),
+                   ViewMenus::tr("Draw the source as tall as the target, and keep it alongside"),
+                   {},
+                   Qt::Key_H},
+                  [&view](bool on) { changeDisplay(view, [&](DisplayOptions& display) { display.oneHeight = on; }); });
+    keepShown(view, &ViewState::displayChanged, oneHeight,
+              [&view, oneHeight] { oneHeight->setChecked(view.display().oneHeight); });
 }
 
 void addPlaybackCommands(QMenu& menu, ViewState& view) {
@@ -194,11 +221,11 @@ void addPlaybackCommands(QMenu& menu, ViewState& view) {
                [&view] { view.setFrame(view.frameCount() - 1); });
     menu.addSeparator();
     QAction* loop =
-        addToggle(menu, {"loopPlayback", tr("&Loop"), tr("Play the loop range again and again"), {}, Qt::Key_L},
+        addToggle(menu, {"loopPlayback", tr("R&epeat"), tr("Play the loop range again and again"), {}, Qt::Key_L},
                   [&view](bool on) { view.setLooping(on); });
-    QAction* inPlace =
-        addToggle(menu, {"playInPlace", tr("&In place"), tr("Play without travel over the floor"), {}, Qt::Key_I},
-                  [&view](bool on) { view.setInPlace(on); });
+    QAction* inPlace = addToggle(
+        menu, {"playInPlace", tr("H&ide travel"), tr("Play in place. The export keeps its travel"), {}, Qt::Key_I},
+        [&view](bool on) { view.setInPlace(on); });
     keepShown(view, &ViewState::playbackChanged, &menu, [=, &view] {
         play->setText(view.playing() ? tr("&Pause") : tr("&Play"));
         play->setIcon(icon(view.playing() ? "pause" : "play"));

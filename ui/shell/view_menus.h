@@ -8,7 +8,7 @@ namespace understudy::ui {
 
 class ViewState;
 
-/// The viewport's tools.
+/// The viewport's tools. `bar` shows these, and the next, with short labels.
 void addToolCommands(QMenu& menu, QToolBar& bar, ViewState& view);
 /// What is drawn, and the camera.
 void addDisplayCommands(QMenu& menu, QToolBar& bar, ViewState& view);

@@ -1,9 +1,57 @@
 #include "ui/shell/welcome.h"
 
+#include "ui/shell/floating_card.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/parts.h"
 
 namespace understudy::ui {
+
+namespace {
+
+QLabel* makeWelcomeTitle(double scale) {
+    QLabel* title = makeLabel(QWidget::tr("Drop a take here, then a character"));
+    QFont large = title->font();
+    large.setPointSizeF(large.pointSizeF() * scale);
+    large.setBold(true);
+    title->setFont(large);
+    title->setWordWrap(false);
+    return title;
+}
+
+QLabel* makeWelcomeHint() {
+    QLabel* hint = makeHint(QWidget::tr("A take is recorded motion: BVH, FBX, glTF or NumPy.\n"
+                                        "A character is a rig: glTF, VRM, FBX, Collada or BVH."));
+    hint->setWordWrap(false);
+    return hint;
+}
+
+QPushButton* makeWelcomeButton(QAction* action) {
+    auto* button = new QPushButton(action->icon(), action->text().remove('&'));
+    button->setToolTip(action->toolTip());
+    QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    return button;
+}
+
+} // namespace
+
+QWidget* addWelcomeCard(Viewport& viewport, const QList<QAction*>& actions) {
+    auto* card = new FloatingCard(viewport, Qt::AlignTop | Qt::AlignLeft);
+    card->setObjectName("welcomeCard");
+    card->hide();
+    auto* close = described(new QToolButton, "closeWelcome", QWidget::tr("Dismiss"));
+    close->setIcon(icon("close"));
+    close->setAutoRaise(true);
+    QObject::connect(close, &QToolButton::clicked, card, &QWidget::hide);
+    auto* column = new QVBoxLayout(card);
+    column->setContentsMargins(14, 10, 10, 12);
+    column->addLayout(makeRow({makeWelcomeTitle(1.25), close}));
+    column->addWidget(makeWelcomeHint());
+    QHBoxLayout* buttons = makeRow({});
+    for (QAction* action : actions)
+        buttons->addWidget(makeWelcomeButton(action));
+    column->addLayout(buttons);
+    return card;
+}
 
 QWidget* makeWelcome(const QList<QAction*>& actions) {
     auto* page = new QWidget;
@@ -13,25 +61,17 @@ QWidget* makeWelcome(const QList<QAction*>& actions) {
 
     auto* logo = new QLabel;
     logo->setPixmap(icon("understudy").pixmap(QSize(72, 72), page->devicePixelRatio()));
-    QLabel* title = makeLabel(QWidget::tr("Drop a take here, then a character"));
-    QFont large = title->font();
-    large.setPointSizeF(large.pointSizeF() * 1.6);
-    title->setFont(large);
-    QLabel* hint = makeHint(QWidget::tr("A take is a BVH file. A character is a glTF, VRM, FBX, Collada or MakeHuman\n"
-                                        "file, or another BVH. The result plays beside the take, ready to export."));
 
     auto* column = new QVBoxLayout(page);
     column->addStretch();
-    for (QLabel* label : {logo, title, hint}) {
+    for (QLabel* label : {logo, makeWelcomeTitle(1.6), makeWelcomeHint()}) {
         label->setAlignment(Qt::AlignCenter);
         column->addWidget(label);
     }
     column->addSpacing(10);
     for (QAction* action : actions) {
-        auto* button = new QPushButton(action->icon(), action->text().remove('&'));
-        button->setToolTip(action->toolTip());
+        QPushButton* button = makeWelcomeButton(action);
         button->setMinimumWidth(220);
-        QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
         column->addWidget(button, 0, Qt::AlignHCenter);
     }
     column->addStretch();

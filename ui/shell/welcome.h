@@ -1,10 +1,17 @@
 #pragma once
 
-#include <QWidget>
+#include <QList>
+
+class QAction;
+class QWidget;
 
 namespace understudy::ui {
 
-/// What stands in the viewport's place while the scene is empty: what to do, and a button for each of `actions`.
+class Viewport;
+
+/// What an empty window shows: how to begin, and a button for each action.
 QWidget* makeWelcome(const QList<QAction*>& actions);
+/// The same in brief, over the sample that plays in the viewport. It is hidden at first.
+QWidget* addWelcomeCard(Viewport& viewport, const QList<QAction*>& actions);
 
 } // namespace understudy::ui

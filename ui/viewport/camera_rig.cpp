@@ -96,8 +96,8 @@ void CameraRig::resize(const Vec2& size) {
 
 void CameraRig::look(CameraView view) {
     const Camera standard;
-    const EnumArray<CameraView, Vec2> angles{
-        {Vec2(standard.yaw, standard.pitch), Vec2(0, 0), Vec2(pi / 2, 0), Vec2(0, pi / 2)}};
+    const EnumArray<CameraView, Vec2> angles{{Vec2(standard.yaw, standard.pitch), Vec2(0, 0), Vec2(pi / 2, 0),
+                                              Vec2(0, pi / 2), Vec2(pi, 0), Vec2(-pi / 2, 0), Vec2(0, -pi / 2)}};
     camera_.yaw = angles[view].x();
     camera_.pitch = angles[view].y();
     camera_.orthographic = view != CameraView::Perspective;

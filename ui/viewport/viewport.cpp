@@ -59,6 +59,7 @@ struct Viewport::State {
     std::vector<std::function<void()>> awaitingExposure;
     bool figuresStale = true;
     Tool tool = Tool::Select;
+    Vec2 angles = Vec2::Constant(pi); ///< The camera's, as last announced.
 
     void followPalette() {
         theme = widget.palette().color(QPalette::Window).lightness() < 128 ? darkTheme : lightTheme;
@@ -85,6 +86,8 @@ struct Viewport::State {
         rig.resize({static_cast<float>(size.width()), static_cast<float>(size.height())});
         if (!interaction.dragging())
             rig.follow(stage);
+        if (const Vec2 now(rig.camera().yaw, rig.camera().pitch); std::exchange(angles, now) != now)
+            emit widget.turned(now.x(), now.y());
     }
 
     Scene scene() {
@@ -143,8 +146,7 @@ struct Viewport::State {
         if (const Tool now = stage.view().tool(); std::exchange(tool, now) != now) {
             interaction.cancelDrag();
             stage.endPreview();
-            if (!toolHint(tool).isEmpty())
-                stage.document().showStatus(toolHint(tool));
+
             window->setCursor(interaction.cursor());
         }
         regather();
@@ -297,6 +299,10 @@ bool Viewport::recording() const {
 
 bool Viewport::canRecordVideo() {
     return !ffmpegProgram().isEmpty();
+}
+
+QString Viewport::hintFor(Tool tool) {
+    return toolHint(tool);
 }
 
 QWindow* Viewport::surface() const {

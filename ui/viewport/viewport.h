@@ -15,6 +15,7 @@ namespace understudy::ui {
 
 class Document;
 class ViewState;
+enum class Tool : std::uint8_t;
 
 /// The 3D view of a document. It draws only when something changes.
 class Viewport : public QWidget {
@@ -41,6 +42,9 @@ public:
     /// True when ffmpeg is installed.
     static bool canRecordVideo();
 
+    /// One sentence on what to do with a tool; empty for one that needs none.
+    static QString hintFor(Tool tool);
+
     /// The window that takes the mouse, or null. Positions below are in it, and empty for what is not drawn.
     QWindow* surface() const;
     std::optional<QPoint> jointPosition(JointRef joint) const;
@@ -51,6 +55,8 @@ public:
 signals:
     /// A new picture is in the window.
     void drawn();
+    /// The camera looks from another direction, in radians as Camera has them.
+    void turned(float yaw, float pitch);
     /// Local paths.
     void filesDropped(const QStringList& files);
     void recordingProgressed(int framesDone, int frames);

@@ -51,6 +51,11 @@ QString inWindowWords(QString message) {
         message.replace(match.capturedStart(), match.capturedLength(),
                         match.hasCaptured(2) ? QObject::tr("%1 in %2").arg(match.captured(2), control) : control);
     }
+    // A joint's own name is in quotes, and a file's has an ending.
+    static const QRegularExpression role(R"((?<![^ (])(?:(?:left|right)(?:[A-Z][a-z]+)+|upperChest)\b(?!\.\w))");
+    for (auto match = role.match(message); match.hasMatch(); match = role.match(message))
+        message.replace(match.capturedStart(), match.capturedLength(),
+                        spokenName(match.captured().toStdString()).toLower());
     message.replace(QLatin1String("save the table with 'map -o', correct it, and give it with"),
                     QObject::tr("correct it in"));
     return message.replace(QLatin1String("with 'map'"), QObject::tr("in the Mapping dock"));

@@ -33,7 +33,7 @@ EditsPanel::EditsPanel(Document& document, ViewState& view, QWidget* parent)
                             "bottom and never change your files."))),
       form_(new EditForm(document, view)) {
     stages_ = described(new ChoiceBar(QStringList(2)), "editStage",
-                        tr("Edits before the retarget change the take, and those after it change the result"));
+                        tr("Edits on the take come before the retarget, and those on the result after it"));
     stages_->setCurrent(1);
     connect(stages_, &ChoiceBar::chosen, this, &EditsPanel::refresh);
     column()->addWidget(stages_);
@@ -72,6 +72,8 @@ void EditsPanel::buildList() {
 
 QLayout* EditsPanel::buildListButtons() {
     QPushButton* adder = makeMenuButton("add", tr("Add edit"), tr("Add an edit to the end of the list"));
+    addMenu_ = adder->menu();
+    addMenu_->setTitle(tr("&Add an edit"));
     for (const EditGroup group : allOf<EditGroup>()) {
         QMenu* menu = adder->menu()->addMenu(toQt(editGroupLabel(group)));
         menu->setToolTipsVisible(true);
@@ -80,6 +82,7 @@ QLayout* EditsPanel::buildListButtons() {
                 continue;
             QAction* action = menu->addAction(toQt(kind.label), this, [this, &kind] { add(kind); });
             action->setObjectName(toQt(kind.name));
+            action->setStatusTip(toQt(kind.help));
             action->setToolTip(plainTip(toQt(kind.help)));
         }
     }
@@ -180,12 +183,13 @@ void EditsPanel::refresh() {
     // A tool in the viewport always edits the result, so its edit is brought into sight.
     if (const int row = view().toolOptions().currentEdit; std::exchange(toolRow_, row) != row && row >= 0)
         stages_->setCurrent(1);
-    stages_->button(0)->setText(tr("Before the retarget (%1)").arg(clip.sourceEdits.size()));
-    stages_->button(1)->setText(tr("After it (%1)").arg(clip.edits.size()));
+    stages_->button(0)->setText(tr("On the take (%1)").arg(clip.sourceEdits.size()));
+    stages_->button(1)->setText(tr("On the result (%1)").arg(clip.edits.size()));
     const bool hasEdits = !shownEdits().empty();
     setEmpty(view().frameCount() > 0 || !clip.edits.empty() || !clip.sourceEdits.empty()
                  ? QString()
                  : tr("Open a take to trim, smooth, loop, mirror or pose it."));
+    addMenu_->menuAction()->setEnabled(view().frameCount() > 0);
     model_->sync(stage(), palette());
     const int row = currentRow();
     if (list_->selectionModel()->selectedRows().value(0).row() != row)

@@ -7,6 +7,7 @@
 class QCheckBox;
 class QLineEdit;
 class QListView;
+class QMenu;
 class QSpinBox;
 
 namespace understudy::ui {
@@ -20,6 +21,9 @@ class EditsPanel : public Panel {
 
 public:
     EditsPanel(Document& document, ViewState& view, QWidget* parent = nullptr);
+
+    /// Every kind of edit, to be added to the list.
+    QMenu& addMenu() const { return *addMenu_; }
 
 private:
     void buildList();
@@ -49,6 +53,7 @@ private:
     void pasteCopiedPose();
     void addMarker();
 
+    QMenu* addMenu_ = nullptr;
     EditListModel* model_;
     QListView* list_;
     QLabel* listHint_;

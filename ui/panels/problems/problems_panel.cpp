@@ -101,8 +101,11 @@ void ProblemsPanel::follow() {
         return;
     problems_ = std::move(problems);
     fill();
-    emit countChanged(static_cast<int>(
-        std::ranges::count_if(problems_, [](const Problem& problem) { return problem.kind != ProblemKind::Guess; })));
+    emit countChanged();
+}
+
+int ProblemsPanel::count() const {
+    return static_cast<int>(std::ssize(problems_) - std::ranges::count(problems_, ProblemKind::Guess, &Problem::kind));
 }
 
 void ProblemsPanel::fill() {

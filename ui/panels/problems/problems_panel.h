@@ -19,12 +19,13 @@ class ProblemsPanel : public QWidget {
 public:
     ProblemsPanel(Document& document, ViewState& view, QWidget* parent = nullptr);
 
+    /// Of the things to do.
+    int count() const;
     QSize sizeHint() const override { return {270, 220}; }
 
 signals:
     void remedyWanted(understudy::ui::Remedy remedy);
-    /// Without the guesses.
-    void countChanged(int count);
+    void countChanged();
 
 protected:
     void changeEvent(QEvent* event) override;

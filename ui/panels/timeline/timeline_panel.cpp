@@ -58,7 +58,21 @@ QLayout* TimelinePanel::buildTopRow() {
     row->addWidget(contacts_->weightBox());
     row->addWidget(joint_, 3);
     row->addWidget(curveKind_);
+    curvesButton_ = described(new QToolButton, "showCurves", tr("Show the selected joint's curves"));
+    curvesButton_->setText(tr("Curves"));
+    curvesButton_->setCheckable(true);
+    curvesButton_->setChecked(true);
+    connect(curvesButton_, &QToolButton::clicked, this, &TimelinePanel::setCurvesShown);
+    row->addWidget(curvesButton_);
     return row;
+}
+
+void TimelinePanel::setCurvesShown(bool shown) {
+    curvesButton_->setChecked(shown);
+    for (QWidget* widget : std::initializer_list<QWidget*>{plot_, joint_, curveKind_})
+        widget->setVisible(shown);
+    setSizePolicy(QSizePolicy::Preferred, shown ? QSizePolicy::Preferred : QSizePolicy::Fixed);
+    showCurves();
 }
 
 void TimelinePanel::buildMenu() {
@@ -153,7 +167,12 @@ void TimelinePanel::showLanes() {
 }
 
 void TimelinePanel::showCurves() {
-    const JointRef selection = view_.selection();
+    if (!curvesButton_->isChecked())
+        return;
+    JointRef selection = view_.selection();
+    // The plot is never empty: with no joint selected, it has the hips.
+    if (const auto output = document_.shown(document_.output()); output && selection.joint == noJoint)
+        selection = {document_.output(), std::max(output->character.roles[Role::Hips], 0)};
     const auto selected = document_.shown(selection.item.valid() ? selection.item : document_.output());
     joint_->setNames(selected ? jointNames(selected->character.skeleton) : QStringList());
     if (joint_->currentIndex() != selection.joint)
@@ -180,7 +199,8 @@ void TimelinePanel::showCurves() {
         add(selected, tr("Take"), false);
     } else {
         add(isSource ? document_.shown(document_.output()) : selected, tr("Result"), false);
-        add(activeTake(document_, ItemKind::Take), tr("Source"), true);
+        add(document_.target().valid() ? document_.shown(document_.source()) : activeTake(document_, ItemKind::Take),
+            tr("Source"), true);
     }
     plot_->setCurves(std::move(curves), curveUnit(kind));
 }

@@ -7,6 +7,7 @@
 
 class QComboBox;
 class QScrollBar;
+class QToolButton;
 
 namespace understudy::ui {
 
@@ -24,7 +25,8 @@ class TimelinePanel : public QWidget {
 public:
     TimelinePanel(Document& document, ViewState& view, QWidget* parent = nullptr);
 
-    QSize sizeHint() const override { return {900, 215}; }
+    /// Without its curves, the timeline is only as tall as its lanes.
+    void setCurvesShown(bool shown);
 
 protected:
     void changeEvent(QEvent* event) override;
@@ -49,6 +51,7 @@ private:
     QScrollBar* scroll_;
     SearchCombo* joint_;
     QComboBox* curveKind_;
+    QToolButton* curvesButton_ = nullptr;
     ContactEditor* contacts_ = nullptr;
 };
 

@@ -56,7 +56,7 @@ void TransportBar::buildButtons() {
 void TransportBar::buildPlayback() {
     loop_ = addButton("loop", tr("Repeat the range beside this button. Shift-drag in the ruler to draw it."),
                       [this](bool on) { view_.setLooping(on); });
-    loop_->setText(tr("Loop"));
+    loop_->setText(tr("Repeat"));
     range_ = described(new FrameRangeEdit, "loopRange", {});
     range_->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
     connect(range_, &FrameRangeEdit::edited, this, [this](int begin, int end) { view_.setLoopRange({begin, end}); });
@@ -70,7 +70,7 @@ void TransportBar::buildPlayback() {
     row_->addSpacing(4);
     inPlace_ = addButton("inPlace", tr("Hide travel over the ground while you watch. The export keeps it."),
                          [this](bool on) { view_.setInPlace(on); });
-    inPlace_->setText(tr("In place"));
+    inPlace_->setText(tr("Hide travel"));
     for (QToolButton* toggle : {loop_, inPlace_}) {
         toggle->setCheckable(true);
         toggle->setAutoRaise(false);

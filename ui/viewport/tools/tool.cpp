@@ -36,6 +36,8 @@ std::vector<Grip> toolGrips(const ToolContext& context) {
 
 QString toolHint(Tool tool) {
     switch (tool) {
+    case Tool::PickJoint:
+        return QObject::tr("Choose a row of the map, then click its joint.");
     case Tool::ReferencePose:
         return QObject::tr("Click a joint of either T-pose, then drag a ring to turn it.");
     case Tool::Surface:
@@ -45,11 +47,11 @@ QString toolHint(Tool tool) {
     case Tool::Layer:
         return QObject::tr("Click a joint of the result, then drag a ring to key it at this frame.");
     case Tool::Path:
-        return QObject::tr("Click a hand, a foot or the hips of the result, then drag a point of its trail. Drag a "
+        return QObject::tr("Click a hand, a foot or the hips of the result, then drag a point of its trail.\nDrag a "
                            "key's tab to slide it in time.");
     case Tool::Route:
-        return QObject::tr("Click the floor to lengthen the path. Drag a point to move it, click it to remove it, or "
-                           "click the first to close the path.");
+        return QObject::tr("Click the floor to lengthen the path, and drag a point to move it.\nClick a point to "
+                           "remove it, or the first to close the path.");
     default:
         return {};
     }

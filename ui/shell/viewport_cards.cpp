@@ -1,0 +1,126 @@
+#include "ui/shell/viewport_cards.h"
+
+#include "ui/shell/floating_card.h"
+#include "ui/shell/view_cube.h"
+#include "ui/viewport/viewport.h"
+#include "ui/widgets/inputs.h"
+#include "ui/widgets/parts.h"
+
+namespace understudy::ui {
+namespace {
+
+class ToolCard : public FloatingCard {
+    Q_DECLARE_TR_FUNCTIONS(ToolCard)
+
+public:
+    ToolCard(Viewport& viewport, ViewState& view, int inset)
+        : FloatingCard(viewport, Qt::AlignTop | Qt::AlignRight, inset), view_(view) {
+        setObjectName("toolCard");
+        hint_->setObjectName("toolHint");
+        hint_->setTextFormat(Qt::PlainText);
+        auto* column = new QVBoxLayout(this);
+        column->setContentsMargins(10, 7, 10, 7);
+        column->addWidget(hint_);
+        column->addLayout(row_);
+        addOptions();
+        row_->addStretch();
+        for (const auto signal : {&ViewState::toolChanged, &ViewState::timelineChanged, &ViewState::selectionChanged})
+            connect(&view, signal, this, [this] { follow(); });
+        follow();
+    }
+
+private:
+    struct Option {
+        QWidget* control;
+        std::vector<Tool> tools;
+        std::function<void(const ToolOptions&)> show;
+    };
+
+    template <class Value>
+    void set(Value ToolOptions::*option, Value value) {
+        ToolOptions options = view_.toolOptions();
+        options.*option = value;
+        view_.setToolOptions(options);
+    }
+
+    void add(Option option) {
+        row_->addWidget(option.control);
+        options_.push_back(std::move(option));
+    }
+
+    template <class Enum>
+    void addChoice(ChoiceBar* bar, Enum ToolOptions::*option, const std::vector<Tool>& tools) {
+        connect(bar, &ChoiceBar::chosen, this, [this, option](int index) { set(option, static_cast<Enum>(index)); });
+        add({bar, tools, [bar, option](const ToolOptions& now) { bar->setCurrent(static_cast<int>(now.*option)); }});
+    }
+
+    void addCount(QSpinBox* box, const QString& prefix, int ToolOptions::*option, Tool tool) {
+        box->setPrefix(prefix);
+        connect(box, &QSpinBox::valueChanged, this, [this, option](int value) { set(option, value); });
+        add({box, {tool}, [box, option](const ToolOptions& now) { showValue(box, now.*option); }});
+    }
+
+    void addOptions() {
+        addChoice(described(new ChoiceBar({tr("Joint's axes"), tr("World's axes")}), "toolAxes",
+                            tr("The axes about which the rings turn")),
+                  &ToolOptions::gizmoAxes, {Tool::ReferencePose, Tool::Layer});
+        addChoice(described(new ChoiceBar({tr("Source"), tr("Target")}), "toolBody", tr("The body to shape")),
+                  &ToolOptions::surfaceOf, {Tool::Surface});
+        auto* symmetric = described(new QCheckBox(tr("Symmetric")), "toolSymmetric", tr("Change both sides alike"));
+        connect(symmetric, &QCheckBox::clicked, this, [this](bool on) { set(&ToolOptions::symmetric, on); });
+        add({symmetric, {Tool::Surface}, [symmetric](const ToolOptions& now) {
+                 symmetric->setChecked(now.symmetric);
+             }});
+
+        addChoice(described(new ChoiceBar({tr("Pin"), tr("Offset")}), "toolPinMode",
+                            tr("Pin holds the joint still where you drop it. Offset keeps its motion, shifted.")),
+                  &ToolOptions::pinMode, {Tool::Drag});
+        auto* frames = described(new FrameRangeEdit, "toolFrames", {});
+        connect(frames, &FrameRangeEdit::edited, this, [this](int begin, int end) {
+            view_.setLoopRange({begin, end});
+        });
+        add({frames, {Tool::Drag}, [this, frames](const ToolOptions& now) {
+                 frames->setRange(now.frames.begin, now.frames.end, view_.frameCount());
+             }});
+        addCount(described(makeIntBox(0, 999, tr(" frames")), "toolEase",
+                           tr("How long the change takes to come in before the range, and to go out after it")),
+                 tr("Ease "), &ToolOptions::ease, Tool::Drag);
+        addCount(described(makeIntBox(1, 999, tr(" frames")), "toolFalloff",
+                           tr("How many frames before and after a dragged point follow it")),
+                 tr("Falloff ± "), &ToolOptions::pathFalloff, Tool::Path);
+    }
+
+    QString hint() const {
+        const std::optional<Role> role = view_.selectedRole();
+        if (view_.tool() != Tool::PickJoint || !role)
+            return Viewport::hintFor(view_.tool());
+        return tr("Click the joint that is the %1.").arg(spokenName(roleName(*role)).toLower());
+    }
+
+    void follow() {
+        hint_->setText(hint());
+        for (const Option& option : options_) {
+            option.control->setVisible(std::ranges::count(option.tools, view_.tool()) > 0);
+            option.show(view_.toolOptions());
+        }
+        setVisible(!hint_->text().isEmpty());
+    }
+
+    ViewState& view_;
+    QLabel* hint_ = new QLabel;
+    QHBoxLayout* row_ = makeRow({});
+    std::vector<Option> options_;
+};
+
+} // namespace
+
+void addViewportCards(Viewport& viewport, ViewState& view) {
+    if (!viewport.available())
+        return;
+    auto* cube = new ViewCube(view);
+    QObject::connect(&viewport, &Viewport::turned, cube, &ViewCube::setAngles);
+    (new FloatingCard(viewport, Qt::AlignTop | Qt::AlignRight))->setLayout(makeRow({cube}));
+    new ToolCard(viewport, view, cube->width() + 8);
+}
+
+} // namespace understudy::ui
