@@ -1,7 +1,7 @@
 // Linear blend skinning, as skinPoint does it in core/anim/skinned_mesh.cpp.
 layout(std140) uniform Skin {
     vec4 colour;
-    vec4 style; // Whether to show heat, the slot whose weights give it, and whether to leave the texture out.
+    vec4 style; // Whether to show heat, the slot whose weights give it, whether to leave the texture out, and a scale.
     vec4 motions[2 * PALETTE_SIZE]; // A quaternion and a translation: fewer loads than a matrix.
 };
 
@@ -34,7 +34,7 @@ vec3 rotated(vec4 rotation, vec3 v) {
 void blend(float slot, float weight, inout vec3 point) {
     int at = 2 * int(slot);
     vec4 rotation = motions[at];
-    point += weight * (rotated(rotation, vertexPosition) + motions[at + 1].xyz);
+    point += weight * (rotated(rotation, vertexPosition * style.w) + motions[at + 1].xyz);
     normal += weight * rotated(rotation, vertexNormal);
 }
 
@@ -50,6 +50,8 @@ void main() {
     tint = vec4(mix(colour.rgb, heat(weight), style.x), colour.a);
 #ifdef LIT_BY_VERTEX
     normal *= inversesqrt(max(dot(normal, normal), 1e-12));
+    // Seen from behind, as the inside of a cloak is. The margin keeps an outline from flipping.
+    normal = dot(normal, view) < -0.3 ? -normal : normal;
     tint = vec4(lit(tint.rgb, normal, view), glassOpacity(tint.a, normal, view));
 #endif
 #ifdef TEXTURED

@@ -3,26 +3,10 @@
 namespace understudy::ui {
 namespace {
 
-/// The hips, averaged over a stride so that the camera does not sway with them. They count as being on the floor
-/// unless they climb.
-Vec3 steadyHips(const Figure& figure) {
-    constexpr int reach = 6;
-    constexpr double step = 0.1;
-    Vec3 sum = Vec3::Zero();
-    float total = 0;
-    for (int i = -reach; i <= reach; ++i) {
-        const auto weight = static_cast<float>(reach + 1 - std::abs(i));
-        sum += weight * figure.jointAt(figure.shape->hips, figure.seconds + i * step);
-        total += weight;
-    }
-    const Vec3 mean = sum / total;
-    return {mean.x(), std::max(mean.y() - 0.7F * figure.shape->height, 0.0F), mean.z()};
-}
-
 Eigen::AlignedBox3f hipsBox(const Stage& stage) {
     Eigen::AlignedBox3f box;
     for (const Figure& figure : stage.figures())
-        box.extend(steadyHips(figure));
+        box.extend(figure.steadyHips());
     return box;
 }
 
@@ -30,13 +14,14 @@ Eigen::AlignedBox3f hipsBox(const Stage& stage) {
 void addExtent(std::vector<Vec3>& points, const Figure& figure) {
     for (const Rod& rod : figure.shape->bulk)
         for (const Vec3& end : {rod.from(figure.pose), rod.to(figure.pose)})
-            points.insert(points.end(), {end + Vec3::UnitY() * rod.radius, end - Vec3::UnitY() * rod.radius});
+            for (int axis = 0; axis < 3; ++axis)
+                points.insert(points.end(), {end + Vec3::Unit(axis) * rod.radius, end - Vec3::Unit(axis) * rod.radius});
     const Vec3 hips = figure.pose.position(figure.shape->hips);
     points.push_back(hips);
     if (!figure.moves() || !figure.character().roles.has(Role::LeftHand))
         return;
-    const float height = figure.shape->height;
-    const Vec3 ground = steadyHips(figure);
+    const float height = figure.shape->stature;
+    const Vec3 ground = figure.steadyHips();
     for (const Vec3& corner : {Vec3(0, 1, 0), Vec3(0.3F, 0, 0), Vec3(-0.3F, 0, 0), Vec3(0, 0, 0.3F), Vec3(0, 0, -0.3F)})
         points.emplace_back(ground + corner * height);
 }
@@ -124,13 +109,13 @@ bool CameraRig::recast(const Stage& stage) {
 }
 
 void CameraRig::follow(const Stage& stage) {
-    // The floor stays still under the pointer while a path is drawn on it.
+    // Nothing moves under the pointer while a path is drawn on the floor, or while joints are picked.
     const bool drawing = stage.view().tool() == Tool::Route;
     const bool recastAnew = recast(stage) && !drawing;
     if ((std::exchange(drawing_, drawing) != drawing || recastAnew) && !wanted_)
         wanted_ = Framing::Everything;
 
-    const Follow mode = drawing ? Follow::Nothing : stage.view().display().follow;
+    const Follow mode = drawing || stage.mapping() ? Follow::Nothing : stage.view().display().follow;
     const Figure* chosen = stage.find(stage.view().selection().item);
     const bool onJoint = mode == Follow::SelectedJoint && chosen != nullptr && chosen->selected != noJoint;
     const JointRef followed = onJoint ? stage.view().selection() : JointRef{};

@@ -14,6 +14,17 @@ bool showsSkin(const Figure& figure, const DisplayOptions& display) {
     return figure.character().mesh && display.overlays[Overlay::Meshes];
 }
 
+bool showsMannequin(const Figure& figure, const DisplayOptions& display) {
+    return !figure.shape->body.empty() && display.overlays[Overlay::Meshes];
+}
+
+void drawMannequin(Scene& scene, const Figure& figure, const WorldPose& pose, const Colour& colour) {
+    const Colour darker = colour.toward({0.1F, 0.12F, 0.17F}, 0.55F);
+    for (const BodyPiece& piece : figure.shape->body)
+        scene.capsules.push_back({piece.rod.from(pose), piece.rod.radius, piece.rod.to(pose), piece.endRadius,
+                                  piece.isJoint ? darker : colour});
+}
+
 Colour markedColour(const Theme& theme, const Figure& figure, JointIndex joint, const Colour& plain) {
     if (joint == figure.selected)
         return theme.selected;
@@ -50,6 +61,7 @@ void drawSkeleton(Scene& scene, const Figure& figure, const WorldPose& pose, Bon
 
 Skin posedSkin(const Figure& figure, const WorldPose& pose) {
     Skin skin{figure.character().mesh, skinningTransforms(figure.shape->rest, pose)};
+    skin.scale = figure.shape->scale;
     if (const Clip& clip = figure.take->clip; figure.moves() && !clip.curves.empty())
         for (const MeshPart& part : skin.mesh->parts)
             skin.morphs.push_back(morphWeights(part, clip, figure.seconds));
@@ -124,15 +136,37 @@ void drawFigure(Scene& scene, const Figure& figure, const DisplayOptions& displa
             skin.opacity = skin.heatOf ? 0.7F : 0.36F;
         scene.skins.push_back(std::move(skin));
     }
-    if (!skinned || seeThrough)
-        drawSkeleton(scene, figure, figure.pose, display.style, figure.colour, skinned ? 0.62F : 1);
+    const bool bodied = skinned || showsMannequin(figure, display);
+    if (showsMannequin(figure, display))
+        drawMannequin(scene, figure, figure.pose, figure.colour.faded(seeThrough ? 0.14F : 1));
+    if (!bodied || seeThrough)
+        drawSkeleton(scene, figure, figure.pose, display.style, figure.colour, bodied ? 0.62F : 1);
     if (display.overlays[Overlay::Shadows] && scene.floor)
-        drawShadow(scene, skinned ? figure.shape->bulk : figure.shape->bones, figure.pose, figure.shape->height);
+        drawShadow(scene, bodied ? figure.shape->bulk : figure.shape->bones, figure.pose, figure.shape->height);
     if (display.overlays[Overlay::OnionSkins] && figure.moves())
         drawOnionSkins(scene, figure, display);
     if (display.overlays[Overlay::JointAxes])
         drawAxes(scene, figure);
     drawNames(scene, figure, display.overlays[Overlay::JointNames]);
+    drawMarks(scene, figure);
+}
+
+void drawGlassBody(Scene& scene, const Figure& figure, const DisplayOptions& display, const Colour& colour) {
+    if (showsSkin(figure, display))
+        drawGhost(scene, figure, figure.pose, display, colour);
+    else if (showsMannequin(figure, display))
+        drawMannequin(scene, figure, figure.pose, colour.faded(0.5F)); // Its pieces overlap.
+    if (display.overlays[Overlay::Shadows] && scene.floor)
+        drawShadow(scene, figure.shape->bulk, figure.pose, figure.shape->height);
+}
+
+void drawThrough(Scene& scene, const Figure& figure) {
+    const auto widthOf = [&](const Rod& bone) { return bone.radius > 0.008F * figure.shape->height ? 4.0F : 1.6F; };
+    for (const Rod& bone : figure.shape->bones)
+        scene.lineOnTop(bone.from(figure.pose), bone.to(figure.pose), widthOf(bone) + 2,
+                        scene.theme.outline.faded(0.7F));
+    for (const Rod& bone : figure.shape->bones)
+        scene.lineOnTop(bone.from(figure.pose), bone.to(figure.pose), widthOf(bone), figure.colour);
     drawMarks(scene, figure);
 }
 

@@ -10,6 +10,11 @@ namespace understudy::ui {
 /// keeps the joints in view through the skin, for a tool that needs them.
 void drawFigure(Scene& scene, const Figure& figure, const DisplayOptions& display, bool jointsWanted);
 
+/// Its skin or its mannequin alone, in one see-through colour, and its shadow.
+void drawGlassBody(Scene& scene, const Figure& figure, const DisplayOptions& display, const Colour& colour);
+/// Its bones as lines that show through whatever is in front of them.
+void drawThrough(Scene& scene, const Figure& figure);
+
 /// The figure in another pose, see-through and in one colour.
 void drawGhost(Scene& scene, const Figure& figure, const WorldPose& pose, const DisplayOptions& display,
                const Colour& colour);

@@ -4,6 +4,7 @@
 #include "core/surface/surface_drawing.h"
 #include "ui/document/text.h"
 #include "ui/viewport/draw_figure.h"
+#include "ui/viewport/draw_mapping.h"
 #include "ui/viewport/draw_routes.h"
 #include "ui/viewport/ensemble_view.h"
 
@@ -117,7 +118,7 @@ void drawCaption(Scene& scene, const Stage& stage, const Figure& figure) {
     const QString name = toQt(itemOf(stage.document().project(), figure.id).asset.label());
     const QString text = figure.id == stage.document().source() ? QObject::tr("Source: %1") : QObject::tr("Target: %1");
     const bool overlaid = stage.view().display().arrangement == Arrangement::Overlaid;
-    if (!overlaid)
+    if (!overlaid || stage.mapping())
         scene.labels.push_back(
             {across(figure.pose.position(figure.shape->hips), Vec3::UnitY()), text.arg(name), scene.theme.ink, true});
 }
@@ -155,10 +156,21 @@ Scene drawStage(const Stage& stage, const Camera& camera, const Theme& theme) {
                 .floor = display.overlays[Overlay::Floor],
                 .floorSquare = floorSquareFor(stage.height())};
     drawHorizon(scene);
+    if (stage.mapping()) {
+        drawMapping(scene, stage);
+        for (const Figure& figure : stage.figures())
+            drawCaption(scene, stage, figure);
+        return scene;
+    }
     drawRoutes(scene, stage);
+    const bool overTarget =
+        display.arrangement == Arrangement::Overlaid && stage.find(stage.document().target()) != nullptr;
     for (const Figure& figure : stage.figures()) {
         drawTrails(scene, stage, figure);
-        drawFigure(scene, figure, display, tool == Tool::PickJoint || tool == Tool::ReferencePose);
+        if (overTarget && figure.id.kind == ItemKind::Take)
+            drawThrough(scene, figure);
+        else
+            drawFigure(scene, figure, display, tool == Tool::ReferencePose);
         drawSolve(scene, stage, figure);
         if (figure.inReferencePose)
             drawCaption(scene, stage, figure);

@@ -1,6 +1,7 @@
 #include "ui/viewport/figure.h"
 
 #include "core/math/rotation.h"
+#include "ui/viewport/mannequin.h"
 
 namespace understudy::ui {
 namespace {
@@ -96,6 +97,29 @@ std::vector<Rod> meshBulk(const SkinnedMesh& mesh, const WorldPose& rest) {
     return rods;
 }
 
+bool isHeld(const Character& character, JointIndex joint) {
+    return std::ranges::any_of(std::array{Role::LeftHand, Role::RightHand}, [&](Role hand) {
+        return character.roles.has(hand) && character.skeleton.isAncestor(character.roles[hand], joint);
+    });
+}
+
+/// Props in the hands aside, and by each vertex's main joint alone.
+float statureOf(const Character& character, const FigureShape& shape) {
+    Eigen::AlignedBox3f box;
+    if (character.mesh) {
+        const std::vector<Transform> skinning = skinningTransforms(shape.rest, shape.stance);
+        for (const MeshPart& part : character.mesh->parts)
+            for (std::size_t i = 0; i < part.positions.size(); ++i)
+                if (const JointIndex joint = part.weights[i].joints[0]; !part.rigidProp || !isHeld(character, joint))
+                    box.extend(skinning[joint] * part.positions[i]);
+    } else {
+        for (const Rod& rod : shape.bulk)
+            for (const Vec3& end : {rod.from(shape.stance), rod.to(shape.stance)})
+                box.extend(end + Vec3::Constant(rod.radius)).extend(end - Vec3::Constant(rod.radius));
+    }
+    return box.isEmpty() || box.sizes().y() < 1e-4F ? shape.height : box.sizes().y();
+}
+
 /// Without posing the joints that are not above it.
 Vec3 sampledPosition(const Take& take, JointIndex joint, double seconds) {
     const Clip& clip = take.clip;
@@ -113,10 +137,42 @@ Vec3 sampledPosition(const Take& take, JointIndex joint, double seconds) {
 
 FigureShape measureFigure(const Character& character) {
     FigureShape shape{.rest = toWorld(character.skeleton, restPose(character.skeleton)),
+                      .stance = character.reference.world,
                       .hips = centralJoint(character)};
     shape.height = figureHeight(character, shape.hips);
     addBones(shape, character);
-    shape.bulk = character.mesh ? meshBulk(*character.mesh, shape.rest) : shape.bones;
+    if (character.mesh)
+        shape.bulk = meshBulk(*character.mesh, shape.rest);
+    else
+        shape.body = mannequinFor(character, shape);
+    for (const BodyPiece& piece : shape.body)
+        if (!piece.isJoint)
+            shape.bulk.push_back(piece.rod);
+    if (shape.bulk.empty())
+        shape.bulk = shape.bones;
+    shape.stature = statureOf(character, shape);
+    return shape;
+}
+
+FigureShape scaled(FigureShape shape, float factor) {
+    const auto scaleRod = [factor](Rod& rod) {
+        rod.fromLocal *= factor;
+        rod.toLocal *= factor;
+        rod.radius *= factor;
+    };
+    for (WorldPose* pose : {&shape.rest, &shape.stance})
+        for (Transform& joint : pose->joints)
+            joint.translation *= factor;
+    for (float* length : {&shape.scale, &shape.stature, &shape.height})
+        *length *= factor;
+    for (float& radius : shape.jointRadii)
+        radius *= factor;
+    for (std::vector<Rod>* rods : {&shape.bones, &shape.links, &shape.bulk})
+        std::ranges::for_each(*rods, scaleRod);
+    for (BodyPiece& piece : shape.body) {
+        scaleRod(piece.rod);
+        piece.endRadius *= factor;
+    }
     return shape;
 }
 
@@ -127,22 +183,39 @@ int Figure::frame() const {
 
 Vec3 Figure::shiftAt(double time) const {
     if (!inPlace || !moves())
-        return offset;
+        return offset + drift;
     const Vec3 travel = sampledPosition(*take, shape->hips, time) - sampledPosition(*take, shape->hips, 0);
-    return offset - across(travel, Vec3::UnitY());
+    return offset + drift - across(travel, Vec3::UnitY()) * shape->scale;
 }
 
 Vec3 Figure::jointAt(JointIndex joint, double time) const {
     return shiftAt(time) +
-           (moves() ? sampledPosition(*take, joint, time) : character().reference.world.position(joint));
+           (moves() ? Vec3(sampledPosition(*take, joint, time) * shape->scale) : shape->stance.position(joint));
 }
 
 WorldPose Figure::poseAt(double time) const {
     if (!moves())
-        return shifted(character().reference.world, offset);
+        return shifted(shape->stance, offset);
     LocalPose local(skeleton().size());
     sample(take->clip, time, local);
-    return shifted(toWorld(skeleton(), local), shiftAt(time));
+    WorldPose world = toWorld(skeleton(), local);
+    for (Transform& joint : world.joints)
+        joint.translation *= shape->scale;
+    return shifted(std::move(world), shiftAt(time));
+}
+
+Vec3 Figure::steadyHips() const {
+    constexpr int reach = 6;
+    constexpr double step = 0.1;
+    Vec3 sum = Vec3::Zero();
+    float total = 0;
+    for (int i = -reach; i <= reach; ++i) {
+        const auto weight = static_cast<float>(reach + 1 - std::abs(i));
+        sum += weight * jointAt(shape->hips, seconds + i * step);
+        total += weight;
+    }
+    const Vec3 mean = sum / total;
+    return {mean.x(), std::max(mean.y() - 0.7F * shape->height, 0.0F), mean.z()};
 }
 
 WorldPose shifted(WorldPose pose, const Vec3& shift) {

@@ -18,30 +18,46 @@ struct Rod {
     Vec3 to(const WorldPose& pose) const { return child == noJoint ? pose[joint] * toLocal : pose.position(child); }
 };
 
+/// A rod that narrows, as a piece of a mannequin.
+struct BodyPiece {
+    Rod rod;
+    float endRadius = 0;
+    bool isJoint = false; ///< Drawn darker, like the ball between two pieces.
+};
+
 /// What drawing needs to know of a character, whatever its pose.
 struct FigureShape {
     WorldPose rest;
+    WorldPose stance;    ///< How it stands while it does not move: its reference pose.
+    float scale = 1;     ///< Of all lengths here, and on the stage, to the take's own.
+    float stature = 1;   ///< From its lowest point to its highest, skin and all.
     float height = 1;    ///< For an animal, its length if that is more.
     JointIndex hips = 0; ///< Or else the joint at which the skeleton first branches.
     std::vector<float> jointRadii;
-    std::vector<Rod> bones; ///< The hips' and those below them.
-    std::vector<Rod> links; ///< The others: from a dummy root, or to a control.
-    std::vector<Rod> bulk;  ///< The mesh, roughly; or the bones where there is none.
+    std::vector<Rod> bones;      ///< The hips' and those below them.
+    std::vector<Rod> links;      ///< The others: from a dummy root, or to a control.
+    std::vector<Rod> bulk;       ///< The mesh, roughly; or the bones where there is none.
+    std::vector<BodyPiece> body; ///< What stands in for the mesh of a body that has none.
 };
 
 FigureShape measureFigure(const Character& character);
+FigureShape scaled(FigureShape shape, float factor);
 
 /// A take on the stage, whose world is the take's own moved by shiftAt().
 struct Figure {
     ItemId id;
     std::shared_ptr<const Take> take;
     std::shared_ptr<const FigureShape> shape;
+    std::shared_ptr<const FigureShape> ownShape; ///< At the take's own size.
+    std::shared_ptr<const Take> loaded;
     std::shared_ptr<const FigureShape> loadedShape; ///< Before any edit of the skeleton.
     std::shared_ptr<const BodySurface> surface;     ///< May be null.
     Colour colour;
     bool inReferencePose = false;
     bool inPlace = false;
     Vec3 offset = Vec3::Zero();
+    Vec3 drift = Vec3::Zero();    ///< Added to the offset, to keep pace with another figure.
+    std::vector<Role> wrongRoles; ///< Known only in the mapping editor.
 
     double seconds = 0;
     WorldPose pose; ///< At `seconds`, on the stage.
@@ -58,6 +74,9 @@ struct Figure {
     /// These two are on the stage.
     Vec3 jointAt(JointIndex joint, double time) const;
     WorldPose poseAt(double time) const;
+    /// The hips at `seconds`, averaged over a stride so that they do not sway. They count as being on the floor unless
+    /// they climb.
+    Vec3 steadyHips() const;
 };
 
 WorldPose shifted(WorldPose pose, const Vec3& shift);

@@ -3,6 +3,7 @@
 #include "ui/document/text.h"
 #include "ui/viewport/picking.h"
 
+#include "ui/document/map_faults.h"
 #include <QMouseEvent>
 #include <QScopedValueRollback>
 #include <QUndoStack>
@@ -179,9 +180,9 @@ void Interaction::click() {
     const bool picking = view.tool() == Tool::PickJoint;
     const JointRef joint = pickJoint(stage_, rig_.camera(), press_, picking ? JointRef{} : view.selection());
     const bool onGrip = gesture_ == Gesture::None;
-    if (picking && joint.joint != noJoint)
+    if (picking)
         view.pickJoint(joint);
-    else if (!picking && (joint.joint != noJoint || !onGrip))
+    else if (joint.joint != noJoint || !onGrip)
         view.select(joint);
 }
 
@@ -198,6 +199,12 @@ bool Interaction::hover(std::optional<Vec2> pixel) {
     const bool changed = handle != hoveredHandle_ || joint != hoveredJoint_;
     hoveredHandle_ = handle;
     hoveredJoint_ = joint;
+    if (changed && stage_.mapping()) {
+        const Figure* figure = stage_.find(joint.item);
+        stage_.view().setHovered(
+            figure == nullptr ? MapPart()
+                              : partWith(figure->character(), stage_.jointIn(*figure, joint), stage_.mapsChains()));
+    }
     return changed;
 }
 

@@ -65,6 +65,7 @@ struct Skin {
     std::optional<Colour> colour;           ///< In place of the materials and textures.
     std::optional<JointIndex> heatOf;       ///< Shows this joint's weights; noJoint has none.
     std::vector<std::vector<float>> morphs; ///< For each part, its morph targets' weights; empty for all zero.
+    float scale = 1;                        ///< Of the mesh, before it is skinned.
 };
 
 struct Scene {

@@ -1,17 +1,20 @@
 #include "ui/viewport/stage.h"
 
 #include "core/project/crowd.h"
+#include "core/rig/chains.h"
+#include "ui/document/map_faults.h"
 #include "ui/viewport/ensemble_view.h"
+#include "ui/viewport/test_pose.h"
 
 namespace understudy::ui {
 namespace {
 
-float groundHeight(const Figure& figure) {
+float groundHeight(const Figure& figure, bool mapping) {
     if (figure.moves())
-        return figure.character().floor;
-    if (figure.character().roles.has(Role::LeftFoot))
+        return figure.character().floor * figure.shape->scale;
+    if (!mapping && figure.character().roles.has(Role::LeftFoot))
         return 0;
-    const WorldPose& pose = figure.character().reference.world;
+    const WorldPose& pose = figure.shape->stance;
     float lowest = pose.position(figure.shape->hips).y();
     for (const Rod& rod : figure.shape->bulk)
         lowest = std::min(lowest, std::min(rod.from(pose).y(), rod.to(pose).y()) - rod.radius);
@@ -20,7 +23,7 @@ float groundHeight(const Figure& figure) {
 
 /// A large head or a prop makes a figure need more room than its skeleton says.
 float roomFor(const Figure& figure) {
-    const WorldPose& pose = figure.character().reference.world;
+    const WorldPose& pose = figure.shape->stance;
     Eigen::AlignedBox3f box;
     for (const Rod& rod : figure.shape->bulk)
         for (const Vec3& end : {rod.from(pose), rod.to(pose)})
@@ -29,8 +32,9 @@ float roomFor(const Figure& figure) {
 }
 
 /// Moves `figure` to start level with `neighbour` and further along `row`, far enough that their paths stay apart.
-void standBeside(Figure& figure, const Figure& neighbour, const Vec3& row) {
-    constexpr int samples = 48;
+/// Those that keep pace have one path. Gives how much further.
+float standBeside(Figure& figure, const Figure& neighbour, const Vec3& row, bool keepPace) {
+    const int samples = keepPace ? 0 : 48;
     const auto apart = [&](double time) -> Vec3 {
         return neighbour.jointAt(neighbour.shape->hips, time) - figure.jointAt(figure.shape->hips, time);
     };
@@ -44,13 +48,32 @@ void standBeside(Figure& figure, const Figure& neighbour, const Vec3& row) {
         if (std::abs(gap.cross(row).y()) < clearance)
             intrusion = std::max(intrusion, gap.dot(row));
     }
-    figure.offset += row * (clearance + std::min(intrusion, 0.6F * size));
+    const float distance = clearance + std::min(intrusion, 0.6F * size);
+    figure.offset += row * distance;
+    return distance;
+}
+
+/// A wrong map twists the reference pose, so such a rig stands as its file has it.
+FigureShape measureForMapping(const Take& take, bool mapIsWrong) {
+    if (!mapIsWrong)
+        return measureFigure(take.character);
+    Character unmapped{.skeleton = take.character.skeleton, .mesh = take.character.mesh};
+    unmapped.reference.world = poseWithoutMap(take);
+    unmapped.reference.local.resize(unmapped.skeleton.size());
+    toLocal(unmapped.skeleton, unmapped.reference.world, unmapped.reference.local);
+    return measureFigure(unmapped);
+}
+
+template <class Figures>
+auto* figureIn(Figures& figures, ItemId id) {
+    const auto found = std::ranges::find(figures, id, &Figure::id);
+    return found == figures.end() ? nullptr : &*found;
 }
 
 } // namespace
 
 std::optional<Figure> Stage::makeFigure(ItemId id) const {
-    const bool reference = view_.tool() == Tool::ReferencePose;
+    const bool reference = view_.tool() == Tool::ReferencePose || mapping();
     const std::shared_ptr<const Loaded> loaded = document_.loaded(id);
     const bool active = id == document_.source() || id == document_.target();
     if (!loaded || !(reference ? active : itemOf(document_.project(), id).visible))
@@ -61,6 +84,7 @@ std::optional<Figure> Stage::makeFigure(ItemId id) const {
         return {};
     Figure figure{.id = id,
                   .take = reference ? loaded->take : document_.shown(id),
+                  .loaded = loaded->take,
                   .surface = loaded->surface,
                   .colour = Colour::hex(document_.colour(id)),
                   .inReferencePose = reference,
@@ -69,14 +93,55 @@ std::optional<Figure> Stage::makeFigure(ItemId id) const {
         return {};
     if (!canHaveSurface(figure.character()))
         figure.surface.reset();
-    const Figure* before = find(id);
+    const Figure* before = wasMapping_ == mapping() ? find(id) : nullptr;
     const bool same = before != nullptr && before->take == figure.take;
-    figure.shape = same ? before->shape : std::make_shared<FigureShape>(measureFigure(figure.character()));
-    figure.loadedShape = figure.shape;
-    if (loaded->take && loaded->take != figure.take)
-        figure.loadedShape = std::make_shared<FigureShape>(measureFigure(loaded->take->character));
-    figure.offset.y() = -groundHeight(figure);
+    if (mapping() && same)
+        figure.wrongRoles = before->wrongRoles;
+    else if (mapping())
+        for (const MapFault& fault : mapFaults(*figure.take, figure.character().roles))
+            figure.wrongRoles.push_back(fault.role);
+    // In the mapping editor a rig keeps the pose that it came in with, whatever is done to its map.
+    if (same || (mapping() && before != nullptr && sameRig(before->skeleton(), figure.skeleton())))
+        figure.ownShape = before->ownShape;
+    else
+        figure.ownShape = std::make_shared<FigureShape>(measureForMapping(*figure.take, !figure.wrongRoles.empty()));
+    figure.shape = figure.loadedShape = figure.ownShape;
+    if (figure.loaded && figure.loaded != figure.take)
+        figure.loadedShape = before != nullptr && before->loaded == figure.loaded
+                                 ? before->loadedShape
+                                 : std::make_shared<FigureShape>(measureFigure(figure.loaded->character));
     return figure;
+}
+
+void Stage::matchHeights(std::vector<Figure>& figures) const {
+    const DisplayOptions& display = view_.display();
+    Figure* source = figureIn(figures, document_.source());
+    const Figure* target = figureIn(figures, document_.target());
+    // The body surface is drawn and edited at its true size.
+    const bool showsSurface = view_.tool() == Tool::Surface || display.overlays[Overlay::Shells] ||
+                              display.overlays[Overlay::Capsules] || display.overlays[Overlay::Landmarks] ||
+                              display.overlays[Overlay::Displacements];
+    if (!display.oneHeight || showsSurface || source == nullptr || target == nullptr)
+        return;
+    const auto isWhole = [](const Figure& figure) {
+        return canHaveSurface(figure.character()) || isCreature(figure.character());
+    };
+    if (mapping() || (isWhole(*source) && isWhole(*target)))
+        source->shape = std::make_shared<FigureShape>(
+            scaled(*source->ownShape, target->shape->stature / source->ownShape->stature));
+}
+
+/// The row turns about its middle, so that it stays before a camera that orbits.
+void Stage::standInARow(std::vector<Figure>& figures) const {
+    float length = 0;
+    for (std::size_t i = 1; i < figures.size(); ++i)
+        length += standBeside(figures[i], figures[i - 1], row_, paceGap_ && figures.size() == 2);
+    for (Figure& figure : figures)
+        figure.offset -= row_ * (length / 2);
+}
+
+bool Stage::mapsChains() const {
+    return std::ranges::any_of(figures_, [](const Figure& figure) { return isCreature(figure.character()); });
 }
 
 void Stage::gatherCrowd() {
@@ -113,31 +178,55 @@ void Stage::gather(bool keepPlaces) {
     }
     crowd_.clear();
     route_.follow(document_.project().clip().edits);
-    const bool together = document_.ensemble() && view_.tool() != Tool::ReferencePose && document_.auditioned().empty();
-    const bool sideBySide = view_.display().arrangement == Arrangement::SideBySide;
+    const bool together =
+        document_.ensemble() && view_.tool() != Tool::ReferencePose && !mapping() && document_.auditioned().empty();
+    const bool sideBySide = view_.display().arrangement == Arrangement::SideBySide || mapping();
     std::vector<Figure> figures;
-    for (const ItemId id : document_.items()) {
-        std::optional<Figure> figure = makeFigure(id);
-        if (!figure)
-            continue;
-        if (const Figure* before = find(id); keepPlaces && !together && before != nullptr)
-            figure->offset = before->offset;
-        else if (!figures.empty() && sideBySide && !together)
-            standBeside(*figure, figures.back(), row_);
-        figures.push_back(std::move(*figure));
-    }
+    for (const ItemId id : document_.items())
+        if (std::optional<Figure> figure = makeFigure(id))
+            figures.push_back(std::move(*figure));
+    if (!together)
+        matchHeights(figures);
+    for (Figure& figure : figures)
+        figure.offset.y() = -groundHeight(figure, mapping());
+
+    const Figure* source = figureIn(figures, document_.source());
+    const Figure* target = figureIn(figures, document_.target());
+    const bool paced = view_.display().oneHeight && !together && route_.line.empty() && source != nullptr &&
+                       source->moves() && target != nullptr && target->moves();
+    paceGap_ = paced ? std::optional<Vec3>(Vec3::Zero()) : std::nullopt;
     if (together)
         objects_ = arrangeEnsemble(document_, figures, sideBySide ? std::optional(row_) : std::nullopt);
+    else if (sideBySide)
+        standInARow(figures);
+    if (paced && sideBySide)
+        paceGap_ = target->jointAt(target->shape->hips, 0) - source->jointAt(source->shape->hips, 0);
+    for (Figure& figure : figures)
+        if (const Figure* before = find(figure.id); keepPlaces && !together && before != nullptr)
+            figure.offset = before->offset;
     figures_ = std::move(figures);
+    wasMapping_ = mapping();
+}
+
+void Stage::keepPace() {
+    Figure* source = figureIn(figures_, document_.source());
+    Figure* target = figureIn(figures_, document_.target());
+    if (!paceGap_ || source == nullptr || target == nullptr)
+        return;
+    source->seconds = target->seconds = view_.seconds();
+    source->drift += across(target->steadyHips() - source->steadyHips() - *paceGap_, Vec3::UnitY());
 }
 
 void Stage::pose() {
+    keepPace();
     for (Figure& member : crowd_)
         member.pose = member.poseAt(member.seconds = view_.seconds());
     for (Figure& figure : figures_) {
         figure.seconds = view_.seconds();
         const bool previewed = preview_.id == figure.id && std::ssize(preview_.pose.joints) == figure.skeleton().size();
         figure.pose = previewed ? preview_.pose : figure.poseAt(figure.seconds);
+        if (const std::optional<double> seconds = view_.testPose())
+            applyTestPose(figure.pose, figure.character(), testStepAt(*this, *seconds));
         figure.selected = jointIn(figure, view_.selection());
         figure.highlighted.clear();
         for (const JointRef& highlight : view_.highlighted())
@@ -147,8 +236,7 @@ void Stage::pose() {
 }
 
 const Figure* Stage::find(ItemId id) const {
-    const auto found = std::ranges::find(figures_, id, &Figure::id);
-    return found == figures_.end() ? nullptr : &*found;
+    return figureIn(figures_, id);
 }
 
 float Stage::height() const {

@@ -20,8 +20,12 @@ public:
 
     /// Takes the figures from the document again. With `keepPlaces`, as in a drag, none of them is moved aside.
     void gather(bool keepPlaces);
-    /// Side by side is across this view, from the next gather() on.
-    void face(CameraView view) { row_ = view == CameraView::Side ? Vec3(0, 0, -1) : Vec3(1, 0, 0); }
+    /// Side by side is along this level direction, from the next gather() on. True when it is another than before.
+    bool face(const Vec3& row) { return std::exchange(row_, row) != row; }
+    /// True in the mapping editor.
+    bool mapping() const { return view_.tool() == Tool::PickJoint; }
+    /// There, true when the rigs are matched by chains rather than roles.
+    bool mapsChains() const;
     /// Poses them at the playhead, and marks the selection.
     void pose();
 
@@ -55,6 +59,9 @@ private:
 
     std::optional<Figure> makeFigure(ItemId id) const;
     void gatherCrowd();
+    void matchHeights(std::vector<Figure>& figures) const;
+    void standInARow(std::vector<Figure>& figures) const;
+    void keepPace();
 
     Document& document_;
     ViewState& view_;
@@ -63,6 +70,8 @@ private:
     RouteView route_;
     std::vector<StageObject> objects_;
     Vec3 row_ = Vec3::UnitX();
+    bool wasMapping_ = false;     ///< At the last gather().
+    std::optional<Vec3> paceGap_; ///< From the source to the target, when the one keeps pace with the other.
     Preview preview_;
 };
 

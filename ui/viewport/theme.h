@@ -19,6 +19,9 @@ struct Theme {
     Colour shell = Colour::hex(0x2FD0B5);
     Colour capsule = Colour::hex(0x9B8CFF);
     Colour goal = Colour::hex(0x4CD964);
+    Colour left = Colour::hex(0x3D9BD9); ///< A body's sides, as in the docks.
+    Colour right = Colour::hex(0xE8913A);
+    Colour wrong = Colour::hex(0xFF2E4D);
     Colour past = Colour::hex(0x4C9AFF);
     Colour future = Colour::hex(0x5FD38D);
     std::array<Colour, 3> axes{Colour::hex(0xF2545B), Colour::hex(0x6BCB3C), Colour::hex(0x3E8EF7)};

@@ -78,7 +78,7 @@ struct Viewport::State {
 
     /// Brings the figures and the camera up to date. In a drag, neither may move from under the pointer.
     void update() {
-        if (figuresStale)
+        if (stage.face(rig.camera().axes().col(0)) || figuresStale)
             stage.gather(interaction.dragging());
         figuresStale = figuresStale && interaction.dragging();
         stage.pose();
@@ -113,7 +113,8 @@ struct Viewport::State {
             atRest.start();
             return;
         }
-        const bool hurried = glSupport().software && (interaction.pressed() || stage.view().playing());
+        const bool hurried =
+            glSupport().software && (interaction.pressed() || stage.view().playing() || stage.view().testPose());
         renderer->drawWhole(scene(), hurried ? Edges::Fast : Edges::Smooth);
         if (renderer->waiting())
             atRest.start();
@@ -168,7 +169,8 @@ struct Viewport::State {
 
     void watchView() {
         const ViewState* view = &stage.view();
-        for (const auto signal : {&ViewState::timeChanged, &ViewState::selectionChanged, &ViewState::highlightChanged})
+        for (const auto signal : {&ViewState::timeChanged, &ViewState::selectionChanged, &ViewState::highlightChanged,
+                                  &ViewState::hoverChanged, &ViewState::testPoseChanged})
             connect(view, signal, &widget, [this] { redraw(); });
         for (const auto signal : {&ViewState::playbackChanged, &ViewState::displayChanged})
             connect(view, signal, &widget, [this] { regather(); });
@@ -177,7 +179,7 @@ struct Viewport::State {
         connect(view, &ViewState::framingRequested, &widget, [this](bool selectionOnly) { frame(selectionOnly); });
         connect(view, &ViewState::viewRequested, &widget, [this](CameraView wanted) {
             rig.look(wanted);
-            stage.face(wanted);
+
             regather();
         });
     }

@@ -22,6 +22,11 @@ void BodyDiagram::setCurrent(int id) {
     update();
 }
 
+void BodyDiagram::setHovered(int id) {
+    if (std::exchange(hovered_, id) != id)
+        update();
+}
+
 QPoint BodyDiagram::centreOf(int id) const {
     const auto found = std::ranges::find(spots_, id, &Spot::id);
     return found == spots_.end() ? QPoint() : toWidget().map(found->at).toPoint();
@@ -61,7 +66,12 @@ void BodyDiagram::paintEvent(QPaintEvent* /*event*/) {
     const QColor flesh = isDark(palette()) ? window.lighter(170) : window.darker(116);
     for (const Spot& spot : spots_)
         if (spot.fleshWidth > 0) {
-            painter.setPen(QPen(flesh, spot.fleshWidth, Qt::SolidLine, Qt::RoundCap));
+            const auto mixed = [&](int (QColor::*channel)() const) {
+                return (3 * (flesh.*channel)() + 2 * (spot.tint.*channel)()) / 5;
+            };
+            const QColor colour =
+                spot.tint.isValid() ? QColor(mixed(&QColor::red), mixed(&QColor::green), mixed(&QColor::blue)) : flesh;
+            painter.setPen(QPen(colour, spot.fleshWidth, Qt::SolidLine, Qt::RoundCap));
             painter.drawLine(spot.fleshFrom, spot.fleshTo);
         }
     painter.setPen(toneColour(Tone::Quiet, palette()));
@@ -75,6 +85,11 @@ void BodyDiagram::paintEvent(QPaintEvent* /*event*/) {
 void BodyDiagram::paintSpot(QPainter& painter, const Spot& spot) const {
     const QColor colour = toneColour(spot.tone, palette());
     const double radius = spot.tone == Tone::Quiet ? 2.8 : spot.tone == Tone::Bad ? 4.6 : 3.6;
+    if (spot.id == hovered_) {
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(QColor(0xFF, 0xC9, 0x33));
+        painter.drawEllipse(spot.at, 7.5, 7.5);
+    }
     painter.setPen(QPen(colour, 1));
     painter.setBrush(spot.tone == Tone::Quiet ? palette().color(QPalette::Window) : colour);
     painter.drawEllipse(spot.at, radius, radius);
@@ -96,7 +111,13 @@ void BodyDiagram::mousePressEvent(QMouseEvent* event) {
 }
 
 void BodyDiagram::mouseMoveEvent(QMouseEvent* event) {
-    setCursor(spotAt(event->position()) ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    const Spot* spot = spotAt(event->position());
+    setCursor(spot ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    emit pointedAt(spot ? spot->id : -1);
+}
+
+void BodyDiagram::leaveEvent(QEvent* /*event*/) {
+    emit pointedAt(-1);
 }
 
 } // namespace understudy::ui

@@ -24,6 +24,7 @@ public:
         double fleshWidth = 0;
         Tone tone = Tone::Quiet; ///< A quiet spot is hollow, and a bad one is crossed.
         QString tip;
+        QColor tint; ///< Of its stroke; invalid for none.
     };
 
     explicit BodyDiagram(QWidget* parent = nullptr);
@@ -34,6 +35,9 @@ public:
     /// -1 for none.
     void setCurrent(int id);
     int current() const { return current_; }
+    /// Lights up a spot; -1 for none.
+    void setHovered(int id);
+    int hovered() const { return hovered_; }
     /// In the widget's pixels.
     QPoint centreOf(int id) const;
 
@@ -42,12 +46,15 @@ public:
 
 signals:
     void clicked(int id);
+    /// The pointer is over this spot, or -1.
+    void pointedAt(int id);
 
 protected:
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
 
 private:
     QTransform toWidget() const;
@@ -57,6 +64,7 @@ private:
     std::vector<Spot> spots_;
     std::array<QString, 2> corners_{tr("Right"), tr("Left")};
     int current_ = -1;
+    int hovered_ = -1;
 };
 
 } // namespace understudy::ui

@@ -154,7 +154,7 @@ ChoiceBar::ChoiceBar(const QStringList& names, QWidget* parent) : QWidget(parent
         choice->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
         highlightWhenChecked(choice);
         group_->addButton(choice, row->count());
-        row->addWidget(choice);
+        row->addWidget(choice, 1);
     }
     setCurrent(0);
     connect(group_, &QButtonGroup::idClicked, this, &ChoiceBar::chosen);

@@ -66,16 +66,6 @@ QIcon toneIcon(Tone tone, const QPalette& palette) {
     return picture;
 }
 
-QString spokenName(std::string_view identifier) {
-    QString words;
-    for (const QChar letter : toQt(identifier)) {
-        if (letter.isUpper() && !words.isEmpty())
-            words += ' ';
-        words += letter == '-' || letter == '_' ? QChar(' ') : words.isEmpty() ? letter.toUpper() : letter.toLower();
-    }
-    return words;
-}
-
 QLabel* makeLabel(const QString& text) {
     auto* label = new QLabel(text);
     label->setTextFormat(Qt::PlainText);

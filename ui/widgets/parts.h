@@ -28,9 +28,6 @@ QColor toneColour(Tone tone, const QPalette& palette);
 QIcon toneIcon(Tone tone, const QPalette& palette);
 bool isDark(const QPalette& palette);
 
-/// "leftUpperArm" and "left-upper-arm" become "Left upper arm".
-QString spokenName(std::string_view identifier);
-
 /// Wraps, and never reads its text as markup.
 QLabel* makeLabel(const QString& text = {});
 /// The same in a quieter colour, for explanations.

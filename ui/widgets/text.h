@@ -37,6 +37,17 @@ inline std::filesystem::path toPath(const QString& text) {
     return std::u8string(bytes.begin(), bytes.end());
 }
 
+/// "leftUpperArm" and "left-upper-arm" become "Left upper arm".
+inline QString spokenName(std::string_view identifier) {
+    QString words;
+    for (const QChar letter : toQt(identifier)) {
+        if (letter.isUpper() && !words.isEmpty())
+            words += ' ';
+        words += letter == '-' || letter == '_' ? QChar(' ') : words.isEmpty() ? letter.toUpper() : letter.toLower();
+    }
+    return words;
+}
+
 /// With one decimal, and never "-0.0".
 inline QString tenthsText(double value) {
     return QString::number(std::round(value * 10) / 10 + 0.0, 'f', 1);

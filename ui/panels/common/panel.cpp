@@ -41,6 +41,36 @@ QColor sideColour(Side side) {
     return side == Side::Left ? QColor(0x3d, 0x9b, 0xd9) : QColor(0xe0, 0x7b, 0x39);
 }
 
+QColor hoverTint() {
+    return {0xFF, 0xC9, 0x33, 80};
+}
+
+void watchHover(QTableView& table, const std::function<void(int)>& hovered) {
+    struct Watcher : QObject {
+        Watcher(QTableView& watched, std::function<void(int)> listener)
+            : QObject(&watched), table(watched), tell(std::move(listener)) {}
+
+        bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+            if (event->type() == QEvent::MouseMove)
+                tell(table.rowAt(static_cast<QMouseEvent*>(event)->position().toPoint().y()));
+            else if (event->type() == QEvent::Leave)
+                tell(-1);
+            return false;
+        }
+
+        QTableView& table;
+        std::function<void(int)> tell;
+    };
+    table.setMouseTracking(true);
+    table.setAutoScroll(false);
+    table.viewport()->installEventFilter(new Watcher(table, hovered));
+    QObject::connect(table.selectionModel(), &QItemSelectionModel::currentChanged, &table,
+                     [&table](const QModelIndex& index) {
+                         if (QGuiApplication::mouseButtons() == Qt::NoButton || !table.underMouse())
+                             table.scrollTo(index);
+                     });
+}
+
 void styleTable(QTableView& table) {
     table.verticalHeader()->hide();
     table.verticalHeader()->setMinimumSectionSize(1);

@@ -24,6 +24,10 @@ QString fileFilter(const QString& title, std::initializer_list<FileKind> kinds);
 /// Legible on a light and on a dark ground.
 QColor sideColour(Side side);
 
+/// Behind a row that the pointer is over, there or in another view.
+QColor hoverTint();
+/// Calls `hovered` with the row under the pointer, or -1. The table no longer scrolls when a row is clicked.
+void watchHover(QTableView& table, const std::function<void(int)>& hovered);
 /// Compact rows, no grid, and columns that share the width.
 void styleTable(QTableView& table);
 /// A styled table of empty cells that are only read, with a wide first column.

@@ -38,7 +38,7 @@ ChainEditor::ChainEditor(Document& document, ViewState& view, MappingModel& mode
     table_->setMinimumHeight(7 * fontMetrics().height());
     table_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     status_->setObjectName("chainStatus");
-    status_->setMinimumHeight(2 * fontMetrics().lineSpacing());
+    status_->setFixedHeight(2 * fontMetrics().lineSpacing());
     status_->setAlignment(Qt::AlignTop);
     newName_->setPlaceholderText(tr("left wing"));
     remove_ = makeButton("removeChain", tr("Remove"), tr("Take the chosen chain from this skeleton"), [this] {
@@ -62,6 +62,10 @@ ChainEditor::ChainEditor(Document& document, ViewState& view, MappingModel& mode
     connect(first_, &SearchCombo::chosen, this, &ChainEditor::takeCombos);
     connect(last_, &SearchCombo::chosen, this, &ChainEditor::takeCombos);
     connect(diagram_, &BodyDiagram::clicked, this, [this](int id) { choose(quadrupedChain(id)); });
+    connect(diagram_, &BodyDiagram::pointedAt, this,
+            [this](int id) { view_.setHovered({.chain = id < 0 ? std::string() : quadrupedChain(id)}); });
+    watchHover(*table_, [this](int row) { view_.setHovered({.chain = row < 0 ? std::string() : names_.at(row)}); });
+    connect(&view, &ViewState::hoverChanged, this, &ChainEditor::followHover);
     connect(table_, &QTableWidget::currentCellChanged, this, [this](int /*row*/, int at) {
         started_ = {};
         if (at > 0 && model_.rig(static_cast<ItemKind>(at - 1)).take)
@@ -108,6 +112,7 @@ void ChainEditor::refresh(ItemKind side) {
     fillTable();
     fillDiagram();
     fillControls();
+    followHover();
 }
 
 void ChainEditor::fillTable() {
@@ -151,11 +156,25 @@ void ChainEditor::fillDiagram() {
         const std::string name = quadrupedChain(spot.id);
         const std::optional<ChainRow> row = rowOf(name, side_);
         spot.tone = toneOf(name, side_);
+        if (const std::optional<Side> ofBody = sideOfLeg(name))
+            spot.tint = sideColour(*ofBody);
         spot.tip = row ? tr("%1: %2 to %3").arg(spokenName(name), toQt(row->first), toQt(row->last)) : spokenName(name);
         if (nameKey(name) == nameKey(currentName().value_or("")))
             diagram_->setCurrent(spot.id);
     }
     diagram_->setSpots(std::move(spots));
+}
+
+void ChainEditor::followHover() {
+    const std::string key = nameKey(view_.hovered().chain);
+    const QSignalBlocker quiet(table_);
+    for (int row = 0; row < table_->rowCount(); ++row)
+        for (int column = 0; column < table_->columnCount(); ++column)
+            table_->item(row, column)->setBackground(nameKey(names_[row]) == key ? QBrush(hoverTint()) : QBrush());
+    const std::vector<BodyDiagram::Spot> spots = quadrupedSpots();
+    const auto found =
+        std::ranges::find(spots, key, [](const BodyDiagram::Spot& spot) { return nameKey(quadrupedChain(spot.id)); });
+    diagram_->setHovered(found == spots.end() ? -1 : found->id);
 }
 
 void ChainEditor::fillControls() {

@@ -32,6 +32,7 @@ private:
     void fillTable();
     void fillDiagram();
     void fillControls();
+    void followHover();
 
     std::optional<std::string> currentName() const;
     /// As the user last gave it, or else as it was found.

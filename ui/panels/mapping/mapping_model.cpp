@@ -5,6 +5,8 @@
 #include "ui/panels/common/panel.h"
 #include "ui/widgets/inputs.h"
 
+#include "ui/panels/common/map_text.h"
+#include "ui/widgets/icons.h"
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QPainter>
@@ -13,22 +15,6 @@ namespace understudy::ui {
 namespace {
 
 constexpr float doubtfulConfidence = 0.6F;
-
-QString faultWord(MappingFault fault) {
-    switch (fault) {
-    case MappingFault::Missing:
-        return MappingModel::tr("Missing");
-    case MappingFault::Doubled:
-        return MappingModel::tr("Doubled");
-    case MappingFault::NoLength:
-        return MappingModel::tr("No length");
-    case MappingFault::LeftBehind:
-        return MappingModel::tr("Skin left behind");
-    case MappingFault::WronglyParented:
-        break;
-    }
-    return MappingModel::tr("Wrong parent");
-}
 
 } // namespace
 
@@ -67,11 +53,10 @@ void MappingModel::sync() {
             Diagnostics reportedOnLoading;
             next.roles = next.take->character.roles;
             applyTable(next.table, next.skeleton(), next.roles, {}, reportedOnLoading);
-            if (!isCreature(next.take->character))
-                next.problems = checkMapping(next.skeleton(), next.roles);
+            next.faults = mapFaults(*next.take, next.roles);
         }
         rigs_[kind] = std::move(next);
-        emit dataChanged(cell(Role::Hips, kind), cell(allOf<Role>().back(), kind));
+        emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
     }
 }
 
@@ -79,11 +64,16 @@ QModelIndex MappingModel::cell(Role role, ItemKind kind) const {
     return index(static_cast<int>(role), 1 + static_cast<int>(kind));
 }
 
-const MappingProblem* MappingModel::problem(Role role, ItemKind kind) const {
-    for (const MappingProblem& found : rigs_[kind].problems)
-        if (found.role == role || (found.fault == MappingFault::Doubled && found.other == role))
-            return &found;
-    return nullptr;
+const MapFault* MappingModel::problem(Role role, ItemKind kind) const {
+    const auto found = std::ranges::find(rigs_[kind].faults, role, &MapFault::role);
+    return found == rigs_[kind].faults.end() ? nullptr : &*found;
+}
+
+void MappingModel::setHovered(std::optional<Role> role) {
+    for (const std::optional<Role> changed : {std::exchange(hovered_, role), role})
+        if (changed)
+            emit dataChanged(index(static_cast<int>(*changed), 0), cell(*changed, ItemKind::Character),
+                             {Qt::BackgroundRole});
 }
 
 Tone MappingModel::tone(Role role, ItemKind kind) const {
@@ -98,13 +88,13 @@ Tone MappingModel::tone(Role role, ItemKind kind) const {
 QString MappingModel::describe(Role role, ItemKind kind) const {
     const Rig& side = rigs_[kind];
     const QString name = spokenName(roleName(role));
-    if (const MappingProblem* found = problem(role, kind))
-        return tr("%1: %2").arg(faultWord(found->fault), toQt(found->message));
+    if (const MapFault* found = problem(role, kind))
+        return mapFaultText(*found, side.skeleton(), side.roles);
     if (!side.roles.has(role))
         return (isRequired(role) ? tr("%1 has no joint yet.") : tr("%1 has no joint, and needs none.")).arg(name);
     const bool stated = std::ranges::count(side.table.rows, role, &MappingRow::role) > 0;
     const int percent = qRound(100 * side.roles.bindings[role].confidence);
-    return tr("%1 is %2 (%3)%4.")
+    return tr("%1 is “%2” (%3)%4.")
         .arg(name, toQt(side.skeleton()[side.roles[role]].name),
              stated ? tr("your choice") : tr("%1% sure").arg(percent),
              side.conversion(role) ? tr(", with a conversion matrix") : QString());
@@ -117,6 +107,15 @@ void MappingModel::assign(Role role, ItemKind kind, JointIndex joint) {
     const std::string name = joint == noJoint ? std::string() : side.skeleton()[joint].name;
     changeTable(tr("Map %1").arg(spokenName(roleName(role)).toLower()), kind,
                 [&](MappingTable& table) { rowFor(table, role) = {.role = role, .joint = name}; });
+}
+
+void MappingModel::setRoles(const QString& label, ItemKind kind, const RoleMap& roles) {
+    const Rig& side = rigs_[kind];
+    changeTable(label, kind, [&](MappingTable& table) {
+        for (const Role role : allOf<Role>())
+            if (roles[role] != side.roles[role])
+                rowFor(table, role) = {role, roles.has(role) ? side.skeleton().label(roles[role]) : std::string()};
+    });
 }
 
 void MappingModel::changeTable(const QString& label, ItemKind kind, const std::function<void(MappingTable&)>& apply) {
@@ -146,6 +145,10 @@ QVariant MappingModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid())
         return {};
     const auto subject = static_cast<Role>(index.row());
+    if (role == Qt::BackgroundRole && subject == hovered_)
+        return hoverTint();
+    if (role == Qt::BackgroundRole && (problem(subject, ItemKind::Take) || problem(subject, ItemKind::Character)))
+        return QColor(0xF0, 0x3E, 0x3E, 56);
     if (index.column() > 0)
         return jointData(subject, static_cast<ItemKind>(index.column() - 1), role);
     const QString name = spokenName(roleName(subject));
@@ -155,6 +158,8 @@ QVariant MappingModel::data(const QModelIndex& index, int role) const {
             .replace("proximal", "1")
             .replace("intermediate", "2")
             .replace("distal", name.contains("thumb") ? "2" : "3");
+    if (const std::optional<Side> side = sideOf(subject); role == Qt::DecorationRole)
+        return icon("dot", side ? sideColour(*side) : QColor(Qt::gray));
     if (role == Qt::ToolTipRole)
         return isRequired(subject) ? tr("%1: required").arg(name) : tr("%1: optional").arg(name);
     return {};
@@ -168,7 +173,7 @@ QVariant MappingModel::jointData(Role role, ItemKind kind, int dataRole) const {
     case Qt::DisplayRole:
         if (side.roles.has(role))
             return toQt(side.skeleton()[side.roles[role]].name);
-        return problem(role, kind) ? tr("missing") : QString("–");
+        return QString("–");
     case Qt::EditRole:
         return side.roles[role];
     case Qt::ToolTipRole:
@@ -177,8 +182,8 @@ QVariant MappingModel::jointData(Role role, ItemKind kind, int dataRole) const {
         return describe(role, kind);
     case ChoicesRole:
         return QStringList(tr("(none)")) + jointNames(side.skeleton());
-    case ConfidenceRole:
-        return side.roles.has(role) ? side.roles.bindings[role].confidence : 0.0F;
+    case FaultRole:
+        return problem(role, kind) ? mapFaultWords(*problem(role, kind)) : QString();
     case ToneRole:
         return static_cast<int>(tone(role, kind));
     default:
@@ -213,7 +218,7 @@ void JointDelegate::initStyleOption(QStyleOptionViewItem* option, const QModelIn
     option->textElideMode = Qt::ElideLeft; // Names differ at their ends: "mixamorig:LeftHand".
     if (tone != Tone::Good)
         option->palette.setColor(QPalette::Text, toneColour(tone, option->palette));
-    if (tone == Tone::Bad || tone == Tone::Doubtful) {
+    if (tone == Tone::Doubtful) {
         option->features |= QStyleOptionViewItem::HasDecoration;
         option->icon = toneIcon(tone, option->palette);
         option->decorationSize = {12, 12};
@@ -221,11 +226,28 @@ void JointDelegate::initStyleOption(QStyleOptionViewItem* option, const QModelIn
 }
 
 void JointDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
-    QStyledItemDelegate::paint(painter, option, index);
-    QColor colour = toneColour(static_cast<Tone>(index.data(MappingModel::ToneRole).toInt()), option.palette);
-    colour.setAlpha(110);
-    const double length = (option.rect.width() - 8) * index.data(MappingModel::ConfidenceRole).toDouble();
-    painter->fillRect(QRectF(option.rect.left() + 3, option.rect.bottom() - 1, length, 2), colour);
+    const QString fault = index.data(MappingModel::FaultRole).toString();
+    if (fault.isEmpty()) {
+        QStyledItemDelegate::paint(painter, option, index);
+        return;
+    }
+    QFont small = option.font;
+    small.setPointSizeF(0.85 * small.pointSizeF());
+    QRect badge = option.rect.adjusted(0, 2, -2, -2);
+    badge.setLeft(badge.right() - QFontMetrics(small).horizontalAdvance(fault) - 8);
+    QStyleOptionViewItem cell = option;
+    initStyleOption(&cell, index);
+    cell.text = cell.fontMetrics.elidedText(cell.text, Qt::ElideLeft, badge.left() - option.rect.left() - 8);
+    QApplication::style()->drawControl(QStyle::CE_ItemViewItem, &cell, painter, option.widget);
+    painter->save();
+    painter->setRenderHint(QPainter::Antialiasing);
+    painter->setPen(Qt::NoPen);
+    painter->setBrush(QColor(0xC6, 0x28, 0x28));
+    painter->drawRoundedRect(badge, 3, 3);
+    painter->setFont(small);
+    painter->setPen(Qt::white);
+    painter->drawText(badge, Qt::AlignCenter, fault);
+    painter->restore();
 }
 
 QWidget* JointDelegate::createEditor(QWidget* parent, const QStyleOptionViewItem& /*option*/,

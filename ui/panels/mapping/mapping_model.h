@@ -2,6 +2,7 @@
 
 #include "core/import/rest_pose/checks.h"
 #include "ui/document/document.h"
+#include "ui/document/map_faults.h"
 #include "ui/widgets/parts.h"
 
 #include <QAbstractTableModel>
@@ -18,14 +19,14 @@ class MappingModel : public QAbstractTableModel {
 
 public:
     /// A joint's cell is edited as its JointIndex, under Qt::EditRole.
-    enum DataRole : quint16 { ChoicesRole = Qt::UserRole, ConfidenceRole, ToneRole };
+    enum DataRole : quint16 { ChoicesRole = Qt::UserRole, ToneRole, FaultRole };
 
     /// One side of the table. Corrections show here at once, before the character is understood again.
     struct Rig {
         std::shared_ptr<const Take> take; ///< Null when there is none.
         MappingTable table;
         RoleMap roles;
-        std::vector<MappingProblem> problems;
+        std::vector<MapFault> faults;
 
         const Skeleton& skeleton() const { return take->character.skeleton; }
         std::optional<Mat4> conversion(Role role) const;
@@ -43,7 +44,12 @@ public:
     /// The joint, how sure the guess is, and any fault.
     QString describe(Role role, ItemKind kind) const;
 
+    /// Lights up a row.
+    void setHovered(std::optional<Role> role);
+
     void assign(Role role, ItemKind kind, JointIndex joint);
+    /// One undo step that states each role in which `roles` differs from a side's map.
+    void setRoles(const QString& label, ItemKind kind, const RoleMap& roles);
     /// One undo step on the corrections of a side that has a rig.
     void changeTable(const QString& label, ItemKind kind, const std::function<void(MappingTable&)>& apply);
 
@@ -59,14 +65,15 @@ signals:
     void correcting(understudy::ui::ItemKind kind);
 
 private:
-    const MappingProblem* problem(Role role, ItemKind kind) const;
+    const MapFault* problem(Role role, ItemKind kind) const;
     QVariant jointData(Role role, ItemKind kind, int dataRole) const;
 
     Document& document_;
     EnumArray<ItemKind, Rig> rigs_;
+    std::optional<Role> hovered_;
 };
 
-/// Draws a joint with its mark and a bar for its confidence, and edits it with a searchable drop-down.
+/// Draws a joint with its mark and what is wrong with it, and edits it with a searchable drop-down.
 class JointDelegate : public QStyledItemDelegate {
     Q_OBJECT
 

@@ -9,7 +9,9 @@
 #include "ui/panels/mapping/role_diagram.h"
 #include "ui/widgets/inputs.h"
 
+#include "ui/panels/mapping/map_repair.h"
 #include <QFormLayout>
+#include <QHeaderView>
 #include <QLabel>
 #include <QListWidget>
 #include <QMenu>
@@ -39,16 +41,18 @@ MappingPanel::MappingPanel(Document& document, ViewState& view, QWidget* parent)
     pick_ = makeToolButton(Tool::PickJoint, "pick", tr("Pick joint"),
                            tr("Give the chosen role or chain to the joints that you click in the viewport"));
     status_->setObjectName("status");
-    status_->setMinimumHeight(2 * fontMetrics().lineSpacing());
+    status_->setFixedHeight(3 * fontMetrics().lineSpacing()); // So that the table keeps its size.
     status_->setAlignment(Qt::AlignTop);
-    column()->addWidget(offer_);
+
     column()->addLayout(makeRow({sides_, pick_}));
-    column()->addWidget(modes_);
+
     column()->addWidget(chains_, 1);
     column()->addWidget(diagram_);
     column()->addWidget(table_, 1);
     column()->addWidget(status_);
+    column()->addLayout(buildChecks());
     column()->addLayout(buildActions());
+    column()->addWidget(offer_);
     buildTable();
     buildConversion();
     buildPairs();
@@ -63,7 +67,14 @@ MappingPanel::MappingPanel(Document& document, ViewState& view, QWidget* parent)
         sides_->setCurrent(static_cast<int>(kind));
         refresh();
     });
-    connect(diagram_, &BodyDiagram::clicked, this, [this](int id) { choose(static_cast<Role>(id), side()); });
+    connect(diagram_, &BodyDiagram::clicked, this, [this](int id) {
+        choose(static_cast<Role>(id), side());
+        this->view().setTool(Tool::PickJoint);
+    });
+    connect(diagram_, &BodyDiagram::pointedAt, this,
+            [this](int id) { this->view().setHovered(id < 0 ? MapPart() : MapPart{static_cast<Role>(id)}); });
+    connect(&view, &ViewState::hoverChanged, this, &MappingPanel::followHover);
+    connect(&view, &ViewState::toolChanged, this, &MappingPanel::offerRepair);
     connect(&view, &ViewState::selectionChanged, this, &MappingPanel::followSelection);
     connect(&document, &Document::derivedChanged, this, [this] {
         // The selected role may have been given another joint.
@@ -80,6 +91,15 @@ void MappingPanel::buildTable() {
     table_->setModel(model_);
     table_->setItemDelegate(new JointDelegate(table_));
     styleTable(*table_);
+    table_->setIconSize({10, 10});
+    table_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    table_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Fixed);
+    table_->setColumnWidth(0, fontMetrics().horizontalAdvance(tr("Right thumb base")) + 26);
+    for (const Role role : allOf<Role>()) // The fingers go last, so that the body is seen whole.
+        if (QHeaderView* rows = table_->verticalHeader(); isFinger(role))
+            rows->moveSection(rows->visualIndex(static_cast<int>(role)), rows->count() - 1);
+    watchHover(*table_, [this](int row) { view().setHovered(row < 0 ? MapPart() : MapPart{static_cast<Role>(row)}); });
+    connect(table_, &QTableView::clicked, this, [this] { view().setTool(Tool::PickJoint); });
     table_->setEditTriggers(QAbstractItemView::DoubleClicked | QAbstractItemView::SelectedClicked |
                             QAbstractItemView::EditKeyPressed | QAbstractItemView::AnyKeyPressed);
     table_->setMinimumHeight(7 * fontMetrics().height());
@@ -98,6 +118,22 @@ void MappingPanel::buildTable() {
     unmap->setShortcutContext(Qt::WidgetShortcut);
     table_->addAction(tr("Conversion matrix…"), this, &MappingPanel::editMatrix);
     table_->setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
+QLayout* MappingPanel::buildChecks() {
+    QPushButton* test = makeButton("testPose", tr("Test pose"),
+                                   tr("Move one limb at a time on both rigs. With a right map they move alike."),
+                                   [this] { view().setTestPose(!view().testPose()); });
+    test->setCheckable(true);
+    highlightWhenChecked(test);
+    connect(&view(), &ViewState::testPoseChanged, test,
+            [this, test] { test->setChecked(view().testPose().has_value()); });
+    return makeRow(
+        {test,
+         makeButton("swapSides", tr("Swap sides"),
+                    tr("Exchange left and right in the limbs that are on the wrong side, or else in the whole body"),
+                    [this] { swapSides(); }),
+         modes_});
 }
 
 QLayout* MappingPanel::buildActions() {
@@ -182,8 +218,8 @@ void MappingPanel::refresh() {
         const MappingModel::Rig& rig = model_->rig(kind);
         QAbstractButton* button = sides_->button(index);
         button->setEnabled(rig.take != nullptr);
-        button->setText(rig.problems.empty() ? bodyNames()[index]
-                                             : tr("%1 (%2 to fix)").arg(bodyNames()[index]).arg(rig.problems.size()));
+        button->setText(rig.faults.empty() ? bodyNames()[index]
+                                           : tr("%1 (%2 wrong)").arg(bodyNames()[index]).arg(rig.faults.size()));
         table_->setColumnHidden(index + 1, !rig.take);
         if (rig.take && !model_->rig(side()).take)
             sides_->setCurrent(index);
@@ -208,8 +244,9 @@ void MappingPanel::refreshMode() {
     });
     if (std::exchange(hadCreature_, hasCreature) != hasCreature)
         modes_->setCurrent(hasCreature ? 1 : 0);
-    for (QWidget* ofRoles : std::initializer_list<QWidget*>{diagram_, table_, status_, findChild<QWidget*>("mirror"),
-                                                            findChild<QWidget*>("clear")})
+    for (QWidget* ofRoles :
+         std::initializer_list<QWidget*>{diagram_, table_, status_, findChild<QWidget*>("mirror"),
+                                         findChild<QWidget*>("clear"), findChild<QWidget*>("swapSides")})
         ofRoles->setVisible(!showsChains());
     chains_->setVisible(showsChains());
     if (showsChains())
@@ -221,6 +258,8 @@ void MappingPanel::refreshDiagram() {
     for (BodyDiagram::Spot& spot : spots) {
         spot.tone = model_->tone(static_cast<Role>(spot.id), side());
         spot.tip = model_->describe(static_cast<Role>(spot.id), side());
+        if (const std::optional<Side> ofBody = sideOf(static_cast<Role>(spot.id)))
+            spot.tint = sideColour(*ofBody);
     }
     diagram_->setSpots(std::move(spots));
     diagram_->setCurrent(table_->currentIndex().row());
@@ -229,13 +268,11 @@ void MappingPanel::refreshDiagram() {
 void MappingPanel::refreshDetails() {
     const MappingModel::Rig& rig = model_->rig(side());
     const std::optional<Role> role = currentRole();
-    if (!role)
-        status_->setText(tr("Choose a role in the diagram or the table. Double-click its joint to change it."));
-    else if (view().tool() == Tool::PickJoint)
-        status_->setText(tr("Click the %1 in the viewport. ").arg(spokenName(roleName(*role)).toLower()) +
-                         model_->describe(*role, side()));
+    if (const std::optional<Role> told = view().hovered().role ? view().hovered().role : role)
+        status_->setText(model_->describe(*told, side()));
     else
-        status_->setText(model_->describe(*role, side()));
+        status_->setText(
+            tr("Choose a row, then click its joint in the viewport. A hand or a foot brings its whole limb."));
     showValue(scale_, rig.table.metresPerUnit.value_or(rig.skeleton().space().metresPerUnit) * millimetresPerMetre);
     const bool hasJoint = role && rig.roles.has(*role);
     matrix_->setEnabled(hasJoint);
@@ -279,24 +316,57 @@ void MappingPanel::followSelection() {
     }
 }
 
+void MappingPanel::followHover() {
+    const std::optional<Role> role = view().hovered().role;
+    if (!model_->rig(side()).take)
+        return;
+    model_->setHovered(role);
+    diagram_->setHovered(role ? static_cast<int>(*role) : -1);
+    if (role && !table_->underMouse())
+        table_->scrollTo(model_->cell(*role, side()));
+    refreshDetails();
+}
+
+void MappingPanel::offerRepair() {
+    if (view().tool() != Tool::PickJoint || currentRole() || showsChains())
+        return;
+    for (const ItemKind kind : allOf<ItemKind>()) {
+        const MappingModel::Rig& rig = model_->rig(kind);
+        if (const auto role = rig.take ? firstRoleToMend(*rig.take, rig.roles) : std::nullopt)
+            return choose(*role, kind);
+    }
+}
+
 void MappingPanel::choose(Role role, ItemKind kind) {
     table_->setCurrentIndex(model_->cell(role, kind));
-    table_->scrollTo(table_->currentIndex(), QAbstractItemView::PositionAtCenter);
 }
 
 void MappingPanel::assignPicked(JointRef joint) {
     const std::optional<Role> role = currentRole();
     const JointIndex loaded = document().loadedJoint(joint);
-    if (!role && !showsChains()) {
-        document().showStatus(tr("Choose a role in the Mapping dock first, then click its joint."));
+    if (joint.joint == noJoint) {
+        table_->selectionModel()->clear();
+        view().select({});
+    } else if (!role && !showsChains()) {
+        document().showStatus(tr("Choose a row in the Mapping dock first, then click its joint."));
     } else if (joint.item != activeItem(document(), joint.item.kind) || loaded == noJoint) {
         document().showStatus(tr("Click a joint that is in the file of the active take or character."));
     } else if (showsChains()) {
         chains_->pick(joint.item.kind, loaded);
     } else if (role) {
-        choose(*role, joint.item.kind);
-        model_->assign(*role, joint.item.kind, loaded);
+        const ItemKind kind = joint.item.kind;
+        const MappingModel::Rig& rig = model_->rig(kind);
+        model_->setRoles(tr("Map %1").arg(spokenName(roleName(*role)).toLower()), kind,
+                         withPickedJoint(*rig.take, rig.roles, *role, loaded));
+        choose(nextRoleToPick(*rig.take, rig.roles, *role), kind);
     }
+}
+
+void MappingPanel::swapSides() {
+    const MappingModel::Rig& rig = model_->rig(side());
+    model_->setRoles(tr("Swap sides"), side(), withSidesSwapped(*rig.take, rig.roles));
+    if (const std::optional<Role> role = firstRoleToMend(*rig.take, rig.roles))
+        choose(*role, side());
 }
 
 void MappingPanel::mirror(Side from) {
@@ -314,6 +384,7 @@ void MappingPanel::clear() {
         for (const Role role : allOf<Role>())
             rowFor(table, role) = {.role = role};
     });
+    choose(Role::Hips, side());
 }
 
 void MappingPanel::importTable() {

@@ -24,6 +24,7 @@ public:
 
 private:
     void buildTable();
+    QLayout* buildChecks();
     QLayout* buildActions();
     void buildConversion();
     void buildPairs();
@@ -34,12 +35,16 @@ private:
     void refreshDetails();
     void refreshPairs();
     void followSelection();
+    void followHover();
+    /// Chooses the first wrong role, unless one is chosen.
+    void offerRepair();
 
     ItemKind side() const;
     bool showsChains() const;
     std::optional<Role> currentRole() const;
     void choose(Role role, ItemKind kind);
     void assignPicked(JointRef joint);
+    void swapSides();
     void mirror(Side from);
     void clear();
     void importTable();

@@ -64,7 +64,7 @@ QByteArray skinUniforms(const Skin& skin, const Colour& colour, const std::vecto
     const auto heated = std::ranges::find(palette, skin.heatOf.value_or(noJoint)) - palette.begin();
     std::vector<UniformRow> rows{
         {colour.red, colour.green, colour.blue, colour.alpha},
-        {skin.heatOf ? 1.0F : 0.0F, static_cast<float>(heated), skin.heatOf || skin.colour ? 1.0F : 0.0F, 0}};
+        {skin.heatOf ? 1.0F : 0.0F, static_cast<float>(heated), skin.heatOf || skin.colour ? 1.0F : 0.0F, skin.scale}};
     const std::size_t blockRows = rows.size() + std::size_t{2} * paletteSize;
     rows.reserve(blockRows);
     for (const JointIndex joint : palette) {

@@ -1,5 +1,6 @@
 #include "ui/viewport/render/skin_chunks.h"
 
+#include "core/anim/mesh_tools.h"
 #include <bit>
 
 namespace understudy::ui {
@@ -38,6 +39,22 @@ std::uint64_t pointHash(const Vec3& point) {
     return hash;
 }
 
+/// True for the normals that a reader makes up where a file gives none. They round off the edges of a box.
+bool hasAveragedNormals(const MeshPart& part) {
+    return std::ranges::equal(part.normals, smoothNormals(part),
+                              [](const Vec3& a, const Vec3& b) { return a.dot(b) > 0.999F; });
+}
+
+/// A face's own normal, where one of its corners' is so far from it that they cannot be meant for a smooth surface.
+std::optional<Vec3> flatNormal(const MeshPart& part, const Triangle& triangle) {
+    constexpr float crease = 0.77F; // The cosine of 40 degrees.
+    const Vec3& first = part.positions[triangle[0]];
+    const Vec3 normal =
+        directionOr((part.positions[triangle[1]] - first).cross(part.positions[triangle[2]] - first), Vec3::Zero());
+    const auto isCreased = [&](std::uint32_t i) { return std::abs(part.normals[i].dot(normal)) < crease; };
+    return !normal.isZero() && std::ranges::any_of(triangle, isCreased) ? std::optional(normal) : std::nullopt;
+}
+
 SkinVertex chunkVertex(const MeshPart& part, std::uint32_t index, std::vector<JointIndex>& palette) {
     const VertexWeights& weights = part.weights[index];
     SkinVertex vertex{.position = part.positions[index],
@@ -62,13 +79,22 @@ std::vector<SkinChunk> splitIntoChunks(const MeshPart& part, std::size_t maxJoin
     constexpr std::uint32_t absent = std::numeric_limits<std::uint32_t>::max();
     std::vector<SkinChunk> chunks;
     std::vector<std::uint32_t> copies;
+    const bool averaged = hasAveragedNormals(part);
     for (const Triangle& triangle : neighboursTogether(part)) {
         if (chunks.empty() || chunks.back().palette.size() + jointsOfTriangle > maxJoints) {
             chunks.emplace_back();
             copies.assign(part.positions.size(), absent);
         }
         SkinChunk& chunk = chunks.back();
+        const std::optional<Vec3> flat = averaged ? flatNormal(part, triangle) : std::nullopt;
         for (const std::uint32_t index : triangle) {
+            if (flat) {
+                chunk.indices.push_back(static_cast<std::uint32_t>(chunk.vertices.size()));
+                chunk.vertices.push_back(chunkVertex(part, index, chunk.palette));
+                chunk.vertices.back().normal = *flat;
+                chunk.origins.push_back(index);
+                continue;
+            }
             if (copies[index] == absent) {
                 copies[index] = static_cast<std::uint32_t>(chunk.vertices.size());
                 chunk.vertices.push_back(chunkVertex(part, index, chunk.palette));
