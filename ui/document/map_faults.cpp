@@ -8,8 +8,20 @@
 namespace understudy::ui {
 namespace {
 
+/// A take's zero pose is often a tangle. It is not when it stands on its legs with its arms alike, whichever is which.
 bool restIsNatural(const Take& take) {
-    return take.clip.empty() || take.character.mesh || take.character.reference.fromRest;
+    const Character& character = take.character;
+    const RoleMap& roles = character.roles;
+    if (take.clip.empty() || character.mesh || character.reference.fromRest)
+        return true;
+    if (!isHumanoid(roles) || !hasBothSides(roles, Role::LeftFoot) || !hasBothSides(roles, Role::LeftHand))
+        return false;
+    const WorldPose rest = toWorld(character.skeleton, restPose(character.skeleton));
+    const auto middle = [&](Role left) { return middleOfSides(rest, roles, left); };
+    const Vec3 trunk = trunkLine(rest, roles);
+    const Vec3 legs = middle(Role::LeftUpperLeg) - middle(Role::LeftFoot);
+    const Vec3 lopsided = across(middle(Role::LeftHand) - middle(Role::LeftUpperArm), Vec3::UnitY());
+    return trunk.normalized().y() > 0.9F && legs.normalized().y() > 0.9F && lopsided.norm() < 0.4F * trunk.norm();
 }
 
 WorldPose poseInFile(const Take& take) {
@@ -69,18 +81,22 @@ void addBlame(const Skeleton& skeleton, const RoleMap& roles, const MappingProbl
 
 } // namespace
 
+bool goesByChains(const Character& character, const SceneItem& item) {
+    const auto isOfLimb = [](const MappingRow& row) { return limbWith(row.role).has_value(); };
+    return isCreature(character) && !(item.overrides.map && std::ranges::any_of(item.overrides.map->rows, isOfLimb));
+}
+
 std::vector<MapFault> mapFaults(const Take& take, const RoleMap& roles) {
     const Character& character = take.character;
     std::vector<MapFault> faults;
-    if (isCreature(character))
-        return faults;
-    const bool understood =
-        std::ranges::equal(roles.bindings, character.roles.bindings, {}, &RoleBinding::joint, &RoleBinding::joint);
+
+    const bool understood = !isCreature(character) && std::ranges::equal(roles.bindings, character.roles.bindings, {},
+                                                                         &RoleBinding::joint, &RoleBinding::joint);
     for (const MappingProblem& problem : understood ? checkMapping(character) : checkMapping(character.skeleton, roles))
         addBlame(character.skeleton, roles, problem, faults);
-    const bool limbsAreSound =
-        std::ranges::none_of(faults, [](const MapFault& fault) { return limbWith(fault.role).has_value(); });
-    if (limbsAreSound && isHumanoid(roles))
+    const bool limbsBeginRightly = std::ranges::none_of(
+        faults, [](const MapFault& fault) { return std::ranges::count(limbRoles, fault.role, &LimbRoles::upper) > 0; });
+    if (limbsBeginRightly && isHumanoid(roles))
         for (const Role upper : crossedPairs(take, roles))
             for (const LimbRoles& limb : limbRoles)
                 for (const Role role : {limb.upper, limb.lower, limb.end})

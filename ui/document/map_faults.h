@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/rig/character.h"
+#include "core/project/project.h"
 #include "ui/document/view_state.h"
 
 // What is wrong with a map, row by row, as the Mapping dock, the viewport and the Problems dock all show it.
@@ -22,8 +22,11 @@ struct MapFault {
     std::optional<Role> other;
 };
 
+/// True for a creature. A person whose limbs the user has cleared is none, though it is then understood as one.
+bool goesByChains(const Character& character, const SceneItem& item);
+
 /// At most one for each role, in their order. Of two rows that contradict each other, the one that the rest of the map
-/// speaks against is blamed. A creature has none.
+/// speaks against is blamed. The rig does not go by chains.
 std::vector<MapFault> mapFaults(const Take& take, const RoleMap& roles);
 
 /// A pose that the file itself gives, which a wrong map therefore cannot twist. It faces +Z where that can be told.

@@ -108,11 +108,11 @@ void removeCharacter(Project& project, int character) {
 Project welcomeProject() {
     Project project;
     addItem(project, ItemKind::Take, {.asset = {.builtin = "touches"}});
-    addItem(project, ItemKind::Character, {.asset = {.builtin = "short"}});
+    addItem(project, ItemKind::Character, {.asset = {.builtin = "heavy"}});
     return project;
 }
 
-ItemId addItem(Project& project, ItemKind kind, SceneItem item) {
+ItemId addItem(Project& project, ItemKind kind, SceneItem item, int performer) {
     const ItemId id{kind, static_cast<int>(listOf(project, kind).size())};
     listOf(project, kind).push_back(std::move(item));
     if (kind == ItemKind::Take && project.takes.size() > mostTakesOnShow)
@@ -121,7 +121,9 @@ ItemId addItem(Project& project, ItemKind kind, SceneItem item) {
     // A new character goes to a partner who waits for one, before it takes the lead's place.
     std::vector<Casting>& cast = project.clip().performers;
     const auto waiting = std::ranges::find(cast, noItem, &Casting::character);
-    if (kind == ItemKind::Character && waiting != cast.begin() && waiting != cast.end())
+    if (kind == ItemKind::Character && performer > 0)
+        castItem(project.clip(), performer, id);
+    else if (kind == ItemKind::Character && waiting != cast.begin() && waiting != cast.end())
         waiting->character = id.index;
     else
         activate(project, id);

@@ -6,11 +6,12 @@
 // Changes to which takes, characters and clips a project has, for Document::change.
 namespace understudy::ui {
 
-/// What the first launch plays. It is built in, so it is the same everywhere and has nothing to mend.
+/// What the first launch plays: the built-in touches, on the body that is least like their performer's.
 Project welcomeProject();
 
-/// Adds the item and makes it the active one of its kind. A take gets a clip.
-ItemId addItem(Project& project, ItemKind kind, SceneItem item);
+/// Adds the item and makes it the active one of its kind. A take gets a clip. With a `performer` other
+/// than the lead, a character goes to that performer instead.
+ItemId addItem(Project& project, ItemKind kind, SceneItem item, int performer = 0);
 /// A take's clips go with it. A character's pass to the last character.
 void removeItem(Project& project, ItemId id);
 /// Shows a take's first clip, or gives every clip that character. An index of noItem gives them none.

@@ -36,8 +36,11 @@ void FloatingCard::place() {
     QPainterPath shape;
     shape.addRoundedRect(rect(), cardRadius, cardRadius);
     setMask(shape.toFillPolygon().toPolygon());
-    if (isVisible())
-        windowHandle()->raise();
+    if (!isVisible())
+        return;
+    // Qt leaves such a window behind when only its parent widget moves.
+    windowHandle()->setPosition(mapTo(nativeParentWidget(), QPoint()));
+    windowHandle()->raise();
 }
 
 bool FloatingCard::event(QEvent* event) {
@@ -48,7 +51,7 @@ bool FloatingCard::event(QEvent* event) {
 }
 
 bool FloatingCard::eventFilter(QObject* /*watched*/, QEvent* event) {
-    if (event->type() == QEvent::Resize || event->type() == QEvent::Show)
+    if (event->type() == QEvent::Resize || event->type() == QEvent::Move || event->type() == QEvent::Show)
         QMetaObject::invokeMethod(this, &FloatingCard::place, Qt::QueuedConnection);
     return false;
 }

@@ -10,6 +10,7 @@
 #include "ui/shell/appearance.h"
 #include "ui/shell/batch_dialog.h"
 #include "ui/shell/capture.h"
+#include "ui/shell/command_finder.h"
 #include "ui/shell/crowd_dialog.h"
 #include "ui/shell/docks.h"
 #include "ui/shell/file_types.h"
@@ -22,6 +23,7 @@
 #include "ui/shell/recovery.h"
 #include "ui/shell/scene_opener.h"
 #include "ui/shell/view_menus.h"
+#include "ui/shell/viewport_cards.h"
 #include "ui/shell/welcome.h"
 #include "ui/viewport/viewport.h"
 #include "ui/widgets/icons.h"
@@ -29,8 +31,6 @@
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text.h"
 
-#include "ui/shell/command_finder.h"
-#include "ui/shell/viewport_cards.h"
 #include <QFileInfo>
 #include <QMenuBar>
 #include <QStackedWidget>
@@ -42,14 +42,6 @@ namespace understudy::ui {
 namespace {
 
 constexpr auto errorTopic = "errorNotice";
-
-/// The touch clip on the body that is least like its performer's.
-Project touchDemo() {
-    Project project;
-    addItem(project, ItemKind::Take, {.asset = {.builtin = "touches"}});
-    addItem(project, ItemKind::Character, {.asset = {.builtin = "heavy"}});
-    return project;
-}
 
 void labelButton(QToolBar& bar, QAction* action, const QString& label) {
     bar.addAction(action);
@@ -224,7 +216,7 @@ void MainWindow::addBuiltinCommands(QMenu& menu) {
                {"openTouchDemo", tr("Open the touch &demo"),
                 tr("See what keeping contacts does, beside a ghost of copied rotations"), "ghost"},
                [this] {
-                   if (!parts_->files.replaceWith(touchDemo()))
+                   if (!parts_->files.replaceWith(welcomeProject()))
                        return;
                    DisplayOptions display = view_.display();
                    display.overlays[Overlay::Ghost] = true;

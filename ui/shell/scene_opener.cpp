@@ -116,8 +116,8 @@ void SceneOpener::commit(const std::vector<AssetRef>& assets, const Project& pro
         view_.setFrame(0);
         view_.setPlaying(true);
     }
-    // Merely looking at files is no work to be saved.
-    if (!wasModified_ && document_.file().empty())
+    // Merely looking at one take is no work to be saved, but a set of them is.
+    if (!wasModified_ && document_.file().empty() && project.takes.size() <= 1 && project.clips.size() == 1)
         document_.undoStack().setClean();
     QMetaObject::invokeMethod(this, &SceneOpener::review, Qt::QueuedConnection);
 }
@@ -139,7 +139,8 @@ bool SceneOpener::addOne(Project& project, const AssetRef& asset, std::optional<
     const bool first = std::ranges::none_of(added_, [&](ItemId id) { return id.kind == as; });
     if (first && document_.file().empty() && holdsOnlySample(project, as))
         removeItem(project, {as, 0});
-    added_.push_back(addItem(project, as, {.asset = asset}));
+    const int selected = first ? performerWith(project.clip(), view_.selection().item) : noItem;
+    added_.push_back(addItem(project, as, {.asset = asset}, std::max(selected, 0)));
     if (as == ItemKind::Take)
         addBuiltinCompany(project);
     return true;
@@ -157,7 +158,7 @@ void SceneOpener::review() {
             continue;
         if (const std::filesystem::path& file = itemOf(document_.project(), id).asset.file; !file.empty())
             rememberRecentFile(pathText(file));
-        if (kindWasGuessed_)
+        if (kindWasGuessed_ && itemOf(document_.project(), id).asset.builtin.empty())
             offerOtherUse(id);
         else if (id == document_.source())
             offerOtherAnimations(id);

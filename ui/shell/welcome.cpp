@@ -42,14 +42,19 @@ QWidget* addWelcomeCard(Viewport& viewport, const QList<QAction*>& actions) {
     close->setIcon(icon("close"));
     close->setAutoRaise(true);
     QObject::connect(close, &QToolButton::clicked, card, &QWidget::hide);
-    auto* column = new QVBoxLayout(card);
-    column->setContentsMargins(14, 10, 10, 12);
-    column->addLayout(makeRow({makeWelcomeTitle(1.25), close}));
-    column->addWidget(makeWelcomeHint());
-    QHBoxLayout* buttons = makeRow({});
+    QLabel* hint = makeHint(QWidget::tr("BVH, FBX, glTF, VRM and more. This is a sample."));
+    hint->setWordWrap(false);
+    auto* words = new QVBoxLayout;
+    words->setSpacing(2);
+    words->addWidget(makeWelcomeTitle(1.2));
+    words->addWidget(hint);
+    auto* row = new QHBoxLayout(card);
+    row->setContentsMargins(14, 8, 8, 8);
+    row->addLayout(words);
+    row->addSpacing(10);
     for (QAction* action : actions)
-        buttons->addWidget(makeWelcomeButton(action));
-    column->addLayout(buttons);
+        row->addWidget(makeWelcomeButton(action));
+    row->addWidget(close);
     return card;
 }
 

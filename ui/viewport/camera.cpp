@@ -3,8 +3,9 @@
 namespace understudy::ui {
 namespace {
 
-constexpr float halfViewSlope = 0.2867F; // The tangent of half of a 32 degree lens, top to bottom.
-constexpr float nearShare = 0.02F;       // Of the distance, as is the next.
+constexpr float halfViewSlope =
+    0.2126F;                       // The tangent of half of a 24 degree lens: figures side by side are seen alike.
+constexpr float nearShare = 0.02F; // Of the distance, as is the next.
 constexpr float farShare = 60;
 constexpr float orbitPerPixel = radians(0.35F);
 constexpr float leastDistance = 0.02F;

@@ -22,7 +22,8 @@ void addExtent(std::vector<Vec3>& points, const Figure& figure) {
         return;
     const float height = figure.shape->stature;
     const Vec3 ground = figure.steadyHips();
-    for (const Vec3& corner : {Vec3(0, 1, 0), Vec3(0.3F, 0, 0), Vec3(-0.3F, 0, 0), Vec3(0, 0, 0.3F), Vec3(0, 0, -0.3F)})
+    for (const Vec3& corner :
+         {Vec3(0, 1.08F, 0), Vec3(0.3F, 0, 0), Vec3(-0.3F, 0, 0), Vec3(0, 0, 0.3F), Vec3(0, 0, -0.3F)})
         points.emplace_back(ground + corner * height);
 }
 
@@ -81,13 +82,22 @@ void CameraRig::resize(const Vec2& size) {
 
 void CameraRig::look(CameraView view) {
     const Camera standard;
-    const EnumArray<CameraView, Vec2> angles{{Vec2(standard.yaw, standard.pitch), Vec2(0, 0), Vec2(pi / 2, 0),
+    const EnumArray<CameraView, Vec2> angles{{Vec2(usualYaw_, standard.pitch), Vec2(0, 0), Vec2(pi / 2, 0),
                                               Vec2(0, pi / 2), Vec2(pi, 0), Vec2(-pi / 2, 0), Vec2(0, -pi / 2)}};
     camera_.yaw = angles[view].x();
     camera_.pitch = angles[view].y();
     camera_.orthographic = view != CameraView::Perspective;
     if (untouched_)
         wanted_ = Framing::Everything;
+}
+
+void CameraRig::suit(const Stage& stage) {
+    constexpr float yawForAnimals = radians(62);
+    if (stage.figures().empty())
+        return;
+    const float yaw = stage.mapsChains() ? yawForAnimals : Camera().yaw;
+    if (std::exchange(usualYaw_, yaw) == camera_.yaw)
+        camera_.yaw = yaw;
 }
 
 void CameraRig::frame(bool selectionOnly) {

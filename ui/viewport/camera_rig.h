@@ -17,6 +17,8 @@ public:
     void look(CameraView view);
     void frame(bool selectionOnly);
 
+    /// Turns to an animal's side, or back to a person's front, unless the user has chosen the direction.
+    void suit(const Stage& stage);
     /// Call for each picture, with the stage posed.
     void follow(const Stage& stage);
 
@@ -37,7 +39,8 @@ private:
     Camera camera_;
     std::optional<Framing> wanted_ = Framing::Everything;
     bool untouched_ = true;
-    bool drawing_ = false; ///< The last picture was under Tool::Route.
+    float usualYaw_ = Camera().yaw; ///< That of the perspective view.
+    bool drawing_ = false;          ///< The last picture was under Tool::Route.
     std::vector<CastMember> cast_;
     Arrangement arrangement_ = Arrangement::SideBySide;
     std::optional<Vec3> anchor_; ///< What was followed in the last picture.

@@ -1,9 +1,9 @@
 #include "ui/viewport/interaction.h"
 
+#include "ui/document/map_faults.h"
 #include "ui/document/text.h"
 #include "ui/viewport/picking.h"
 
-#include "ui/document/map_faults.h"
 #include <QMouseEvent>
 #include <QScopedValueRollback>
 #include <QUndoStack>

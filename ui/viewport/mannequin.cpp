@@ -28,10 +28,10 @@ public:
         for (const Rod& bone : shape_.bones)
             pieces_.push_back({bone, 0.72F * bone.radius});
         for (const Chain& chain : character_.chains) {
-            const auto [first, last] = chain.name == spineChain  ? std::pair(7.0F, 8.0F)
-                                       : chain.name == neckChain ? std::pair(5.5F, 4.0F)
+            const auto [first, last] = chain.name == spineChain  ? std::pair(5.5F, 7.0F)
+                                       : chain.name == neckChain ? std::pair(4.5F, 3.6F)
                                        : chain.name == tailChain ? std::pair(2.2F, 1.0F)
-                                                                 : std::pair(4.0F, 1.6F);
+                                                                 : std::pair(3.2F, 1.4F);
             const auto radius = [&, from = first, to = last](std::size_t i) {
                 return std::lerp(from, to, static_cast<float>(i) / static_cast<float>(chain.joints.size() - 1));
             };

@@ -97,7 +97,7 @@ std::optional<Figure> Stage::makeFigure(ItemId id) const {
     const bool same = before != nullptr && before->take == figure.take;
     if (mapping() && same)
         figure.wrongRoles = before->wrongRoles;
-    else if (mapping())
+    else if (mapping() && !goesByChains(figure.character(), itemOf(document_.project(), id)))
         for (const MapFault& fault : mapFaults(*figure.take, figure.character().roles))
             figure.wrongRoles.push_back(fault.role);
     // In the mapping editor a rig keeps the pose that it came in with, whatever is done to its map.
@@ -126,9 +126,12 @@ void Stage::matchHeights(std::vector<Figure>& figures) const {
     const auto isWhole = [](const Figure& figure) {
         return canHaveSurface(figure.character()) || isCreature(figure.character());
     };
+    // An animal carries its head high or low, so two of them are given one length.
+    const auto size = isCreature(source->character()) && isCreature(target->character()) ? &FigureShape::height
+                                                                                         : &FigureShape::stature;
     if (mapping() || (isWhole(*source) && isWhole(*target)))
         source->shape = std::make_shared<FigureShape>(
-            scaled(*source->ownShape, target->shape->stature / source->ownShape->stature));
+            scaled(*source->ownShape, (*target->shape).*size / (*source->ownShape).*size));
 }
 
 /// The row turns about its middle, so that it stays before a camera that orbits.
@@ -141,7 +144,10 @@ void Stage::standInARow(std::vector<Figure>& figures) const {
 }
 
 bool Stage::mapsChains() const {
-    return std::ranges::any_of(figures_, [](const Figure& figure) { return isCreature(figure.character()); });
+    return std::ranges::any_of(figures_, [this](const Figure& figure) {
+        return document_.contains(figure.id) &&
+               goesByChains(figure.character(), itemOf(document_.project(), figure.id));
+    });
 }
 
 void Stage::gatherCrowd() {

@@ -24,7 +24,7 @@ public:
     bool face(const Vec3& row) { return std::exchange(row_, row) != row; }
     /// True in the mapping editor.
     bool mapping() const { return view_.tool() == Tool::PickJoint; }
-    /// There, true when the rigs are matched by chains rather than roles.
+    /// True when a creature is on show, so that the rigs are matched by chains rather than roles.
     bool mapsChains() const;
     /// Poses them at the playhead, and marks the selection.
     void pose();

@@ -78,7 +78,12 @@ struct Viewport::State {
 
     /// Brings the figures and the camera up to date. In a drag, neither may move from under the pointer.
     void update() {
-        if (stage.face(rig.camera().axes().col(0)) || figuresStale)
+        if (figuresStale) {
+            stage.gather(interaction.dragging());
+            if (!stage.mapping())
+                rig.suit(stage);
+        }
+        if (stage.face(rig.camera().axes().col(0)))
             stage.gather(interaction.dragging());
         figuresStale = figuresStale && interaction.dragging();
         stage.pose();

@@ -28,6 +28,34 @@ void TimeRuler::setShowsSeconds(bool seconds) {
     redraw();
 }
 
+void TimeRuler::setFlags(std::vector<Flag> flags) {
+    flags_ = std::move(flags);
+    redraw();
+}
+
+const TimeRuler::Flag* TimeRuler::flagAt(QPointF position) const {
+    const auto distance = [&](const Flag& flag) { return std::abs(xOf(flag.frame) - position.x()); };
+    const auto nearest = std::ranges::min_element(flags_, {}, distance);
+    return nearest != flags_.end() && distance(*nearest) <= 5 && position.y() > height() / 2.0 ? &*nearest : nullptr;
+}
+
+void TimeRuler::paintFlags(QPainter& painter) const {
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(palette().color(QPalette::Window));
+    painter.setBrush(toneColour(Tone::Bad, palette()));
+    for (const Flag& flag : flags_)
+        painter.drawPolygon(QPolygonF({{0, 0}, {-5.5, -10}, {5.5, -10}}).translated(xOf(flag.frame), height()));
+}
+
+bool TimeRuler::event(QEvent* event) {
+    const auto* help = event->type() == QEvent::ToolTip ? static_cast<QHelpEvent*>(event) : nullptr;
+    const Flag* flag = help ? flagAt(help->pos()) : nullptr;
+    if (!flag)
+        return TimeView::event(event);
+    QToolTip::showText(help->globalPos(), plainTip(flag->tip), this);
+    return true;
+}
+
 void TimeRuler::paintContent(QPainter& painter) {
     const QRectF area = plotArea();
     painter.setPen(toneColour(Tone::Quiet, palette()));
@@ -45,9 +73,11 @@ void TimeRuler::paintContent(QPainter& painter) {
         if (x + 4 + painter.fontMetrics().horizontalAdvance(number) < width())
             painter.drawText(QRectF(x + 4, 0, 70, height() - loopBandHeight), Qt::AlignVCenter, number);
     }
+    const auto flagsOnTop = qScopeGuard([&] { paintFlags(painter); });
     if (loop_.end <= loop_.begin)
         return;
-    QColor colour = toneColour(Tone::Doubtful, palette());
+    // The band is quiet until it is a part of the clip.
+    QColor colour = toneColour(loop_ == FrameSpan{0, axis().frameCount()} ? Tone::Quiet : Tone::Doubtful, palette());
     const QRectF band(QPointF(xOf(loop_.begin - 0.5), height() - loopBandHeight),
                       QPointF(xOf(loop_.end - 0.5), height() - 1));
     for (const double x : {band.left(), band.right()})
@@ -82,7 +112,9 @@ void TimeRuler::mousePressEvent(QMouseEvent* event) {
     if (event->button() == Qt::LeftButton)
         anchor_ =
             event->modifiers() & Qt::ShiftModifier ? nearestFrame(event->position().x()) : anchorFor(event->position());
-    if (anchor_ < 0)
+    if (const Flag* flag = flagAt(event->position()); anchor_ < 0 && flag && event->button() == Qt::LeftButton)
+        emit axis().scrubbed(flag->frame);
+    else if (anchor_ < 0)
         TimeView::mousePressEvent(event);
 }
 

@@ -17,11 +17,19 @@ public:
     /// An empty span shows no range.
     void setLoop(FrameSpan loop);
     void setShowsSeconds(bool seconds);
+    /// A frame that needs a look. A click on it goes exactly there.
+    struct Flag {
+        int frame = 0;
+        QString tip;
+    };
+    void setFlags(std::vector<Flag> flags);
+    const std::vector<Flag>& flags() const { return flags_; }
 
 signals:
     void loopEdited(int begin, int end);
 
 protected:
+    bool event(QEvent* event) override;
     void paintContent(QPainter& painter) override;
     void paintPlayhead(QPainter& painter, double x) override;
     void mousePressEvent(QMouseEvent* event) override;
@@ -31,7 +39,10 @@ protected:
 private:
     /// The loop's far end when `position` is on one of its handles, or -1.
     int anchorFor(QPointF position) const;
+    const Flag* flagAt(QPointF position) const;
+    void paintFlags(QPainter& painter) const;
 
+    std::vector<Flag> flags_;
     FrameSpan loop_;
     bool seconds_ = false;
     int anchor_ = -1;

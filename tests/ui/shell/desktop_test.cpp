@@ -1,5 +1,6 @@
 #include "core/project/project_file.h"
 #include "tests/ui/shell/sitting.h"
+#include "ui/document/scene_changes.h"
 #include "ui/shell/recovery.h"
 
 #include <QDockWidget>
@@ -122,7 +123,7 @@ private slots:
         user.view.setPlaying(false);
         user.drop(scratch.write("<b>bad.bvh", "HIERARCHY\nROOT Hips\n{\nOFFSET 0 zero 0\n"));
         QVERIFY(user.notice("errorNotice").contains("<b>bad.bvh:4"));
-        QCOMPARE(user.project(), sampleProject());
+        QCOMPARE(user.project(), welcomeProject());
         QVERIFY(!user.document.modified());
         user.drop(scratch.write("bad.understudy", "{"));
         QVERIFY(user.notice("errorNotice").contains("bad.understudy"));
@@ -130,7 +131,7 @@ private slots:
         user.drop(writeTake(scratch, "walk.bvh"));
         QVERIFY(user.notice("errorNotice").isEmpty());
         QCOMPARE(user.project().takes.size(), 1U);
-        QCOMPARE(user.project().characters, sampleProject().characters);
+        QCOMPARE(user.project().characters, welcomeProject().characters);
     }
 
     void offersToReloadAndToRelink() {
@@ -193,10 +194,12 @@ private slots:
             QVERIFY(user.window.close());
         }
         Sitting user;
+        user.document.reset(builtinProject());
         const auto* scene = user.window.findChild<QDockWidget*>("sceneDock");
         QVERIFY(scene->isHidden());
         user.window.findChild<QAction*>("resetLayout")->trigger();
         QVERIFY(scene->isVisible());
+        user.document.reset({});
         auto* recent = user.window.findChild<QMenu*>("recentFiles");
         recent->popup({});
         QVERIFY(recent->actions().first()->text().startsWith("R&&D.bvh"));
@@ -248,3 +251,4 @@ UNDERSTUDY_TEST(DesktopTest)
 } // namespace understudy::ui
 
 #include "desktop_test.moc"
+#include "ui/document/scene_changes.h"

@@ -5,6 +5,7 @@
 #include "tests/support/registry.h"
 #include "tests/ui/support/input.h"
 #include "tests/ui/support/waiting.h"
+#include "ui/document/map_faults.h"
 #include "ui/shell/main_window.h"
 #include "ui/viewport/viewport.h"
 #include "ui/widgets/text.h"
@@ -14,6 +15,7 @@
 #include <QMessageBox>
 #include <QMimeData>
 #include <QProcess>
+#include <QTabBar>
 #include <QUndoStack>
 #include <QWindow>
 
@@ -45,6 +47,20 @@ inline Finished runProgram(const QString& name, const QStringList& arguments) {
     process.start(QCoreApplication::applicationDirPath() + "/../../bin/" + name, arguments);
     const bool ended = process.waitForFinished(300'000) && process.exitStatus() == QProcess::NormalExit;
     return {ended ? process.exitCode() : -1, QString::fromUtf8(process.readAllStandardError())};
+}
+
+/// A table that gives a sound rig's arms to each other, and its spine's role to a knee.
+inline MappingTable swappedArmsAndWrongSpine(const Character& sound) {
+    MappingTable table;
+    const auto give = [&](Role role, Role jointOf) {
+        table.rows.push_back({role, sound.skeleton[sound.roles[jointOf]].name});
+    };
+    for (const Role role : allOf<Role>())
+        if (const std::optional<Limb> limb = ui::limbWith(role);
+            limb && limbRoles[*limb].isArm && sound.roles.has(mirrored(role)))
+            give(role, mirrored(role));
+    give(Role::Spine, Role::LeftLowerLeg);
+    return table;
 }
 
 inline void answerQuestion(QMessageBox::StandardButton button) {
@@ -112,6 +128,28 @@ struct Sitting {
 
     void type(const QString& path, const QString& text) const {
         typeInto(find(path), text);
+        settle();
+    }
+
+    /// By its tab in the toolbar.
+    void enterWorkspace(int index) const {
+        auto* tabs = find<QTabBar>("workspaces");
+        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(index).center());
+        settle();
+    }
+
+    /// The card in the Problems dock whose title or details have this text, or null.
+    QWidget* problem(const QString& text) const {
+        for (QWidget* card : window.findChildren<QWidget*>("problemCard"))
+            for (const QLabel* label : card->findChildren<QLabel*>())
+                if (!card->isHidden() && label->text().contains(text))
+                    return card;
+        return nullptr;
+    }
+
+    void clickOnProblem(const QString& text, const QString& button) const {
+        QVERIFY2(problem(text), qPrintable(text));
+        clickOn(visibleChild(*problem(text), button));
         settle();
     }
 

@@ -28,13 +28,6 @@ class WorkbenchTest : public QObject {
         return count;
     }
 
-    static void clickProblem(Sitting& user, const QString& text) {
-        auto* list = user.find<QListWidget>("problems");
-        const QList<QListWidgetItem*> rows = list->findItems(text, Qt::MatchContains);
-        QVERIFY2(!rows.isEmpty(), qPrintable(text));
-        clickCell(list, list->row(rows.first()));
-    }
-
     static bool referenceIsSound(const Character& character) {
         return std::ranges::all_of(checkPose(character, character.reference.world, 0), &PoseCheck::passed);
     }
@@ -117,7 +110,7 @@ private slots:
         QVERIFY(!checkMapping(right.skeleton, user.character(take).roles).empty());
 
         user.press(Qt::Key_8, Qt::ControlModifier);
-        clickProblem(user, "leftLowerLeg");
+        user.clickOnProblem("left lower leg", "fix");
         auto* table = user.find<QTableView>("mappingDock/table");
         clickCell(table, static_cast<int>(Role::LeftHand), 1);
         QTest::keyClick(table, Qt::Key_F2);
@@ -126,7 +119,7 @@ private slots:
         QCOMPARE(user.character(take).roles[Role::LeftHand], right.roles[Role::LeftHand]);
 
         clickCell(table, static_cast<int>(Role::LeftLowerLeg), 1);
-        user.click("mappingDock/pick");
+
         user.clickJoint({take, right.roles[Role::LeftLowerLeg]});
         QCOMPARE(user.character(take).roles[Role::LeftLowerLeg], right.roles[Role::LeftLowerLeg]);
         QVERIFY(checkMapping(right.skeleton, user.character(take).roles).empty());
@@ -154,7 +147,7 @@ private slots:
             Sitting user;
             user.document.reset(bent);
             user.settle();
-            clickProblem(user, "Arms level");
+            user.clickOnProblem("Arms level", "fix");
             QVERIFY(!user.view.highlighted().empty());
             user.click("tposeDock/fixAll");
             QVERIFY(referenceIsSound(user.character(user.document.target())));
@@ -196,13 +189,13 @@ private slots:
         user.document.reset(copied);
         user.settle();
         const int worst = user.document.analysis()->quality->after[Measure::Penetration].worstFrames.at(0).frame;
-        clickProblem(user, "inside the");
+        user.clickOnProblem("through the body", "show");
         QCOMPARE(user.view.frame(), worst);
         user.document.change("Trim", [&](Project& project) {
             project.clip().edits = {{edits::Trim{{worst / 2, edits::clipEnd}}}};
         });
         user.settle();
-        clickProblem(user, "inside the");
+        user.clickOnProblem("through the body", "show");
         QCOMPARE(user.view.frame(), worst - worst / 2);
     }
 

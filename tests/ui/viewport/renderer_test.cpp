@@ -74,6 +74,33 @@ private slots:
         renderer_ = std::make_unique<Renderer>(*window_);
     }
 
+    void shadesTheFacesOfABoxWithNoNormalsFlat() {
+        MeshPart box;
+        for (int corner = 0; corner < 8; ++corner)
+            box.positions.emplace_back(static_cast<float>(corner % 2) - 0.5F, 0.4F + static_cast<float>(corner % 4 > 1),
+                                       static_cast<float>(corner > 3) - 0.5F);
+        for (const auto& [a, b, c, d] : std::vector<std::array<std::uint32_t, 4>>{
+                 {4, 5, 7, 6}, {1, 0, 2, 3}, {5, 1, 3, 7}, {0, 4, 6, 2}, {6, 7, 3, 2}, {0, 1, 5, 4}})
+            box.triangles.insert(box.triangles.end(), {{a, b, c}, {a, c, d}});
+        box.weights.resize(8);
+        box.normals = smoothNormals(box);
+        const QImage picture = drawn({std::make_shared<SkinnedMesh>(SkinnedMesh{{box}}), {Transform{}}});
+        QVERIFY(std::abs(colourAt(picture, {-0.4F, 1.3F, 0.5F}).lightness() -
+                         colourAt(picture, {0.4F, 0.5F, 0.5F}).lightness()) < 6);
+    }
+
+    void lightsTheBackOfADenseSheetLikeItsFront() {
+        const auto middleOfSheet = [&](float facing) {
+            MeshPart sheet;
+            for (int i = 0; i < 6400; ++i)
+                addSquare(sheet, {0, 0.9F, 0}, i == 0 ? 0.3F : 0.001F, {});
+            const Transform turn{Quat(Eigen::AngleAxisf(facing, Vec3::UnitY()))};
+            return colourAt(drawn({std::make_shared<SkinnedMesh>(SkinnedMesh{{sheet}}), {turn}}), {0.1F, 1, 0})
+                .lightness();
+        };
+        QVERIFY(std::abs(middleOfSheet(0) - middleOfSheet(pi)) < 6);
+    }
+
     void cleanupTestCase() {
         renderer_.reset();
         window_.reset();
@@ -161,4 +188,5 @@ UNDERSTUDY_TEST(RendererTest)
 
 } // namespace understudy::ui
 
+#include "core/anim/mesh_tools.h"
 #include "renderer_test.moc"

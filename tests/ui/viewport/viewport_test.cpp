@@ -100,7 +100,7 @@ private slots:
         QCOMPARE(rig_->at(head), framed);
 
         QVERIFY(rig_->drag({10, 10}, {510, 0}));
-        QVERIFY(rig_->at(head).x() < rig_->at(rig_->joint(rig_->document.source(), Role::Head)).x());
+        QVERIFY(rig_->at(rig_->targetJoint(Role::LeftHand)).x() < rig_->at(rig_->targetJoint(Role::RightHand)).x());
 
         rig_->view.select(foot);
         rig_->view.requestFraming(true);
@@ -150,6 +150,63 @@ private slots:
         QVERIFY(std::abs(gap()) < 15);
         rig_->document.change("Hide", [](Project& project) { project.takes[0].visible = false; });
         QVERIFY(!rig_->viewport.jointPosition(rig_->joint(rig_->document.source(), Role::Hips)));
+    }
+
+    void keepsThePairSideBySideAtOneHeightWhileOrbiting() {
+        ViewportRig pair;
+        QVERIFY(pair.open());
+        pair.document.reset(test::builtinProject("walk", "short"));
+        QVERIFY(pair.restore());
+        const auto source = [&](Role role) { return pair.at(pair.joint(pair.document.source(), role)); };
+        const auto gap = [&] { return pair.at(pair.targetJoint(Role::Hips)) - source(Role::Hips); };
+        const int apart = gap().x();
+        for (int turn = 1; turn <= 4; ++turn) {
+            QVERIFY(pair.drag({10, 10}, {200, 0}));
+            pair.view.setFrame(turn * pair.view.frameCount() / 5);
+            QVERIFY(std::abs(gap().x() - apart) < apart / 5);
+        }
+        pair.view.requestView(CameraView::Front);
+        const auto crownOver = [&](int x) {
+            const QImage picture = pair.picture();
+            int y = 0;
+            while (picture.pixel(x, y) == picture.pixel(0, 0))
+                ++y;
+            return y;
+        };
+        const auto step = [&] {
+            return std::abs(crownOver(source(Role::Head).x()) - crownOver(pair.at(pair.targetJoint(Role::Head)).x()));
+        };
+        QCOMPARE_LT(step(), 10);
+        QCOMPARE_GT(crownOver(pair.at(pair.targetJoint(Role::Head)).x()), 5);
+        pair.view.setDisplay({.oneHeight = false});
+        QCOMPARE_GT(step(), 40);
+    }
+
+    void showsTheSourceThroughTheMeshWhenOverlaid() {
+        rig_->view.setDisplay({.arrangement = Arrangement::Overlaid});
+        const QImage picture = rig_->picture();
+        const QPoint belly = rig_->at(rig_->joint(rig_->document.source(), Role::Chest));
+        QCOMPARE(picture.pixelColor(belly * picture.devicePixelRatio()),
+                 QColor(rig_->document.colour(rig_->document.source())));
+    }
+
+    void givesABareSkeletonABody() {
+        ViewportRig bare;
+        QVERIFY(bare.open());
+        const test::Scratch scratch;
+        const Take& walk = *bare.document.shown(bare.document.source());
+        Diagnostics diagnostics;
+        bare.document.reset(projectOf(
+            {{.file = scratch.write("walk.bvh", formatBvh(walk.character.skeleton, walk.clip, diagnostics))}}));
+        QVERIFY(bare.restore());
+        const auto covered = [&](bool meshes) {
+            bare.view.setDisplay({.overlays = {{meshes}}});
+            const QImage picture = bare.picture();
+            QImage blank = picture;
+            blank.fill(picture.pixel(0, 0));
+            return differingPixels(picture, blank);
+        };
+        QCOMPARE_GT(covered(true), 3 * covered(false) / 2);
     }
 
     void selectsAndPicksByClicking() {
@@ -231,4 +288,5 @@ UNDERSTUDY_TEST(ViewportTest)
 
 } // namespace understudy::ui
 
+#include "core/io/bvh/bvh_writer.h"
 #include "viewport_test.moc"

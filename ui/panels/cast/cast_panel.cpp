@@ -61,6 +61,14 @@ CastPanel::CastPanel(Document& document, ViewState& view, QWidget* parent)
     list_->setFixedHeight(listHeight);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     connect(list_, &QListWidget::currentRowChanged, this, &CastPanel::showMember);
+    connect(
+        list_, &QListWidget::currentRowChanged, this,
+        [this] {
+            if (const Member member = current(); member.kind == Member::Kind::Performer)
+                this->view().select(
+                    {{ItemKind::Take, this->document().project().clip().performers.at(member.index).take}});
+        },
+        Qt::QueuedConnection);
     column()->addWidget(list_);
     addButtons();
     column()->addLayout(form_);

@@ -16,9 +16,6 @@ namespace {
 
 enum ClipColumn : std::uint8_t { NameColumn, LengthColumn, LoopColumn, FaultColumn };
 
-/// Browsing from clip to clip is one undo step.
-constexpr int browsingKey = 1;
-
 struct FaultWords {
     QString brief;
     QString full;
@@ -67,7 +64,7 @@ ClipList::ClipList(Document& document, ViewState& view) : document_(document), v
     header()->setSectionResizeMode(NameColumn, QHeaderView::Stretch);
     header()->resizeSection(LengthColumn, fontMetrics().horizontalAdvance(tr("Length")) + 12);
     header()->resizeSection(LoopColumn, 22);
-    header()->resizeSection(FaultColumn, fontMetrics().horizontalAdvance("000 cm/s") + 8);
+    header()->resizeSection(FaultColumn, fontMetrics().horizontalAdvance("000.0 cm/s") + 8);
 
     connect(this, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* row) {
         if (!filling_ && row)
@@ -109,8 +106,7 @@ void ClipList::choose(int clip) {
     if (clip == document_.project().activeClip)
         return;
     const QScopedValueRollback busy(choosing_, true);
-    document_.change(
-        tr("Choose the clip"), [&](Project& project) { activateClip(project, clip); }, browsingKey);
+    document_.browse([&](Project& project) { activateClip(project, clip); });
     ToolOptions options = view_.toolOptions();
     options.currentEdit = -1;
     view_.setToolOptions(options);

@@ -2,11 +2,11 @@
 
 #include "core/import/mapping/auto_map.h"
 #include "core/rig/chains.h"
+#include "ui/panels/common/map_text.h"
 #include "ui/panels/common/panel.h"
+#include "ui/widgets/icons.h"
 #include "ui/widgets/inputs.h"
 
-#include "ui/panels/common/map_text.h"
-#include "ui/widgets/icons.h"
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QPainter>
@@ -53,7 +53,10 @@ void MappingModel::sync() {
             Diagnostics reportedOnLoading;
             next.roles = next.take->character.roles;
             applyTable(next.table, next.skeleton(), next.roles, {}, reportedOnLoading);
-            next.faults = mapFaults(*next.take, next.roles);
+            next.byChains =
+                goesByChains(next.take->character, itemOf(document_.project(), activeItem(document_, kind)));
+            if (!next.byChains)
+                next.faults = mapFaults(*next.take, next.roles);
         }
         rigs_[kind] = std::move(next);
         emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
@@ -159,7 +162,7 @@ QVariant MappingModel::data(const QModelIndex& index, int role) const {
             .replace("intermediate", "2")
             .replace("distal", name.contains("thumb") ? "2" : "3");
     if (const std::optional<Side> side = sideOf(subject); role == Qt::DecorationRole)
-        return icon("dot", side ? sideColour(*side) : QColor(Qt::gray));
+        return icon("dot", side ? sideColour(*side) : QColor(0x22, 0xB8, 0x9F));
     if (role == Qt::ToolTipRole)
         return isRequired(subject) ? tr("%1: required").arg(name) : tr("%1: optional").arg(name);
     return {};

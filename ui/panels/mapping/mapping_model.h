@@ -27,6 +27,7 @@ public:
         MappingTable table;
         RoleMap roles;
         std::vector<MapFault> faults;
+        bool byChains = false;
 
         const Skeleton& skeleton() const { return take->character.skeleton; }
         std::optional<Mat4> conversion(Role role) const;

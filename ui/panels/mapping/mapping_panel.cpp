@@ -5,11 +5,11 @@
 #include "core/rig/chains.h"
 #include "ui/panels/mapping/chain_editor.h"
 #include "ui/panels/mapping/map_offer.h"
+#include "ui/panels/mapping/map_repair.h"
 #include "ui/panels/mapping/matrix_dialog.h"
 #include "ui/panels/mapping/role_diagram.h"
 #include "ui/widgets/inputs.h"
 
-#include "ui/panels/mapping/map_repair.h"
 #include <QFormLayout>
 #include <QHeaderView>
 #include <QLabel>
@@ -77,6 +77,11 @@ MappingPanel::MappingPanel(Document& document, ViewState& view, QWidget* parent)
     connect(&view, &ViewState::toolChanged, this, &MappingPanel::offerRepair);
     connect(&view, &ViewState::selectionChanged, this, &MappingPanel::followSelection);
     connect(&document, &Document::derivedChanged, this, [this] {
+        // A pick can free a joint, which the automatic map then gives back to its own role.
+        if (const MappingModel::Rig& rig = model_->rig(side()); justPicked_ && rig.take)
+            choose(nextRoleToPick(*rig.take, rig.roles, *justPicked_), side());
+        if (this->document().previewCurrent())
+            justPicked_.reset();
         // The selected role may have been given another joint.
         const ItemId item = this->view().selection().item;
         if (const auto role = this->view().selectedRole(); role && role == currentRole() && item.valid())
@@ -107,6 +112,7 @@ void MappingPanel::buildTable() {
     connect(table_->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
         if (index.column() > 0 && model_->rig(static_cast<ItemKind>(index.column() - 1)).take)
             sides_->setCurrent(index.column() - 1);
+        justPicked_.reset();
         if (index.isValid() && !following_)
             view().selectRole(activeItem(document(), side()), static_cast<Role>(index.row()));
         refresh();
@@ -239,9 +245,8 @@ bool MappingPanel::showsChains() const {
 }
 
 void MappingPanel::refreshMode() {
-    const bool hasCreature = std::ranges::any_of(allOf<ItemKind>(), [this](ItemKind kind) {
-        return model_->rig(kind).take && isCreature(model_->rig(kind).take->character);
-    });
+    const bool hasCreature =
+        std::ranges::any_of(allOf<ItemKind>(), [this](ItemKind kind) { return model_->rig(kind).byChains; });
     if (std::exchange(hadCreature_, hasCreature) != hasCreature)
         modes_->setCurrent(hasCreature ? 1 : 0);
     for (QWidget* ofRoles :
@@ -332,7 +337,7 @@ void MappingPanel::offerRepair() {
         return;
     for (const ItemKind kind : allOf<ItemKind>()) {
         const MappingModel::Rig& rig = model_->rig(kind);
-        if (const auto role = rig.take ? firstRoleToMend(*rig.take, rig.roles) : std::nullopt)
+        if (const auto role = !rig.faults.empty() ? firstRoleToMend(*rig.take, rig.roles) : std::nullopt)
             return choose(*role, kind);
     }
 }
@@ -359,6 +364,7 @@ void MappingPanel::assignPicked(JointRef joint) {
         model_->setRoles(tr("Map %1").arg(spokenName(roleName(*role)).toLower()), kind,
                          withPickedJoint(*rig.take, rig.roles, *role, loaded));
         choose(nextRoleToPick(*rig.take, rig.roles, *role), kind);
+        justPicked_ = role;
     }
 }
 

@@ -68,8 +68,9 @@ private:
     EnumArray<ItemKind, SearchCombo*> pairJoints_;
     QPushButton* addPair_ = nullptr;
     QPushButton* removePair_ = nullptr;
-    bool hadCreature_ = false; ///< When that changes, so does the mode.
-    bool following_ = false;   ///< The table is being moved to the selection, and must not select in turn.
+    std::optional<Role> justPicked_; ///< Until the rig has been understood with it, or another role is chosen.
+    bool hadCreature_ = false;       ///< When that changes, so does the mode.
+    bool following_ = false;         ///< The table is being moved to the selection, and must not select in turn.
 };
 
 } // namespace understudy::ui

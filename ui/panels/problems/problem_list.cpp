@@ -1,18 +1,27 @@
 #include "ui/panels/problems/problem_list.h"
 
 #include "core/import/doubts.h"
+#include "core/math/rotation.h"
 #include "core/project/ensemble.h"
 #include "core/rig/body_measures.h"
 #include "ui/document/document.h"
 #include "ui/panels/common/fault_text.h"
+#include "ui/panels/common/map_text.h"
 #include "ui/widgets/messages.h"
-#include "ui/widgets/parts.h"
 #include "ui/widgets/text.h"
 
+#include <QCoreApplication>
 #include <set>
 
 namespace understudy::ui {
 namespace {
+
+QString asSentence(QString text) {
+    if (text.isEmpty())
+        return text;
+    text[0] = text[0].toUpper();
+    return text.endsWith('.') ? text : text + '.';
+}
 
 class ProblemFinder {
     Q_DECLARE_TR_FUNCTIONS(ProblemFinder)
@@ -21,118 +30,219 @@ public:
     explicit ProblemFinder(const Document& document) : document_(document) {}
 
     std::vector<Problem> find() {
-        for (const ItemId id : document_.items()) {
+        for (const ItemId id : document_.items())
             if (const auto loaded = document_.loaded(id))
                 addLoaded(id, *loaded);
-            if (const auto result = document_.result(id);
-                result && (id.kind == ItemKind::Character || id == document_.output()))
-                addResult(id, *result);
-        }
-        if (const auto ensemble = document_.ensemble())
-            addEnsemble(*ensemble);
-        if (const auto analysis = document_.analysis(); analysis && analysis->quality)
-            addWorstFrames(analysis->quality->after);
+        // All that follows from a wrong map goes away with it.
+        if (!mapIsWrong_)
+            addResults();
         std::ranges::stable_sort(problems_, {}, &Problem::kind);
         return std::move(problems_);
     }
 
 private:
-    /// With the file's name but not its folder, as the dock is narrow.
-    QString shortText(ItemId id, const Location& where, const std::string& message) const {
-        const std::filesystem::path name =
-            where.file.empty() ? pathFromUtf8(itemOf(document_.project(), id).asset.label()) : where.file.filename();
-        return inWindowWords(toQt(locatedMessage({name, where.line}, message)));
+    QString nameOf(ItemId id) const { return toQt(itemOf(document_.project(), id).asset.label()); }
+
+    /// The problem with this title, which is added if there is none yet.
+    Problem& card(ProblemKind kind, const QString& title, Remedy remedy, ItemId id) {
+        const QString topic = nameOf(id) + '\n' + title;
+        const auto found = std::ranges::find(problems_, topic, &Problem::topic);
+        return found != problems_.end() ? *found : problems_.emplace_back(Problem{topic, kind, title, {}, remedy, id});
     }
 
-    void addDiagnostics(ItemId id, const Diagnostics& diagnostics, Remedy remedy) {
-        for (const Diagnostic& entry : diagnostics.all())
-            if (said_.emplace(entry.where.file, entry.message).second)
-                problems_.push_back({entry.severity == Severity::Note ? ProblemKind::Guess : ProblemKind::Warning,
-                                     shortText(id, entry.where, entry.message), remedy, id});
+    /// The file is named only where it is not the item's own, or for its line.
+    QString detail(ItemId id, const Location& where, const std::string& message) const {
+        const bool own = where.file.empty() || where.file.filename() == pathFromUtf8(nameOf(id).toStdString());
+        if (own && where.line == 0)
+            return asSentence(inWindowWords(toQt(message)));
+        return inWindowWords(toQt(locatedMessage({where.file.filename(), where.line}, message)));
     }
 
-    void addFailure(ItemId id, const std::optional<Error>& error, Remedy remedy) {
+    void addDiagnostics(ItemId id, const Diagnostics& diagnostics, const QString& title, Remedy remedy) {
+        for (const Diagnostic& entry : diagnostics.all()) {
+            if (!said_.emplace(entry.where.file, entry.message).second)
+                continue;
+            Problem& problem = entry.severity == Severity::Note
+                                   ? card(ProblemKind::Guess, tr("Found in %1").arg(nameOf(id)), Remedy::Scene, id)
+                                   : card(ProblemKind::Warning, title, remedy, id);
+            problem.details << detail(id, entry.where, entry.message);
+        }
+    }
+
+    void addFailure(ItemId id, const std::optional<Error>& error, const QString& title, Remedy remedy) {
         if (error)
-            problems_.push_back({ProblemKind::Failure, shortText(id, error->where(), error->cause()), remedy, id});
+            card(ProblemKind::Failure, title, remedy, id).details << detail(id, error->where(), error->cause());
     }
 
     void addLoaded(ItemId id, const Loaded& loaded) {
-        addFailure(id, loaded.error ? loaded.error : loaded.surfaceError, Remedy::Scene);
-        addDiagnostics(id, loaded.diagnostics, Remedy::Scene);
+        const QString name = nameOf(id);
+        addFailure(id, loaded.error ? loaded.error : loaded.surfaceError, tr("%1 cannot be used").arg(name),
+                   Remedy::Scene);
+        addDiagnostics(id, loaded.diagnostics, tr("Check how %1 was read").arg(name), Remedy::Scene);
         if (!loaded.take)
             return;
         if (id == document_.source() && loaded.take->clip.empty())
-            addFailure(id, Error("it holds no motion. In the Scene dock, make it a character."), Remedy::Scene);
+            addFailure(id, Error("in the Scene dock, make it a character"), tr("%1 holds no motion").arg(name),
+                       Remedy::Scene);
         const bool retargeting = document_.source().valid() && document_.target().valid();
-        if (retargeting && (id == document_.source() || id == document_.target()))
+        if (retargeting && (id == document_.source() || id == document_.target()) && !addMapFaults(id, *loaded.take))
             addChecks(id, loaded.take->character);
     }
 
-    void addResult(ItemId id, const Result& result) {
-        addFailure(id, result.error, result.failedEdit || result.failedSourceEdit ? Remedy::Edits : Remedy::Mapping);
-        addDiagnostics(id, result.diagnostics, Remedy::Contacts);
-    }
-
-    /// A failure of one of its figures is listed with that figure.
-    void addEnsemble(const MadeClip& ensemble) {
-        if (std::ranges::count(problems_, ProblemKind::Failure, &Problem::kind) == 0)
-            addFailure(document_.source(), ensemble.error, Remedy::Cast);
-        addDiagnostics(document_.source(), ensemble.diagnostics, Remedy::Cast);
-    }
-
-    std::vector<JointRef> shownJoints(ItemId id, const std::vector<JointIndex>& joints) const {
-        std::vector<JointRef> shown;
-        for (const JointIndex joint : joints)
-            if (const JointRef ref = document_.shownJoint(id, joint); ref.joint != noJoint)
-                shown.push_back(ref);
-        return shown;
+    /// True when there are any.
+    bool addMapFaults(ItemId id, const Take& take) {
+        const Character& character = take.character;
+        if (goesByChains(character, itemOf(document_.project(), id)))
+            return false;
+        const std::vector<MapFault> faults = mapFaults(take, character.roles);
+        // A rig with no limbs may go by joint pairs.
+        if (faults.empty() || (!hasLimbs(character.roles) && !document_.project().clip().retarget.pairs.empty()))
+            return false;
+        const auto result = document_.result(document_.target());
+        Problem& problem = card(result && result->error ? ProblemKind::Failure : ProblemKind::Warning,
+                                tr("Some joints of %1 are mapped wrongly").arg(nameOf(id)), Remedy::Mapping, id);
+        for (const MapFault& fault : faults) {
+            if (fault.kind != MapFault::Kind::WrongSide)
+                problem.details << mapFaultText(fault, character.skeleton, character.roles);
+            else if (fault.role == Role::LeftUpperArm || fault.role == Role::LeftUpperLeg)
+                problem.details << (fault.role == Role::LeftUpperArm ? tr("The left and right arms are swapped.")
+                                                                     : tr("The left and right legs are swapped."));
+        }
+        mapIsWrong_ = true;
+        return true;
     }
 
     /// A retarget warns of these too, but here they lead to their joints, and are listed even when it fails.
     void addChecks(ItemId id, const Character& character) {
         const Party party = id.kind == ItemKind::Take ? Party::Source : Party::Target;
-        for (const MappingProblem& fault : checkMapping(character)) {
-            said_.emplace(character.file, failureText(fault, party));
-            problems_.push_back({ProblemKind::Warning, shortText(id, {}, fault.message), Remedy::Mapping, id,
-                                 fault.role, shownJoints(id, fault.joints)});
-        }
         for (const PoseCheck& check : checkPose(character, character.reference.world, 0.0F)) {
             if (check.passed() || !hasLimbs(character.roles))
                 continue;
             said_.emplace(character.file, failureText(check, party));
-            const std::string message = fmt::format("the T-pose misses “{}” by {:.1f}{}", check.title, check.error,
-                                                    check.unit == CheckUnit::Degrees ? "°" : " cm");
-            problems_.push_back({ProblemKind::Warning, shortText(id, {}, message), Remedy::TPose, id, std::nullopt,
-                                 shownJoints(id, check.joints)});
+            Problem& problem =
+                card(ProblemKind::Warning, tr("The T-pose of %1 is off").arg(nameOf(id)), Remedy::TPose, id);
+            problem.details << tr("It misses “%1” by %2%3.")
+                                   .arg(toQt(check.title), tenthsText(check.error),
+                                        check.unit == CheckUnit::Degrees ? "°" : " cm");
+            for (const JointIndex joint : check.joints)
+                if (const JointRef shown = document_.shownJoint(id, joint); shown.joint != noJoint)
+                    problem.joints.push_back(shown);
         }
         Diagnostics doubts;
         warnOfDoubts(character, party, doubts);
-        addDiagnostics(id, doubts, Remedy::Mapping);
+        addDiagnostics(id, doubts, tr("Check the map of %1").arg(nameOf(id)), Remedy::Mapping);
     }
 
-    void addWorstFrames(const Quality& quality) {
-        for (const Measure measure : allOf<Measure>())
-            for (const WorstFrame& worst : quality[measure].worstFrames) {
-                const QString text = tr("Frame %1: %2").arg(worst.frame).arg(faultText(measure, worst));
-                problems_.push_back({ProblemKind::WorstFrame,
-                                     text,
-                                     Remedy::Contacts,
-                                     document_.target(),
-                                     roleOf(worst.part),
-                                     {},
-                                     worst.frame});
-            }
+    void addResults() {
+        for (const ItemId id : document_.items()) {
+            const auto result = document_.result(id);
+            if (!result || (id.kind != ItemKind::Character && id != document_.output()))
+                continue;
+            if (result->failedEdit || result->failedSourceEdit)
+                addFailure(id, result->error, tr("An edit does not fit the clip"), Remedy::Edits);
+            else
+                addFailure(id, result->error, tr("%1 cannot play this take").arg(nameOf(id)), Remedy::Mapping);
+            addDiagnostics(id, result->diagnostics, tr("Check the result on %1").arg(nameOf(id)), Remedy::Contacts);
+        }
+        if (const auto ensemble = document_.ensemble()) {
+            // A failure of one of its figures is listed with that figure.
+            if (std::ranges::count(problems_, ProblemKind::Failure, &Problem::kind) == 0)
+                addFailure(document_.source(), ensemble->error, tr("The cast cannot be put together"), Remedy::Cast);
+            addDiagnostics(document_.source(), ensemble->diagnostics, tr("Check the cast"), Remedy::Cast);
+        }
+        addFirstFrame();
+        if (const auto analysis = document_.analysis(); analysis && analysis->quality && document_.target().valid())
+            addFlaws(analysis->quality->after);
+    }
+
+    void addFirstFrame() {
+        const auto source = document_.shown(document_.source());
+        if (!source || !startsWithTPose(*source))
+            return;
+        Problem& problem =
+            card(ProblemKind::Warning, tr("The take starts with a T-pose"), Remedy::Edits, document_.source());
+        problem.details << tr("Its first frame is no part of the motion, and shows as a jump.");
+        problem.fix = Fix::DropFirstFrame;
+        problem.sightings = {{0, {}, problem.title}};
+    }
+
+    /// Empty for a measure that nobody can see, such as how far the solve fell short of its own goal.
+    static QString flawTitle(Measure measure) {
+        switch (measure) {
+        case Measure::ContactError:
+        case Measure::HoldError:
+            return tr("A touch misses");
+        case Measure::Penetration:
+        case Measure::LimbOverlap:
+            return tr("A limb passes through the body");
+        case Measure::OtherOverlap:
+            return tr("The body passes through something else");
+        case Measure::FootSkate:
+            return tr("A foot slides");
+        case Measure::UnderFloor:
+        case Measure::Hovering:
+            return tr("The body does not meet the floor");
+        case Measure::Snap:
+            return tr("A joint jerks");
+        default:
+            return {};
+        }
+    }
+
+    void addFlaws(const Quality& quality) {
+        const bool copies = document_.project().clip().retarget.method == Method::Rotations;
+        for (const Measure measure : allOf<Measure>()) {
+            const std::vector<WorstFrame>& frames = quality[measure].worstFrames;
+            if (frames.empty() || flawTitle(measure).isEmpty())
+                continue;
+            Problem& problem = card(ProblemKind::Flaw, flawTitle(measure), Remedy::Edits, document_.target());
+            problem.fix = copies ? Fix::KeepContacts : Fix::DragJoint;
+            for (const WorstFrame& worst : frames)
+                problem.sightings.push_back({worst.frame, roleOf(worst.part),
+                                             tr("Frame %1: the %2.").arg(worst.frame).arg(faultText(measure, worst))});
+            problem.details << problem.sightings[problem.sightings.size() - frames.size()].text;
+        }
     }
 
     const Document& document_;
     std::vector<Problem> problems_;
     std::set<std::pair<std::filesystem::path, std::string>> said_; ///< So that no message is listed twice.
+    bool mapIsWrong_ = false;
 };
+
+/// The most that any limb's joint turns from one frame to the next, in radians.
+float greatestLimbTurn(const Take& take, int frame) {
+    float greatest = 0;
+    for (const LimbRoles& limb : limbRoles)
+        for (const Role role : {limb.upper, limb.lower})
+            if (const JointIndex joint = take.character.roles[role]; joint != noJoint)
+                greatest = std::max(greatest, angleBetween(take.clip.frame(frame)[joint].rotation,
+                                                           take.clip.frame(frame + 1)[joint].rotation));
+    return greatest;
+}
 
 } // namespace
 
 std::vector<Problem> problemsOf(const Document& document) {
     return ProblemFinder(document).find();
+}
+
+bool startsWithTPose(const Take& take) {
+    constexpr float leastJump = radians(20);
+    constexpr float leastJumpInSteps = 4;
+    constexpr float tolerance = 25; // Degrees. A performer's T-pose is rougher than a rig's.
+    if (take.clip.frameCount() < 3 || !isHumanoid(take.character.roles) ||
+        greatestLimbTurn(take, 0) < std::max(leastJump, leastJumpInSteps * greatestLimbTurn(take, 1)))
+        return false;
+    const WorldPose first = toWorld(take.character.skeleton, take.clip.frame(0));
+    return std::ranges::none_of(checkPose(take.character, first), [](const PoseCheck& check) {
+        return (check.rule == PoseRule::ArmsLevel || check.rule == PoseRule::ArmsStraight) && check.error > tolerance;
+    });
+}
+
+void dropFirstFrame(ClipRecipe& clip) {
+    const bool countsFrames = !clip.edits.empty() || !clip.retarget.corrections.empty();
+    (countsFrames ? clip.edits : clip.sourceEdits).push_back({edits::Trim{{1, edits::clipEnd}}});
 }
 
 } // namespace understudy::ui

@@ -1,33 +1,53 @@
 #pragma once
 
-#include "core/rig/role.h"
+#include "core/project/project.h"
 #include "ui/document/item_id.h"
 
-#include <QString>
+#include <QStringList>
 
 namespace understudy::ui {
 
 class Document;
 
 /// From the most to the least urgent.
-enum class ProblemKind : std::uint8_t { Failure, Warning, WorstFrame, Guess };
+enum class ProblemKind : std::uint8_t { Failure, Warning, Flaw, Guess };
 
 /// The dock in which a problem is mended.
 enum class Remedy : std::uint8_t { Scene, Mapping, TPose, Contacts, Edits, Cast, Count };
 
-struct Problem {
-    ProblemKind kind = ProblemKind::Warning;
+/// What a problem's button does. The first only opens its dock.
+enum class Fix : std::uint8_t { OpenDock, DropFirstFrame, KeepContacts, DragJoint };
+
+/// A frame at which a problem shows.
+struct Sighting {
+    int frame = 0;
+    std::optional<Role> role;
     QString text;
+
+    bool operator==(const Sighting&) const = default;
+};
+
+/// One thing to do, which gathers all that has the same cure.
+struct Problem {
+    QString topic; ///< The same for as long as it is the same problem, whatever its figures are.
+    ProblemKind kind = ProblemKind::Warning;
+    QString title;
+    QStringList details;
     Remedy remedy = Remedy::Scene;
     ItemId item;
-    std::optional<Role> role;
+    Fix fix = Fix::OpenDock;
     std::vector<JointRef> joints;
-    std::optional<int> frame;
+    std::vector<Sighting> sightings; ///< The worst first.
 
     bool operator==(const Problem&) const = default;
 };
 
 /// Everything that the document has to say, the most urgent first.
 std::vector<Problem> problemsOf(const Document& document);
+
+/// True when the first frame is a T-pose from which the motion then jumps, as capture programs often leave.
+bool startsWithTPose(const Take& take);
+/// Trims that frame off, where no other edit's frames are shifted by it.
+void dropFirstFrame(ClipRecipe& clip);
 
 } // namespace understudy::ui

@@ -2,139 +2,117 @@
 
 #include "ui/document/document.h"
 #include "ui/document/view_state.h"
-#include "ui/widgets/icons.h"
+#include "ui/panels/problems/problem_card.h"
 #include "ui/widgets/parts.h"
-#include "ui/widgets/text.h"
-
-#include <QListWidget>
-#include <QStyledItemDelegate>
 
 namespace understudy::ui {
-namespace {
-
-QIcon problemIcon(ProblemKind kind, const QPalette& palette) {
-    switch (kind) {
-    case ProblemKind::Failure:
-        return icon("error", toneColour(Tone::Bad, palette));
-    case ProblemKind::Warning:
-        return icon("warning", toneColour(Tone::Doubtful, palette));
-    case ProblemKind::WorstFrame:
-        return icon("clock", toneColour(Tone::Doubtful, palette));
-    case ProblemKind::Guess:
-        break;
-    }
-    return icon("note", toneColour(Tone::Quiet, palette));
-}
-
-/// Gives a row the height that its text has at the list's width. Qt measures wrapped text as if it had no icon.
-class WrappingDelegate : public QStyledItemDelegate {
-public:
-    explicit WrappingDelegate(QListWidget* list) : QStyledItemDelegate(list), list_(list) {}
-
-    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        const int margin = list_->style()->pixelMetric(QStyle::PM_FocusFrameHMargin, nullptr, list_) + 1;
-        const int width = list_->viewport()->width() - 2 * list_->spacing();
-        const QRect room(0, 0, std::max(width - list_->iconSize().width() - 4 * margin - 2, 1), QWIDGETSIZE_MAX);
-        const QRect text = option.fontMetrics.boundingRect(room, Qt::TextWordWrap, index.data().toString());
-        return {width, std::max(text.height(), list_->iconSize().height()) + 2 * margin};
-    }
-
-private:
-    const QListWidget* list_;
-};
-
-/// Lets a line break within a long word, such as a file's name, which would otherwise be cut off.
-QString breakable(QString text) {
-    constexpr int longestRun = 16;
-    constexpr QChar zeroWidthSpace(0x200B);
-    for (qsizetype i = 0, run = 0; i < text.size(); ++i) {
-        run = text[i].isSpace() ? 0 : run + 1;
-        if (run > longestRun && !text[i].isLowSurrogate()) {
-            text.insert(i, zeroWidthSpace);
-            run = 0;
-        }
-    }
-    return text;
-}
-
-} // namespace
 
 ProblemsPanel::ProblemsPanel(Document& document, ViewState& view, QWidget* parent)
-    : QWidget(parent), document_(document), view_(view), list_(new QListWidget), empty_(makeHint()),
+    : DockPage(parent), document_(document), view_(view), cards_(new QVBoxLayout), allClear_(makeHint()),
+      restore_(makeButton("restoreIgnored", {}, tr("Put what you have ignored back on the list"),
+                          [this] {
+                              ignored_.clear();
+                              fill();
+                          })),
       guesses_(described(new QCheckBox(tr("List the automatic guesses")), "showGuesses",
                          tr("Also list the units, up axis, floor, map and T-pose that were found in each file"))) {
-    list_->setObjectName("problems");
-    list_->setAccessibleName(tr("Problems"));
-    list_->setWordWrap(true);
-    list_->setTextElideMode(Qt::ElideNone);
-    list_->setItemDelegate(new WrappingDelegate(list_));
-    list_->setSpacing(1);
-    list_->setIconSize({16, 16});
-    list_->setMinimumHeight(48);
-    list_->setResizeMode(QListView::Adjust);
-    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    list_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
-    empty_->setAlignment(Qt::AlignCenter);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(6, 6, 6, 6);
-    column->setSpacing(4);
-    column->addWidget(list_, 1);
-    column->addWidget(empty_, 1);
-    column->addWidget(guesses_);
-
-    const auto go = [this](QListWidgetItem* row) { goTo(Problem(problems_.at(list_->row(row)))); };
-    connect(list_, &QListWidget::itemClicked, this, go);
-    connect(list_, &QListWidget::itemActivated, this, go);
+    setObjectName("problems");
+    column()->addLayout(cards_);
+    column()->addWidget(allClear_);
+    column()->addWidget(restore_);
+    column()->addStretch();
+    column()->addWidget(guesses_);
     connect(guesses_, &QCheckBox::toggled, this, &ProblemsPanel::fill);
     for (const auto changed : {&Document::projectChanged, &Document::derivedChanged, &Document::analysisChanged})
         connect(&document, changed, this, &ProblemsPanel::follow);
+    connect(&document, &Document::wasReset, restore_, &QPushButton::click);
     fill();
     follow();
 }
 
+bool ProblemsPanel::isToDo(const Problem& problem) const {
+    return problem.kind != ProblemKind::Guess && !ignored_.contains(problem.topic);
+}
+
+int ProblemsPanel::count() const {
+    return static_cast<int>(std::ranges::count_if(problems_, [this](const Problem& one) { return isToDo(one); }));
+}
+
 void ProblemsPanel::follow() {
-    empty_->setText(document_.items().empty() ? tr("Warnings and the worst frames will be listed here.")
-                    : document_.upToDate()    ? tr("No problems found.")
-                                              : tr("Checking…"));
+    allClear_->setText(document_.upToDate() ? tr("Nothing to do.") : tr("Checking…"));
     std::vector<Problem> problems = problemsOf(document_);
     if (problems == problems_)
         return;
     problems_ = std::move(problems);
     fill();
-    emit countChanged();
-}
-
-int ProblemsPanel::count() const {
-    return static_cast<int>(std::ssize(problems_) - std::ranges::count(problems_, ProblemKind::Guess, &Problem::kind));
 }
 
 void ProblemsPanel::fill() {
-    list_->clear();
-    for (const Problem& problem : problems_)
-        if (problem.kind != ProblemKind::Guess || guesses_->isChecked())
-            (new QListWidgetItem(problemIcon(problem.kind, palette()), breakable(problem.text), list_))
-                ->setToolTip(plainTip(problem.text));
-    list_->setVisible(list_->count() > 0);
-    empty_->setVisible(list_->count() == 0);
-}
-
-void ProblemsPanel::goTo(const Problem& problem) {
-    if (problem.frame) {
-        view_.setPlaying(false);
-        view_.setFrame(*problem.frame);
+    while (const std::unique_ptr<QLayoutItem> item{cards_->takeAt(0)}) {
+        item->widget()->hide();
+        item->widget()->deleteLater(); // One of its buttons may be calling.
     }
-    if (problem.role)
-        view_.selectRole(problem.item, *problem.role);
-    else
-        view_.select({problem.item});
-    emit remedyWanted(problem.remedy);
-    view_.setHighlighted(problem.joints);
+    std::vector<ProblemMark> marks;
+    int ignored = 0;
+    for (const Problem& problem : problems_) {
+        ignored += ignored_.contains(problem.topic) ? 1 : 0;
+        if (isToDo(problem) || (problem.kind == ProblemKind::Guess && guesses_->isChecked()))
+            addCard(problem);
+        for (const Sighting& sighting : problem.sightings)
+            if (isToDo(problem))
+                marks.push_back({sighting.frame, sighting.text});
+    }
+    allClear_->setVisible(count() == 0);
+    restore_->setText(tr("Bring back %1 ignored").arg(ignored));
+    restore_->setVisible(ignored > 0);
+    view_.setProblemMarks(std::move(marks));
+    emit countChanged();
 }
 
-void ProblemsPanel::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::PaletteChange)
+void ProblemsPanel::addCard(const Problem& problem) {
+    auto* card = new ProblemCard(problem);
+    connect(card, &ProblemCard::showWanted, this, [this, problem](std::size_t at) { showProblem(problem, at); });
+    connect(card, &ProblemCard::fixWanted, this, [this, problem](std::size_t at) { fix(problem, at); });
+    connect(card, &ProblemCard::ignoreWanted, this, [this, topic = problem.topic] {
+        ignored_.insert(topic);
         fill();
-    QWidget::changeEvent(event);
+    });
+    cards_->addWidget(card);
+}
+
+void ProblemsPanel::showProblem(const Problem& problem, std::size_t sighting) {
+    const Sighting& seen = problem.sightings.at(sighting);
+    view_.setPlaying(false);
+    view_.setFrame(seen.frame);
+    if (seen.role)
+        view_.selectRole(problem.item, *seen.role);
+}
+
+void ProblemsPanel::fix(const Problem& problem, std::size_t sighting) {
+    constexpr double secondsAround = 0.2;
+    switch (problem.fix) {
+    case Fix::DropFirstFrame:
+        if (document_.previewCurrent()) // Or a second click would drop a second frame.
+            document_.change(tr("Drop the T-pose"), [](Project& project) { dropFirstFrame(project.clip()); });
+        break;
+    case Fix::KeepContacts:
+        document_.change(tr("Keep contacts"),
+                         [](Project& project) { project.clip().retarget.method = Method::Contacts; });
+        break;
+    case Fix::DragJoint: {
+        const int frame = problem.sightings.at(sighting).frame;
+        const int reach = qRound(secondsAround / view_.frameTime());
+        showProblem(problem, sighting);
+        emit remedyWanted(problem.remedy);
+        view_.setLoopRange({std::max(frame - reach, 0), std::min(frame + reach + 1, view_.frameCount())});
+        view_.setTool(Tool::Drag);
+        break;
+    }
+    case Fix::OpenDock:
+        view_.select({problem.item});
+        emit remedyWanted(problem.remedy);
+        view_.setHighlighted(problem.joints);
+    }
 }
 
 } // namespace understudy::ui

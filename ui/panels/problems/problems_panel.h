@@ -1,46 +1,48 @@
 #pragma once
 
 #include "ui/panels/problems/problem_list.h"
+#include "ui/widgets/dock_page.h"
 
-#include <QWidget>
+#include <QSet>
 
 class QCheckBox;
-class QLabel;
-class QListWidget;
+class QPushButton;
 
 namespace understudy::ui {
 
 class ViewState;
 
-/// Failures, warnings and the worst frames. A click goes to the joint, the frame and the dock in question.
-class ProblemsPanel : public QWidget {
+/// A card for each thing to do. It also marks their frames on the timeline.
+class ProblemsPanel : public DockPage {
     Q_OBJECT
 
 public:
     ProblemsPanel(Document& document, ViewState& view, QWidget* parent = nullptr);
 
-    /// Of the things to do.
+    /// Of the things to do: neither guesses nor what is ignored.
     int count() const;
-    QSize sizeHint() const override { return {270, 220}; }
+    QSize sizeHint() const override { return {300, 260}; }
 
 signals:
     void remedyWanted(understudy::ui::Remedy remedy);
     void countChanged();
 
-protected:
-    void changeEvent(QEvent* event) override;
-
 private:
+    bool isToDo(const Problem& problem) const;
     void follow();
     void fill();
-    void goTo(const Problem& problem);
+    void addCard(const Problem& problem);
+    void showProblem(const Problem& problem, std::size_t sighting);
+    void fix(const Problem& problem, std::size_t sighting);
 
     Document& document_;
     ViewState& view_;
-    QListWidget* list_;
-    QLabel* empty_;
+    QVBoxLayout* cards_;
+    QLabel* allClear_;
+    QPushButton* restore_;
     QCheckBox* guesses_;
     std::vector<Problem> problems_;
+    QSet<QString> ignored_; ///< Topics, until another project is opened.
 };
 
 } // namespace understudy::ui

@@ -56,7 +56,7 @@ QLayout* TimelinePanel::buildTopRow() {
     QHBoxLayout* row = makeRow({new TransportBar(view_)});
     row->addStretch(1);
     row->addWidget(contacts_->weightBox());
-    row->addWidget(joint_, 3);
+    row->addWidget(joint_, 100);
     row->addWidget(curveKind_);
     curvesButton_ = described(new QToolButton, "showCurves", tr("Show the selected joint's curves"));
     curvesButton_->setText(tr("Curves"));
@@ -114,6 +114,12 @@ void TimelinePanel::connectViews() {
     connect(&view_, &ViewState::frameChanged, axis_, &TimeAxis::setPlayhead);
     connect(&view_, &ViewState::timelineChanged, this, &TimelinePanel::showRange);
     connect(&view_, &ViewState::playbackChanged, this, &TimelinePanel::showRange);
+    connect(&view_, &ViewState::problemMarksChanged, this, [this] {
+        std::vector<TimeRuler::Flag> flags;
+        for (const ProblemMark& mark : view_.problemMarks())
+            flags.push_back({mark.frame, mark.text});
+        ruler_->setFlags(std::move(flags));
+    });
     connect(&view_, &ViewState::selectionChanged, this, &TimelinePanel::showCurves);
     connect(&document_, &Document::derivedChanged, this, &TimelinePanel::showCurves);
     connect(&document_, &Document::derivedChanged, this, &TimelinePanel::showLanes);
@@ -177,6 +183,8 @@ void TimelinePanel::showCurves() {
     joint_->setNames(selected ? jointNames(selected->character.skeleton) : QStringList());
     if (joint_->currentIndex() != selection.joint)
         joint_->setCurrentIndex(selection.joint);
+    if (!joint_->hasFocus())
+        joint_->lineEdit()->setCursorPosition(0);
 
     const auto kind = static_cast<CurveKind>(curveKind_->currentIndex());
     std::vector<CurvePlot::Curve> curves;

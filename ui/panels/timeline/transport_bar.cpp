@@ -17,7 +17,7 @@ TransportBar::TransportBar(ViewState& view, QWidget* parent)
     setLayout(row_);
     row_->setSpacing(2);
     time_->setObjectName("time");
-    frame_->setFixedWidth(fontMetrics().horizontalAdvance("0000000") + 20);
+    frame_->setFixedWidth(fontMetrics().horizontalAdvance("00000") + 20);
     buildButtons();
     row_->addWidget(frame_);
     row_->addSpacing(4);
@@ -63,9 +63,10 @@ void TransportBar::buildPlayback() {
     speed_ = described(new QComboBox, "speed", tr("Playback speed"));
     for (const double speed : {0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 4.0})
         speed_->addItem(QLocale().toString(speed) + "×", speed);
+    speed_->setFixedWidth(fontMetrics().horizontalAdvance("0.25×") + 28);
     connect(speed_, &QComboBox::activated, this, [this] { view_.setSpeed(speed_->currentData().toDouble()); });
     row_->addWidget(range_);
-    row_->addSpacing(8);
+    row_->addSpacing(4);
     row_->addWidget(speed_);
     row_->addSpacing(4);
     inPlace_ = addButton("inPlace", tr("Hide travel over the ground while you watch. The export keeps it."),

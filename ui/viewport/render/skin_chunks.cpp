@@ -1,6 +1,7 @@
 #include "ui/viewport/render/skin_chunks.h"
 
 #include "core/anim/mesh_tools.h"
+
 #include <bit>
 
 namespace understudy::ui {

@@ -1,0 +1,110 @@
+#include "tests/ui/shell/sitting.h"
+#include "ui/widgets/curve_plot.h"
+#include "ui/widgets/time_ruler.h"
+
+#include <QListWidget>
+#include <QSettings>
+#include <QTreeWidget>
+
+namespace understudy::ui {
+
+using namespace test;
+
+/// What the window does with ranges, selections and unsaved work.
+class MendsTest : public QObject {
+    Q_OBJECT
+
+    static void selectFrames(const Sitting& user, int first, int last) {
+        auto* ruler = user.find<TimeRuler>("ruler");
+        dragAcross(ruler, {qRound(ruler->xOf(first)), 5}, {qRound(ruler->xOf(last)), 5}, Qt::ShiftModifier);
+        user.settle();
+    }
+
+private slots:
+    void init() { QSettings().clear(); }
+
+    void aTrimResetsTheRangeAndTrimsTheSourcesCurves() {
+        Sitting user;
+        user.document.reset(builtinProject());
+        user.enterWorkspace(2);
+        selectFrames(user, 10, 59);
+        chooseFromMenu(user.find<QPushButton>("editsDock/add"), {"Time", "Trim"});
+        user.settle();
+        QCOMPARE(user.view.loopRange(), (FrameRange{0, 50}));
+        const std::vector<CurvePlot::Curve>& curves = user.find<CurvePlot>("curves")->curves();
+        QCOMPARE(curves.size(), 6U);
+        for (const CurvePlot::Curve& curve : curves)
+            QCOMPARE(curve.values.size(), 50U);
+    }
+
+    void aDragChangesTheFramesThatAreSelected() {
+        Sitting user;
+        user.document.reset(builtinProject());
+        user.press(Qt::Key_W);
+        selectFrames(user, 20, 39);
+        user.view.setFrame(30);
+        const ItemId target = user.document.target();
+        const QPoint hand = user.window.viewport()
+                                .jointPosition({target, user.character(target).roles[Role::LeftHand]})
+                                .value_or(QPoint());
+        QWindow* surface = user.window.viewport().surface();
+        QTest::mousePress(surface, Qt::LeftButton, {}, hand);
+        QTest::mouseRelease(surface, Qt::LeftButton, {}, hand + QPoint(10, -30));
+        QCOMPARE(std::get<edits::PinLimb>(user.project().clip().edits.at(0).edit).frames, (FrameRange{20, 40}));
+    }
+
+    void aNewCharacterGoesToTheSelectedPerformer() {
+        Sitting user;
+        user.window.open({"tall", "handshake"});
+        user.view.setPlaying(false);
+        user.window.findChild<QAction*>("castDockAction")->trigger();
+        user.settle();
+        clickCell(user.find<QListWidget>("castList"), 1);
+        user.settle();
+        user.window.open({"heavy"});
+        const auto characterOf = [&](int performer) {
+            return user.project().characters.at(user.project().clip().performers.at(performer).character).asset.builtin;
+        };
+        QCOMPARE(characterOf(0), "tall");
+        QCOMPARE(characterOf(1), "heavy");
+    }
+
+    void addingTakesIsAChangeAndChoosingAClipIsNone() {
+        const Scratch scratch;
+        Sitting user;
+        user.drop(writeTake(scratch, "a.bvh"));
+        user.drop(writeTake(scratch, "b.bvh"));
+        QVERIFY(user.document.modified());
+        user.document.save(scratch.path("set.understudy"));
+        clickCell(user.find<QTreeWidget>("clips"), 0, 1);
+        QCOMPARE(user.project().activeClip, 0);
+        QVERIFY(!user.document.modified());
+    }
+
+    void saysWhenAnExportLeavesOutTheCharactersAnimations() {
+        const Scratch scratch;
+        Sitting user;
+        user.document.reset(
+            projectOf({{.builtin = "walk"}}, {{.file = writeTake(scratch, "hero.glb", "walk", "short")}}));
+        user.press(Qt::Key_8, Qt::ControlModifier);
+        for (const QString name : {"out.fbx", "out.glb"}) {
+            user.type("exportFile", pathText(scratch.path(name.toStdString())));
+            user.click("exportButton");
+            QCOMPARE(user.find<QLabel>("exportOutcome")->text().contains("own animations"), name == "out.fbx");
+        }
+    }
+
+    void theRunScriptExplainsItself() {
+        QProcess script;
+        script.start(QFINDTESTDATA("../../../scripts/run"), {"--help"});
+        QVERIFY(script.waitForFinished(60'000));
+        const QString said = script.readAllStandardOutput();
+        QVERIFY(script.exitCode() == 0 && said.startsWith("Usage") && !said.contains("--help was"));
+    }
+};
+
+UNDERSTUDY_TEST(MendsTest)
+
+} // namespace understudy::ui
+
+#include "mends_test.moc"
