@@ -39,23 +39,31 @@ struct WorkspacePlan {
     QString name;
     QString tip;
     std::vector<Dock> tabs;
-    int width = 0; ///< Of the column.
-    bool listsProblems = false;
+    std::optional<Dock> lower; ///< Under the tabs.
+    int width = 350;           ///< Of the column.
+
+    bool has(Dock dock) const { return dock == lower || std::ranges::count(tabs, dock) > 0; }
 };
 
 WorkspacePlan planOf(Workspace workspace) {
     const EnumArray<Workspace, WorkspacePlan> plans{{{
-        {Docks::tr("Retarget"), Docks::tr("Watch the result and export it"), {Dock::Scene, Dock::Export}, 340, true},
+        {Docks::tr("Retarget"),
+         Docks::tr("Watch the result and export it"),
+         {Dock::Scene, Dock::Export},
+         Dock::Problems},
         {Docks::tr("Map"),
          Docks::tr("Match the two rigs: their joints, T-poses and bodies"),
          {Dock::Mapping, Dock::TPose, Dock::Surface},
+         std::nullopt,
          430},
         {Docks::tr("Clean up"),
          Docks::tr("Edit the motion and its contacts"),
          {Dock::Edits, Dock::Contacts},
-         350,
-         true},
-        {Docks::tr("Set"), Docks::tr("Many clips, or many performers"), {Dock::Clips, Dock::Cast, Dock::Export}, 360},
+         Dock::Problems},
+        {Docks::tr("Set"),
+         Docks::tr("Many clips, or many performers"),
+         {Dock::Clips, Dock::Cast, Dock::Export},
+         Dock::Edits},
     }}};
     return plans[workspace];
 }
@@ -100,7 +108,10 @@ Docks::Docks(QMainWindow& window, Document& document, ViewState& view)
 
     connect(&document, &Document::projectChanged, this, &Docks::followProject);
     connect(problems_, &ProblemsPanel::remedyWanted, this, [this](Remedy remedy) { reveal(remedyDocks[remedy]); });
-    connect(problems_, &ProblemsPanel::countChanged, this, &Docks::foldProblems);
+    connect(problems_, &ProblemsPanel::countChanged, this, [this, hadAny = false]() mutable {
+        if (const bool any = problems_->count() > 0; std::exchange(hadAny, any) != any)
+            foldProblems();
+    });
     connect(&window, &QMainWindow::tabifiedDockWidgetActivated, this, &Docks::takeToolOf);
     connect(&view, &ViewState::toolChanged, this, [this] {
         if (view_.tool() == Tool::PickJoint && docks_[Dock::Mapping]->visibleRegion().isEmpty())
@@ -160,10 +171,9 @@ void Docks::enter(Workspace workspace) {
 }
 
 void Docks::reveal(Dock dock) {
-    const auto has = [dock](Workspace one) { return std::ranges::count(planOf(one).tabs, dock) > 0; };
-    if (docks_[dock]->isHidden() && !has(workspace_))
+    if (docks_[dock]->isHidden() && dock != Dock::Problems && !planOf(workspace_).has(dock))
         for (const Workspace workspace : allOf<Workspace>())
-            if (has(workspace)) {
+            if (planOf(workspace).has(dock)) {
                 enter(workspace);
                 break;
             }
@@ -210,7 +220,8 @@ void Docks::arrangeByDefault() {
     window_.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     window_.addDockWidget(Qt::BottomDockWidgetArea, docks_[Dock::Timeline]);
     window_.addDockWidget(Qt::RightDockWidgetArea, front);
-    window_.addDockWidget(Qt::RightDockWidgetArea, docks_[Dock::Problems], Qt::Vertical);
+    QDockWidget* lower = docks_[plan.lower.value_or(Dock::Problems)];
+    window_.addDockWidget(Qt::RightDockWidgetArea, lower, Qt::Vertical);
     for (const Dock dock : plan.tabs) {
         if (docks_[dock] != front)
             window_.tabifyDockWidget(front, docks_[dock]);
@@ -221,18 +232,18 @@ void Docks::arrangeByDefault() {
         if (window_.dockWidgetArea(dock) == Qt::NoDockWidgetArea)
             window_.tabifyDockWidget(front, dock);
     docks_[Dock::Timeline]->show();
-    docks_[Dock::Problems]->setVisible(plan.listsProblems);
+    lower->setVisible(plan.lower.has_value());
     front->raise();
 
     const int height = window_.height();
     window_.resizeDocks({front}, {plan.width}, Qt::Horizontal);
-    window_.resizeDocks({front, docks_[Dock::Problems], docks_[Dock::Timeline]},
+    window_.resizeDocks({front, lower, docks_[Dock::Timeline]},
                         {height * 11 / 20, height * 7 / 20, workspace_ == Workspace::CleanUp ? height * 9 / 40 : 1},
                         Qt::Vertical);
 }
 
 void Docks::foldProblems() {
-    if (planOf(workspace_).listsProblems || problems_->count() == 0)
+    if (planOf(workspace_).has(Dock::Problems) || problems_->count() == 0)
         docks_[Dock::Problems]->setVisible(!empty_ && problems_->count() > 0);
 }
 

@@ -36,7 +36,8 @@ class TakesTest : public QObject {
     }
 
     static std::ptrdiff_t problemsWith(const Document& document, const QString& part) {
-        return std::ranges::count_if(problemsOf(document), [&](const Problem& one) { return one.text.contains(part); });
+        return std::ranges::count_if(problemsOf(document),
+                                     [&](const Problem& one) { return one.details.join(QChar::Space).contains(part); });
     }
 
     Scratch scratch_;

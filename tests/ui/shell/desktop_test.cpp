@@ -251,4 +251,3 @@ UNDERSTUDY_TEST(DesktopTest)
 } // namespace understudy::ui
 
 #include "desktop_test.moc"
-#include "ui/document/scene_changes.h"

@@ -54,13 +54,15 @@ private slots:
         const QList<QStringList> wanted{{"export", "scene", "timeline"},
                                         {"mapping", "surface", "timeline", "tpose"},
                                         {"contacts", "edits", "timeline"},
-                                        {"cast", "clips", "export", "timeline"}};
+                                        {"cast", "clips", "edits", "export", "timeline"}};
         for (const int workspace : {0, 1, 2, 3, 1, 0, 2}) {
             user.enterWorkspace(workspace);
             QCOMPARE(docksOnShow(user), wanted[workspace]);
             QCOMPARE_GT(user.window.viewport().width() * user.window.viewport().height(), 1600 * 1000 / 2);
-            for (const QString& tabbed : wanted[workspace])
-                QVERIFY(user.window.findChild<QDockWidget*>(tabbed + "Dock")->titleBarWidget());
+            for (QDockWidget* dock : user.window.findChildren<QDockWidget*>())
+                for (const QDockWidget* other : user.window.tabifiedDockWidgets(dock))
+                    QVERIFY2(dock->isHidden() || other->isHidden() || dock->titleBarWidget(),
+                             "a title under its own tab");
             QCOMPARE(user.view.tool(), workspace == 1 ? Tool::PickJoint : Tool::Select);
         }
         user.press(Qt::Key_4, Qt::ControlModifier);

@@ -81,8 +81,8 @@ private slots:
         trigger(user, "builtin-" + take);
         user.view.setFrame(0);
         QVERIFY(user.document.ensemble() && !user.document.ensemble()->error);
-        const QImage with = user.picture();
         trigger(user, "castDockAction");
+        const QImage with = user.picture();
         clickCell(user.find<QListWidget>("castList"), 1);
         user.click("castRemove");
         QVERIFY(pixelsChanged(with, user.picture()) > 500);

@@ -1,3 +1,4 @@
+#include "core/anim/mesh_tools.h"
 #include "core/builtin/builtin.h"
 #include "core/math/rotation.h"
 #include "tests/support/registry.h"
@@ -188,5 +189,4 @@ UNDERSTUDY_TEST(RendererTest)
 
 } // namespace understudy::ui
 
-#include "core/anim/mesh_tools.h"
 #include "renderer_test.moc"

@@ -1,3 +1,4 @@
+#include "core/io/bvh/bvh_writer.h"
 #include "tests/support/files.h"
 #include "tests/support/registry.h"
 #include "tests/ui/viewport/viewport_rig.h"
@@ -288,5 +289,4 @@ UNDERSTUDY_TEST(ViewportTest)
 
 } // namespace understudy::ui
 
-#include "core/io/bvh/bvh_writer.h"
 #include "viewport_test.moc"
