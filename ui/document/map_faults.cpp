@@ -92,7 +92,11 @@ std::vector<MapFault> mapFaults(const Take& take, const RoleMap& roles) {
 
     const bool understood = !isCreature(character) && std::ranges::equal(roles.bindings, character.roles.bindings, {},
                                                                          &RoleBinding::joint, &RoleBinding::joint);
-    for (const MappingProblem& problem : understood ? checkMapping(character) : checkMapping(character.skeleton, roles))
+    // Without the mesh, as skin that is left behind is no one row's fault.
+    for (const MappingProblem& problem :
+         understood
+             ? checkMapping(Character{.skeleton = character.skeleton, .roles = roles, .reference = character.reference})
+             : checkMapping(character.skeleton, roles))
         addBlame(character.skeleton, roles, problem, faults);
     const bool limbsBeginRightly = std::ranges::none_of(
         faults, [](const MapFault& fault) { return std::ranges::count(limbRoles, fault.role, &LimbRoles::upper) > 0; });

@@ -176,6 +176,25 @@ FigureShape scaled(FigureShape shape, float factor) {
     return shape;
 }
 
+FigureShape renumbered(const FigureShape& shape, const std::vector<JointIndex>& places) {
+    FigureShape moved = shape;
+    moved.hips = places[shape.hips];
+    for (JointIndex joint = 0; joint < std::ssize(places); ++joint) {
+        moved.rest[places[joint]] = shape.rest[joint];
+        moved.stance[places[joint]] = shape.stance[joint];
+        moved.jointRadii[places[joint]] = shape.jointRadii[joint];
+    }
+    const auto renumber = [&](Rod& rod) {
+        rod.joint = places[rod.joint];
+        rod.child = rod.child == noJoint ? noJoint : places[rod.child];
+    };
+    for (std::vector<Rod>* rods : {&moved.bones, &moved.links, &moved.bulk})
+        std::ranges::for_each(*rods, renumber);
+    for (BodyPiece& piece : moved.body)
+        renumber(piece.rod);
+    return moved;
+}
+
 int Figure::frame() const {
     return static_cast<int>(
         std::clamp(std::round(seconds / take->clip.frameTime()), 0.0, take->clip.frameCount() - 1.0));

@@ -42,6 +42,8 @@ struct FigureShape {
 
 FigureShape measureFigure(const Character& character);
 FigureShape scaled(FigureShape shape, float factor);
+/// For the same joints in another order. `places` has each joint's new index.
+FigureShape renumbered(const FigureShape& shape, const std::vector<JointIndex>& places);
 
 /// A take on the stage, whose world is the take's own moved by shiftAt().
 struct Figure {

@@ -64,6 +64,21 @@ FigureShape measureForMapping(const Take& take, bool mapIsWrong) {
     return measureFigure(unmapped);
 }
 
+/// The shape that a rig has had so far, for that rig understood with another map, which can change the order of its
+/// joints. Null when it is another rig, or its mesh now has another size.
+std::shared_ptr<const FigureShape> shapeKeptFrom(const Figure& before, const Character& now) {
+    const Skeleton& old = before.skeleton();
+    if (before.character().file != now.file || old.size() != now.skeleton.size() ||
+        (now.mesh && old.space() != now.skeleton.space()))
+        return nullptr;
+    std::vector<JointIndex> places(old.size());
+    for (JointIndex joint = 0; joint < old.size(); ++joint)
+        places[joint] = now.skeleton.findLabel(old.label(joint));
+    return std::ranges::count(places, noJoint) > 0
+               ? nullptr
+               : std::make_shared<FigureShape>(renumbered(*before.ownShape, places));
+}
+
 template <class Figures>
 auto* figureIn(Figures& figures, ItemId id) {
     const auto found = std::ranges::find(figures, id, &Figure::id);
@@ -100,10 +115,11 @@ std::optional<Figure> Stage::makeFigure(ItemId id) const {
     else if (mapping() && !goesByChains(figure.character(), itemOf(document_.project(), id)))
         for (const MapFault& fault : mapFaults(*figure.take, figure.character().roles))
             figure.wrongRoles.push_back(fault.role);
-    // In the mapping editor a rig keeps the pose that it came in with, whatever is done to its map.
-    if (same || (mapping() && before != nullptr && sameRig(before->skeleton(), figure.skeleton())))
+    if (same)
         figure.ownShape = before->ownShape;
-    else
+    else if (mapping() && before != nullptr) // It stands as it came in, whatever is done to its map.
+        figure.ownShape = shapeKeptFrom(*before, figure.character());
+    if (!figure.ownShape)
         figure.ownShape = std::make_shared<FigureShape>(measureForMapping(*figure.take, !figure.wrongRoles.empty()));
     figure.shape = figure.loadedShape = figure.ownShape;
     if (figure.loaded && figure.loaded != figure.take)

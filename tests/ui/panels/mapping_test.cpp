@@ -69,7 +69,7 @@ private slots:
         table(bench)->setFocus();
         QTest::keyClick(table(bench), Qt::Key_Delete);
         QVERIFY(!bench.target().roles.has(Role::LeftLowerLeg));
-        QVERIFY(bench.text("status").startsWith("The left lower leg has no joint"));
+        QVERIFY(bench.text("status").startsWith("No joint is given for the left lower leg"));
         QCOMPARE(bench.view.tool(), Tool::PickJoint);
         bench.view.pickJoint({bench.document.target(), knee});
         QCOMPARE(bench.target().roles[Role::LeftLowerLeg], knee);

@@ -72,7 +72,7 @@ private slots:
         project.clip().edits = {{edits::Resample{15}}};
         Bench<TimelinePanel> bench(project, alongTheBottom);
         const auto& curves = bench.find<CurvePlot>("curves")->curves();
-        QVERIFY(curves.empty());
+        QCOMPARE(bench.find<QComboBox>("joint")->currentText(), "hips");
         bench.view.selectRole(bench.document.source(), Role::LeftHand);
         QCOMPARE(curves.size(), 6);
         QTest::keyClicks(bench.find("curveKind"), "T");

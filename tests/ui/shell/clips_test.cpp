@@ -302,7 +302,7 @@ private slots:
         user.document.reset(project);
         user.press(Qt::Key_7, Qt::ControlModifier);
         QVERIFY(user.find<QListView>("editsDock/list")->model()->index(0, 0).data().toString().startsWith("Offset"));
-        const QString problem = user.find<QListWidget>("problems")->item(0)->text();
+        const QString problem = user.find<QLabel>("problemDetails")->text();
         QVERIFY2(problem.startsWith("walk: ") && problem.contains("frame 9000 to frame 9009"), qPrintable(problem));
     }
 };

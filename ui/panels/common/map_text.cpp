@@ -13,7 +13,7 @@ struct MapFaultWording {
 };
 
 constexpr EnumArray<MapFault::Kind, MapFaultWording> mapFaultWordings{{{
-    {"missing", "The {role} has no joint, and the motion cannot be carried over without one."},
+    {"missing", "No joint is given for the {role}, and the motion cannot be carried over without one."},
     {"used twice", "“{joint}” cannot be both the {role} and the {other}."},
     {"wrong place", "“{joint}” cannot be the {role}, as it does not hang from the {other}."},
     {"wrong place", "“{joint}” cannot be the {role}, as the {other} does not hang from it."},

@@ -122,6 +122,9 @@ std::optional<Role> firstRoleToMend(const Take& take, const RoleMap& roles, std:
 Role nextRoleToPick(const Take& take, const RoleMap& roles, Role done) {
     if (const std::optional<Role> wrong = firstRoleToMend(take, roles, done))
         return *wrong;
+    for (const Role role : {Role::LeftFoot, Role::LeftHand, Role::RightFoot, Role::RightHand})
+        if (!roles.has(role))
+            return role;
     for (const Role role : {Role::Spine, Role::Chest, Role::Neck, Role::Head})
         if (!roles.has(role) && (role > done || limbWith(done)))
             return role;

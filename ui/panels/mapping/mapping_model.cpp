@@ -94,7 +94,7 @@ QString MappingModel::describe(Role role, ItemKind kind) const {
     if (const MapFault* found = problem(role, kind))
         return mapFaultText(*found, side.skeleton(), side.roles);
     if (!side.roles.has(role))
-        return (isRequired(role) ? tr("%1 has no joint yet.") : tr("%1 has no joint, and needs none.")).arg(name);
+        return tr("%1 has no joint, so it is not carried over.").arg(name);
     const bool stated = std::ranges::count(side.table.rows, role, &MappingRow::role) > 0;
     const int percent = qRound(100 * side.roles.bindings[role].confidence);
     return tr("%1 is “%2” (%3)%4.")
