@@ -67,10 +67,10 @@ std::string recipeStamp(const BatchPlan& plan) {
 void recordQuality(BatchRecord& record, const QualityReport& report) {
     double faultShare = 0;
     std::vector<std::string> figures;
-    for (const Figure& figure : report.after) {
-        faultShare += figure.faultyFrames / static_cast<double>(std::max(report.frames, 1));
+    for (const Measure measure : measuresByRank)
+        faultShare += report.after[measure].faultyFrames / static_cast<double>(std::max(report.frames, 1));
+    for (const Figure& figure : report.after)
         figures.push_back(fmt::format("{:.4f},{:.4f},{}", figure.mean, figure.worst, figure.faultyFrames));
-    }
     if (record.figures.empty() || faultShare > record.faultShare) {
         record.faultShare = faultShare;
         record.figures = figures;

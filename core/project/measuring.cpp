@@ -1,5 +1,6 @@
 #include "core/project/measuring.h"
 
+#include "core/quality/gesture.h"
 #include "core/quality/quality.h"
 #include "core/quality/sampling.h"
 
@@ -63,7 +64,8 @@ Baseline measureBaseline(const Loaded& target, const Clip& copied, const EditScr
                          std::span<const Intent> intents, const Progress& progress) {
     Baseline baseline;
     baseline.take = editAndTrace({target.take->character, copied}, placing, baseline.origins).take;
-    const std::optional<Skin> skin = skinOf(*baseline.take, target);
+    baseline.skin = skinOf(*baseline.take, target);
+    const std::optional<Skin>& skin = baseline.skin;
     if (!skin)
         return {};
     const Clip& clip = baseline.take->clip;
@@ -76,7 +78,10 @@ std::optional<QualityReport> measureResult(const Result& output, const Clip& cop
                                            std::span<const Intent> intents, const Progress& progress) {
     const Loaded& target = *output.target;
     const EditScript& edits = output.edits;
-    const std::optional<Skin> skin = skinOf(*output.take, target);
+    const Character& character = output.take->character;
+    const bool sameSkin = sameRig(baseline.take->character.skeleton, character.skeleton);
+    const std::optional<Skin> ownSkin = sameSkin ? std::nullopt : skinOf(*output.take, target);
+    const std::optional<Skin>& skin = sameSkin ? baseline.skin : ownSkin;
     if (!skin)
         return std::nullopt;
     const Clip& clip = output.take->clip;
@@ -84,19 +89,32 @@ std::optional<QualityReport> measureResult(const Result& output, const Clip& cop
     FrameOrigins origins = originsOf(output);
     if (origins.empty())
         origins = unmoved(clip);
+    const std::vector<Intent> placedIntents = carried(intents, origins, edits);
+    // A loop may keep another cycle of the copy than of the result. Then the two are compared before the edits.
+    const Clip* placedCopy = origins == baseline.origins && sameSkin ? &baseline.take->clip : nullptr;
     QualityReport report{clip.frameCount(), baseline.quality,
-                         measureQuality(*skin, clip, carried(intents, origins, edits), progress), skin->isMesh(),
+                         measureQuality(*skin, clip, placedIntents, progress, placedCopy), skin->isMesh(),
                          skinStride(clip)};
     const auto carriedFigure = [&](Measure measure, const std::vector<Reading>& track) {
         return figureOf(measure, carried<Reading>(track, origins, edits), skin->scale());
     };
     report.before[Measure::Unreached] = report.after[Measure::Unreached] =
         carriedFigure(Measure::Unreached, shortfallsOf(retargeted));
-    // A loop may keep another cycle of the copy than of the result. Then the two are compared before the edits.
-    if (origins == baseline.origins && baseline.take->clip.jointCount() == clip.jointCount())
-        report.after[Measure::Snap] = figureOf(Measure::Snap, readSnaps(*skin, clip, baseline.take->clip), 1);
+    if (placedCopy != nullptr)
+        report.after[Measure::Snap] = figureOf(Measure::Snap, readSnaps(*skin, clip, *placedCopy), 1);
     else if (const std::optional<Skin> unedited = skinOf(*target.take, target))
         report.after[Measure::Snap] = carriedFigure(Measure::Snap, readSnaps(*unedited, retargeted.clip, copied));
+    for (const Measure measure : departures) {
+        std::vector<Reading> track = carried<Reading>(
+            readDeparture(measure, target.take->character, retargeted.clip, copied, intents), origins, edits);
+        // The user's own poses may mend a departure, but are none themselves.
+        if (placedCopy != nullptr && !edits.empty())
+            std::ranges::transform(track, readDeparture(measure, character, clip, *placedCopy, placedIntents),
+                                   track.begin(),
+                                   [](const Reading& a, const Reading& b) { return a.value < b.value ? a : b; });
+        report.after[measure] = figureOf(measure, track, skin->scale());
+        report.before[measure].measuredFrames = report.after[measure].measuredFrames;
+    }
     return report;
 }
 

@@ -12,6 +12,7 @@ namespace understudy {
 struct Baseline {
     TakePtr take;
     FrameOrigins origins;
+    std::optional<Skin> skin;
     Quality quality;
 };
 

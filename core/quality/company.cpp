@@ -88,8 +88,8 @@ Reading deepestIn(const PosedSkin& first, const PosedSkin& other) {
     Reading deepest{0};
     for (const SkinPart part : allOf<SkinPart>())
         for (const SkinPart solid : allOf<SkinPart>()) {
-            deepest.note({first[part].depthIn(other[solid]), part});
-            deepest.note({other[solid].depthIn(first[part]), part});
+            deepest.note({first[part].depthIn(other[solid], deepest.value), part});
+            deepest.note({other[solid].depthIn(first[part], deepest.value), part});
         }
     return deepest;
 }

@@ -1,7 +1,10 @@
 #include "core/quality/intent.h"
 
+#include "core/math/rotation.h"
 #include "core/quality/footwork.h"
+#include "core/quality/gesture.h"
 #include "core/quality/sampling.h"
+#include "core/rig/body_measures.h"
 
 namespace understudy {
 namespace {
@@ -10,6 +13,7 @@ namespace {
 constexpr float touchGap = 0.015F;     ///< As near as capture and a guessed skin come to a real touch.
 constexpr float touchSpeed = 0.3F;     ///< A hand that is faster over the skin is only passing it.
 constexpr double touchSeconds = 0.1;   ///< That speed is taken over this long each way.
+constexpr float hanging = radians(30); ///< From straight down.
 constexpr float stanceHeight = 0.04F;  ///< Above the foot's own lowest, as captured floors are not level.
 constexpr float stanceClimb = 0.2F;    ///< A foot that rises or falls faster is leaving or landing.
 constexpr float stillSpeed = 0.1F;     ///< A low foot that is slower stands, whatever the other does.
@@ -42,7 +46,11 @@ void readStances(const Skin& skin, const Clip& motion, std::span<Intent> intents
             slides[side] = low ? feet.slide(frame, side) : PosedSolid::endless;
         }
         for (const Side side : allOf<Side>()) {
-            const bool slower = std::isfinite(slides[side]) && slides[side] == std::ranges::min(slides);
+            // On a floor that is not level, the foot that swings may be lower than the one that stands.
+            const Side other = side == Side::Left ? Side::Right : Side::Left;
+            const bool otherStands =
+                feet.slide(frame, other) < slides[side] / 3 && feet.climb(frame, other) < stanceClimb * scale;
+            const bool slower = std::isfinite(slides[side]) && slides[side] == std::ranges::min(slides) && !otherStands;
             const bool onStep = !std::isfinite(std::ranges::min(slides)) && feet.upright(frame) &&
                                 feet.slide(frame, side) < stillSpeed * scale;
             bears[frame][side] = (slides[side] < stillSpeed * scale || (slower && feet.upright(frame)) || onStep) &&
@@ -73,6 +81,20 @@ float speedOver(const Skin& skin, const Clip& motion, int frame, SkinPart hand, 
     return (place(to) - place(from)).norm() / static_cast<float>(std::max(to - from, 1) * motion.frameTime());
 }
 
+/// A hand that hangs beside the hips or an upright thigh lies near it by chance, and only has to stay out of it.
+bool hangsBeside(const PosedSkin& posed, Limb arm, SkinPart part) {
+    const auto hangs = [&](Role from, Role to) {
+        const std::optional<Vec3> bone = boneDirection(posed.world(), posed.skin().roles(), from, to);
+        return bone && -bone->y() > std::cos(hanging);
+    };
+    const LimbRoles& own = limbRoles[arm];
+    const LimbRoles& leg = limbRoles[legOf(own.side)];
+    const auto height = [&](Role role) { return posed.world().position(posed.skin().roles()[role]).y(); };
+    // A hand that is put on the hip is above the hip joint.
+    return (part == SkinPart::Trunk || roleOf(part) == leg.upper) && hangs(own.upper, own.end) &&
+           hangs(leg.upper, leg.lower) && height(own.end) < height(leg.upper);
+}
+
 SkinParts touchedParts(const PosedSkin& posed, const Clip& motion, int frame, Limb arm) {
     const Skin& skin = posed.skin();
     const SkinPart hand = skin.endOf(arm);
@@ -80,7 +102,8 @@ SkinParts touchedParts(const PosedSkin& posed, const Clip& motion, int frame, Li
     SkinParts touched;
     for (const SkinPart part : allOf<SkinPart>())
         touched[static_cast<std::size_t>(part)] =
-            limbOf(part) != arm && speedOver(skin, motion, frame, hand, part) < touchSpeed * skin.scale() &&
+            limbOf(part) != arm && !hangsBeside(posed, arm, part) &&
+            speedOver(skin, motion, frame, hand, part) < touchSpeed * skin.scale() &&
             posed[hand].gapTo(posed[part], range) < range;
     return touched;
 }
@@ -93,10 +116,14 @@ std::vector<Intent> readIntents(const Skin& performer, const Clip& motion, const
         return intents;
     readStances(performer, motion, intents, progress.part(0, 0.2F));
     forEachSample(performer, motion, progress.part(0.2F, 1), [&](FrameRange frames, const PosedSkin& posed) {
-        for (const Side side : allOf<Side>()) {
-            const SkinParts touched = touchedParts(posed, motion, frames.begin, armOf(side));
-            for (int frame = frames.begin; frame < frames.end; ++frame)
-                intents[frame].touched[side] = touched;
+        const EnumArray<Side, SkinParts> touched{{touchedParts(posed, motion, frames.begin, Limb::LeftArm),
+                                                  touchedParts(posed, motion, frames.begin, Limb::RightArm)}};
+        const Hands hands = readHands(posed, motion, frames.begin);
+        const float apart = wristsApart(performer, motion.frame(frames.begin));
+        for (Intent& intent : std::span(intents).subspan(frames.begin, frames.size())) {
+            intent.touched = touched;
+            intent.hands = hands;
+            intent.wristsApart = apart;
         }
     });
     return intents;

@@ -2,6 +2,7 @@
 
 #include "core/math/rotation.h"
 #include "core/quality/footwork.h"
+#include "core/quality/gesture.h"
 #include "core/quality/sampling.h"
 
 namespace understudy {
@@ -9,6 +10,10 @@ namespace {
 
 /// Metres, on a body 175 cm tall, that flesh and sleeves give where an upper arm lies against the trunk.
 constexpr float armpitGive = 0.035F;
+/// Metres, likewise, that an animator leaves an arm in the body rather than turn it further than `largeTurn`.
+constexpr float modestOverlap = 0.06F;
+constexpr float largeTurn = radians(15);
+constexpr float visibleSlip = 0.025F; ///< Metres, likewise. A foot that lands from a jump settles by less.
 constexpr double snapSeconds = 1.0 / 30;
 constexpr int snapSteps = 3; ///< A fast turn of the copy this many steps before or after excuses one of the result.
 constexpr float leastSnap = radians(1);
@@ -23,7 +28,9 @@ Reading armsInBody(const PosedSkin& posed) {
         for (const SkinPart part : skinPartsOf(armOf(side)))
             for (const SkinPart solid : {Trunk, Head, LeftThigh, LeftShin, RightThigh, RightShin}) {
                 const bool gives = solid == Trunk && part == skinPartsOf(armOf(side)).front();
-                deepest.note({posed.depth(part, solid) - (gives ? armpitGive * posed.skin().scale() : 0), part, solid});
+                const float give = gives ? armpitGive * posed.skin().scale() : 0;
+                if (const float depth = posed.depth(part, solid, deepest.value + give); depth > deepest.value + give)
+                    deepest = {depth - give, part, solid};
             }
     return deepest;
 }
@@ -35,7 +42,7 @@ Reading limbsInLimbs(const PosedSkin& posed) {
         for (const SkinPart part : skinPartsOf(limb))
             if (part != skinPartsOf(limb).front() || part == posed.skin().endOf(limb))
                 for (const SkinPart same : skinPartsOf(limb))
-                    deepest.note({posed.depth(part, mirrored(same)), part, mirrored(same)});
+                    deepest.note({posed.depth(part, mirrored(same), deepest.value), part, mirrored(same)});
     return deepest;
 }
 
@@ -56,14 +63,46 @@ Readings readSkin(const PosedSkin& posed, const Intent& intent) {
     Readings readings;
     readings[Measure::Penetration] = armsInBody(posed);
     readings[Measure::LimbOverlap] = limbsInLimbs(posed);
+    readings[Measure::HandSides] = readHandSides(posed, intent);
+    readings[Measure::GripGap] = readGripGap(posed, intent);
     for (const SkinPart part : allOf<SkinPart>())
         readings[Measure::UnderFloor].note({std::max(-posed.lowest(part), 0.0F), part});
     for (const Side side : allOf<Side>()) {
-        readings[Measure::ContactError].note(missedTouch(posed, armOf(side), intent.touched[side]));
+        Reading miss = missedTouch(posed, armOf(side), intent.touched[side]);
+        miss.excused = intent.hands != Hands::Apart && miss.other == mirrored(miss.part); // Measure::GripGap judges it.
+        readings[Measure::ContactError].note(miss);
         if (const SkinPart foot = posed.skin().endOf(legOf(side)); intent.onFloor[side])
             readings[Measure::Hovering].note({std::max(posed.lowest(foot), 0.0F), foot});
     }
     return readings;
+}
+
+/// True for a modest overlap of an arm that holds a two-handed gesture, or is already turned far from `copy`, which may
+/// be empty.
+bool isLesserEvil(const Reading& overlap, const PosedSkin& posed, const Intent& intent, LocalPoseView copy) {
+    const Skin& skin = posed.skin();
+    const std::optional<Limb> limb = limbOf(overlap.part);
+    if (!limb || !limbRoles[*limb].isArm || overlap.value > modestOverlap * skin.scale())
+        return false;
+    const JointIndex shoulder = skin.roles()[limbRoles[*limb].upper];
+    return intent.hands != Hands::Apart ||
+           (!copy.empty() && angleBetween(posed.world().rotation(shoulder),
+                                          worldTransform(skin.skeleton(), copy, shoulder).rotation) > largeTurn);
+}
+
+/// The eye sees how far a foot slips, and not how fast.
+void excuseShortSlips(std::span<Reading> track, float scale, double frameTime) {
+    const auto slips = [&](const Reading& reading) {
+        return reading.value > measureTraits[Measure::FootSkate].visible * scale;
+    };
+    for (auto begin = track.begin(); (begin = std::find_if(begin, track.end(), slips)) != track.end();) {
+        const auto end = std::find_if_not(begin, track.end(), slips);
+        double slid = 0;
+        for (const Reading& reading : std::span(begin, end))
+            slid += reading.value * frameTime;
+        for (; begin != end; ++begin)
+            begin->excused = slid < visibleSlip * scale;
+    }
 }
 
 void readSkate(const Skin& skin, const Clip& clip, std::span<const Intent> intents, std::span<Reading> track,
@@ -73,6 +112,7 @@ void readSkate(const Skin& skin, const Clip& clip, std::span<const Intent> inten
         for (const Side side : allOf<Side>())
             if (intents[frame].standing[side])
                 track[frame].note({feet.slide(frame, side), skin.endOf(legOf(side))});
+    excuseShortSlips(track, skin.scale(), clip.frameTime());
 }
 
 std::vector<JointIndex> jointsThatMoveSkin(const Skin& skin) {
@@ -116,13 +156,18 @@ std::vector<Reading> readSnaps(const Skin& skin, const Clip& clip, const Clip& c
     return track;
 }
 
-Quality measureQuality(const Skin& skin, const Clip& clip, std::span<const Intent> intents, const Progress& progress) {
+Quality measureQuality(const Skin& skin, const Clip& clip, std::span<const Intent> intents, const Progress& progress,
+                       const Clip* copied) {
     assert(std::ssize(intents) == clip.frameCount());
     Tracks tracks;
     for (std::vector<Reading>& track : tracks)
         track.resize(clip.frameCount());
     forEachSample(skin, clip, progress.part(0, 0.8F), [&](FrameRange frames, const PosedSkin& posed) {
-        const Readings readings = readSkin(posed, intents[frames.begin]);
+        const Intent& intent = intents[frames.begin];
+        Readings readings = readSkin(posed, intent);
+        const LocalPoseView copy = copied != nullptr ? copied->frame(frames.begin) : LocalPoseView();
+        for (const Measure overlap : {Measure::Penetration, Measure::LimbOverlap})
+            readings[overlap].excused = isLesserEvil(readings[overlap], posed, intent, copy);
         for (const Measure measure : allOf<Measure>())
             std::fill_n(tracks[measure].begin() + frames.begin, frames.size(), readings[measure]);
     });

@@ -4,12 +4,12 @@ namespace understudy {
 
 Reading mirrored(const Reading& reading) {
     return {reading.value, mirrored(reading.part),
-            reading.other ? std::optional(mirrored(*reading.other)) : std::nullopt};
+            reading.other ? std::optional(mirrored(*reading.other)) : std::nullopt, reading.excused};
 }
 
 Figure figureOf(Measure measure, std::span<const Reading> track, float scale) {
     constexpr std::size_t maxWorstFrames = 5;
-    const float visible = measureTraits[measure].visible * (measure == Measure::Snap ? 1 : scale);
+    const float visible = measureTraits[measure].visible * (isAngle(measure) ? 1 : scale);
     Figure figure;
     double sum = 0;
     bool inFault = false;
@@ -18,14 +18,15 @@ Figure figureOf(Measure measure, std::span<const Reading> track, float scale) {
         sum += std::max(reading.value, 0.0F);
         figure.measuredFrames += static_cast<int>(reading.value >= 0);
         figure.worst = std::max(figure.worst, reading.value);
-        if (reading.value > visible) {
+        const bool isFault = reading.value > visible && !reading.excused;
+        if (isFault) {
             ++figure.faultyFrames;
             if (!inFault)
                 figure.worstFrames.emplace_back();
             if (reading.value > figure.worstFrames.back().value)
                 figure.worstFrames.back() = {reading, frame};
         }
-        inFault = reading.value > visible;
+        inFault = isFault;
     }
     figure.mean = static_cast<float>(sum / std::max(figure.measuredFrames, 1));
     std::ranges::stable_sort(figure.worstFrames, std::greater(), &WorstFrame::value);

@@ -15,6 +15,11 @@ enum class Measure : std::uint8_t {
     Snap,         ///< Degrees that a joint turns in 1/30 s, beyond twice the most that the copied one does about then.
     HoldError,    ///< Metres by which a part is off, or in, another performer, a prop or the scene that it rested on.
     OtherOverlap, ///< Metres of any part inside one of those.
+    Posture,      ///< Degrees by which the trunk leans from that of copied rotations.
+    Gaze,         ///< Degrees by which the head is turned from that of copied rotations.
+    HandSides,    ///< Metres by which hands have passed through each other, where the performer's lie palm on palm.
+    GripGap,      ///< Metres between the hands, where the performer's are together.
+    GripHeight,   ///< Metres by which a wrist is then above or below the copy's, each measured from its shoulder.
     Count
 };
 
@@ -35,7 +40,23 @@ inline constexpr EnumArray<Measure, MeasureTraits> measureTraits{{{
     {"snap", "deg", 20},
     {"hold_error", "m", 0.03F},
     {"other_overlap", "m", 0.04F},
+    {"posture", "deg", 4},
+    {"gaze", "deg", 8},
+    {"hand_sides", "m", 0.005F},
+    {"grip_gap", "m", 0.03F},
+    {"grip_height", "m", 0.13F},
 }}};
+
+/// What can be seen to be wrong, in the order in which an animator minds it: the gesture, then the contacts, and last
+/// clearance. Measure::Unreached is not among them: a goal that is missed shows, if at all, in one of these.
+inline constexpr std::array measuresByRank{
+    Measure::Posture,      Measure::Gaze,         Measure::HandSides,   Measure::GripHeight, Measure::GripGap,
+    Measure::Snap,         Measure::FootSkate,    Measure::UnderFloor,  Measure::Hovering,   Measure::HoldError,
+    Measure::ContactError, Measure::OtherOverlap, Measure::Penetration, Measure::LimbOverlap};
+
+constexpr bool isAngle(Measure measure) {
+    return measureTraits[measure].unit == "deg";
+}
 
 constexpr std::string_view measureName(Measure measure) {
     return measureTraits[measure].name;
@@ -46,6 +67,7 @@ struct Reading {
     float value = -1; ///< Negative where the measure does not apply.
     SkinPart part = SkinPart::Trunk;
     std::optional<SkinPart> other; ///< What it is inside, or should touch.
+    bool excused = false;          ///< It counts toward the mean and the worst, but is no fault however large it is.
 
     void note(const Reading& reading) {
         if (reading.value > value)

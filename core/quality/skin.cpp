@@ -52,8 +52,11 @@ std::optional<Skin> Skin::of(const Character& character, const BodySurface* surf
     parallelFor(enumCount<SkinPart>, 1, [&](std::size_t part, std::size_t /*end*/) {
         skin.parts_.values[part] = makeSolid(pieces.values[part], skin.scale_);
     });
-    for (const Side side : allOf<Side>())
+    for (const Side side : allOf<Side>()) {
         skin.findSole(side, standing);
+        if (const JointIndex hand = character.roles[onSide(Role::LeftHand, side)]; hand != noJoint)
+            skin.palmNormalsLocal_[side] = standing.rotation(hand).conjugate() * -Vec3::UnitY(); // Palms are down.
+    }
     for (const Limb limb : allOf<Limb>())
         skin.spareNearEnd(limb, bind);
     return skin;
@@ -125,10 +128,15 @@ void Skin::spareNearEnd(Limb limb, const WorldPose& bind) {
 void PosedSkin::pose(LocalPoseView local) {
     assert(std::ssize(local) == skin_.skeleton().size());
     toWorld(skin_.skeleton(), local, world_);
+    fromBind_.resize(local.size());
     for (JointIndex joint = 0; joint < skin_.skeleton().size(); ++joint)
-        world_[joint] = skin_.skinning(joint, world_);
-    toMatrices(world_.joints, skinning_);
+        fromBind_[joint] = skin_.skinning(joint, world_);
+    toMatrices(fromBind_, skinning_);
     posed_ = {};
+}
+
+Vec3 PosedSkin::palmNormal(Side side) const {
+    return world_.rotation(skin_.roles()[onSide(Role::LeftHand, side)]) * skin_.palmNormalLocal(side);
 }
 
 const PosedSolid& PosedSkin::operator[](SkinPart part) const {

@@ -33,6 +33,8 @@ public:
 
     /// What takes a vertex that is bound to `joint` into `pose`.
     Transform skinning(JointIndex joint, const WorldPose& pose) const { return pose[joint] * unbind_[joint]; }
+    /// The way that a palm faces, in its hand's space.
+    const Vec3& palmNormalLocal(Side side) const { return palmNormalsLocal_[side]; }
     /// The heel, the middle and the tip of a sole.
     std::array<Vec3, 3> sole(Side side, const WorldPose& pose) const;
 
@@ -51,6 +53,7 @@ private:
     std::vector<SkinPart> partsOfJoints_;
     EnumArray<SkinPart, Solid> parts_;
     EnumArray<Side, std::array<std::uint32_t, 3>> soles_;
+    EnumArray<Side, Vec3> palmNormalsLocal_{{Vec3::Zero(), Vec3::Zero()}};
 };
 
 /// A skin in one pose, in metres in the pose's world. It refers to the skin, and is for one thread.
@@ -62,10 +65,15 @@ public:
     void pose(LocalPoseView local);
 
     const Skin& skin() const { return skin_; }
+    const WorldPose& world() const { return world_; }
+    /// The skin has that hand.
+    Vec3 palmNormal(Side side) const;
     /// For measures against another character or a prop.
     const PosedSolid& operator[](SkinPart part) const;
-    /// How far `part` lies under the skin of `solid`; 0 when it is outside.
-    float depth(SkinPart part, SkinPart solid) const { return (*this)[part].depthIn((*this)[solid]); }
+    /// How far `part` lies under the skin of `solid`, or `least` if that is more.
+    float depth(SkinPart part, SkinPart solid, float least = 0) const {
+        return (*this)[part].depthIn((*this)[solid], least);
+    }
     /// 0 when they overlap, and endless when either is missing.
     float gap(SkinPart part, SkinPart other) const { return (*this)[part].gapTo((*this)[other]); }
     /// The height of the lowest point above the character's floor; negative under it.
@@ -75,6 +83,7 @@ public:
 private:
     const Skin& skin_;
     WorldPose world_;
+    std::vector<Transform> fromBind_;
     std::vector<SkinningMatrix> skinning_;
     mutable EnumArray<SkinPart, PosedSolid> parts_; ///< Each is posed when first needed.
     mutable EnumArray<SkinPart, bool> posed_;

@@ -111,6 +111,13 @@ void addRimCentres(const Solid& solid, std::vector<Vec3>& vertices) {
     }
 }
 
+Eigen::Matrix<float, 6, 1> alongDiagonals(const Vec3& point) {
+    const Vec3 next(point.y(), point.z(), point.x());
+    Eigen::Matrix<float, 6, 1> along;
+    along << point + next, point - next;
+    return along;
+}
+
 /// Finds the outer skin: a body under its armour, or an eye in its head, is none.
 class SkinFinder {
 public:
@@ -201,6 +208,23 @@ void PosedSolid::pose(const Solid& solid, std::span<const SkinningMatrix> skinni
     addRimCentres(solid, shape_.vertices);
     shape_.boxes.clear();
     probes_.clear();
+    diagonals_.setEmpty();
+}
+
+bool PosedSolid::encloses(const Vec3& point) const {
+    if (!bounds_.contains(point))
+        return false;
+    if (diagonals_.isEmpty())
+        for (const Vec3& vertex : shape_.vertices)
+            diagonals_.extend(alongDiagonals(vertex));
+    return diagonals_.contains(alongDiagonals(point)) && solid_->tree.encloses(fitted(), point);
+}
+
+Vec3 PosedSolid::centre() const {
+    Vec3 sum = Vec3::Zero();
+    for (const Vec3& point : probes())
+        sum += point;
+    return probes().empty() ? Vec3(bounds_.center()) : Vec3(sum / static_cast<float>(probes().size()));
 }
 
 const TriangleTree::Shape& PosedSolid::fitted() const {
@@ -216,15 +240,14 @@ std::span<const Vec3> PosedSolid::probes() const {
     return probes_;
 }
 
-float PosedSolid::depthIn(const PosedSolid& other) const {
+float PosedSolid::depthIn(const PosedSolid& other, float least) const {
     if (!bounds_.intersects(other.bounds_))
-        return 0;
-    const TriangleTree& tree = other.solid_->tree;
+        return least;
     const float range = other.bounds_.diagonal().norm();
-    float deepest = 0;
+    float deepest = least;
     for (const Vec3& point : probes())
-        if (other.bounds_.contains(point) && tree.encloses(other.fitted(), point))
-            deepest = std::max(deepest, tree.distance(other.fitted(), point, range, deepest));
+        if (other.encloses(point))
+            deepest = std::max(deepest, other.solid_->tree.distance(other.fitted(), point, range, deepest));
     return deepest;
 }
 
@@ -241,7 +264,7 @@ float PosedSolid::gapTo(const PosedSolid& other, float range) const {
     for (const Vec3& point : probes()) {
         if (other.bounds_.squaredExteriorDistance(point) >= gap * gap)
             continue;
-        if (tree.encloses(other.fitted(), point))
+        if (other.encloses(point))
             return 0;
         gap = tree.distance(other.fitted(), point, gap);
     }

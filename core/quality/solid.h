@@ -47,16 +47,19 @@ public:
     /// `solid` outlives the pose.
     void pose(const Solid& solid, std::span<const SkinningMatrix> skinning);
 
-    /// Metres by which its deepest point lies under the skin of `other`; 0 when none does.
-    float depthIn(const PosedSolid& other) const;
+    /// Metres by which its deepest point lies under the skin of `other`, or `least` if that is more.
+    float depthIn(const PosedSolid& other, float least = 0) const;
     /// Metres from its skin to that of `other`, or `range` if that is less; 0 when it reaches inside.
     float gapTo(const PosedSolid& other, float range = endless) const;
     /// The gap, or else the depth: how far it is from just touching `other`.
     float missOf(const PosedSolid& other) const;
+    /// The mean of its outer skin. It is not empty.
+    Vec3 centre() const;
     /// Empty for an empty solid.
     const TriangleTree::Box& bounds() const { return bounds_; }
 
 private:
+    bool encloses(const Vec3& point) const;
     const TriangleTree::Shape& fitted() const;
     std::span<const Vec3> probes() const;
 
@@ -64,6 +67,8 @@ private:
     TriangleTree::Box bounds_;
     mutable TriangleTree::Shape shape_; ///< Its boxes, like the probes, are made when first needed.
     mutable std::vector<Vec3> probes_;
+    /// Its bounds along six diagonals, which rule out most of what a box around a slanting limb lets in.
+    mutable Eigen::AlignedBox<float, 6> diagonals_;
 };
 
 } // namespace understudy

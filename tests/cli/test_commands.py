@@ -177,6 +177,15 @@ class CommandTest(CliTest):
         self.assertEqual({plain["limb"], edited["limb"]}, {"leftArm", "rightArm"})
         self.assertAlmostEqual(plain["value"], edited["value"], delta=0.005)
 
+    def test_report_takes_a_pose_of_the_users_for_no_departure(self):
+        self.cli("retarget", "touches", "average", "-o", "o.bvh", "--report", "r.json",
+                 "--pin", "leftHand,mode=offset,offset=0:0.25:0")
+        report = json.loads(Path("r.json").read_text())
+        self.assertGreater(report["grip_gap"]["after"]["faulty_frames"], 0)
+        self.assertGreater(report["grip_height"]["after"]["measured_frames"], 0)
+        for measure in ("posture", "gaze", "grip_height"):
+            self.assertEqual(report[measure]["after"]["faulty_frames"], 0, measure)
+
     def test_report_and_stage_options(self):
         job = ("retarget", "touches", "heavy")
         self.cli(*job, "-o", "full.bvh", "--report", "report.json")

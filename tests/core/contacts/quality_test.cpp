@@ -1,5 +1,6 @@
 #include "core/math/rotation.h"
 #include "core/quality/company.h"
+#include "core/quality/gesture.h"
 #include "core/quality/quality.h"
 #include "core/rig/posing.h"
 #include "tests/core/contacts/bodies.h"
@@ -61,7 +62,111 @@ class QualityTest : public QObject {
         return measureQuality(walker(), clip, readIntents(walker(), performed));
     }
 
+    /// The T-pose with both arms straight out in front, the palms inward, and the wrists `apart` metres from left to
+    /// right.
+    static Clip praying(float apart, float raised = 0) {
+        const Character& body = walk().character;
+        Posing posing(body.skeleton, body.reference.local);
+        for (const Side side : allOf<Side>()) {
+            const LimbRoles& arm = limbRoles[armOf(side)];
+            const Vec3 shoulder = body.referencePosition(arm.upper);
+            const Vec3 bones = body.referencePosition(arm.end) - shoulder;
+            const float inward = sideSign(side) * apart / 2 - shoulder.x();
+            const float ahead = std::sqrt(bones.squaredNorm() - inward * inward - raised * raised);
+            posing.turn(body.roles[arm.upper], rotationBetween(bones, {inward, raised, ahead}));
+            posing.setRotation(body.roles[arm.end], rotationAbout(Vec3::UnitZ(), -sideSign(side) * pi / 2) *
+                                                        rotationAbout(Vec3::UnitY(), -sideSign(side) * pi / 2) *
+                                                        body.reference.world.rotation(body.roles[arm.end]));
+        }
+        return {posing.local(), 10, 1.0 / 30};
+    }
+
+    static Figure departure(Measure measure, const Clip& clip, const Clip& copied) {
+        return figureOf(measure, readDeparture(measure, walk().character, clip, copied, readIntents(walker(), copied)),
+                        1);
+    }
+
+    static Clip withTurn(Clip clip, Role role, const Vec3& axisWorld, float angle) {
+        const Character& body = walk().character;
+        for (int f = 0; f < clip.frameCount(); ++f) {
+            Posing posing(body.skeleton, LocalPose(clip.frame(f).begin(), clip.frame(f).end()));
+            posing.turn(body.roles[role], rotationAbout(axisWorld, radians(angle)));
+            std::ranges::copy(posing.local(), clip.frame(f).begin());
+        }
+        return clip;
+    }
+
 private slots:
+    void ranksEveryMeasureThatCanBeSeen() {
+        for (const Measure measure : allOf<Measure>())
+            QCOMPARE(std::ranges::count(measuresByRank, measure), measure == Measure::Unreached ? 0 : 1);
+    }
+
+    void aFootThatSwingsLowOnASlopingFloorIsNoStance() {
+        Clip limping = walk().clip; // At first its left foot stands 6 cm higher than its right.
+        const JointIndex hip = walk().character.roles[Role::LeftUpperLeg];
+        for (int f = 0; f < limping.frameCount() / 2; ++f)
+            limping.frame(f)[hip].translation.y() += 0.06F;
+        QCOMPARE(measured(limping, limping)[Measure::FootSkate].faultyFrames, 0);
+    }
+
+    void measuresThePostureAndTheGaze() {
+        const Clip& copy = walk().clip;
+        const Clip bowed = withTurn(copy, Role::Hips, Vec3::UnitX(), 7);
+        QCOMPARE_LT(std::abs(departure(Measure::Posture, bowed, copy).mean - 7), 0.1F);
+        const Clip lookingAside = withTurn(copy, Role::Head, Vec3::UnitY(), 20);
+        QCOMPARE_LT(std::abs(departure(Measure::Gaze, lookingAside, copy).mean - 20), 0.1F);
+        QCOMPARE(departure(Measure::Gaze, lookingAside, copy).faultyFrames, copy.frameCount());
+        QCOMPARE(departure(Measure::Posture, lookingAside, copy).faultyFrames, 0);
+        QCOMPARE(departure(Measure::GripHeight, bowed, copy).measuredFrames, 0);
+    }
+
+    void measuresHandsThatAreTogether() {
+        const Clip prayer = praying(0.035F);
+        QCOMPARE(readIntents(walker(), prayer)[0].hands, Hands::PalmOnPalm);
+        QCOMPARE(readIntents(walker(), praying(0.1F))[0].hands, Hands::Grip);
+        QCOMPARE(readIntents(walker(), praying(0.3F))[0].hands, Hands::Apart);
+        for (const Measure measure : {Measure::HandSides, Measure::GripGap, Measure::ContactError})
+            QCOMPARE(measured(prayer, prayer)[measure].faultyFrames, 0);
+        const Quality backToBack = measured(praying(-0.04F), prayer);
+        QCOMPARE(backToBack[Measure::HandSides].faultyFrames, 10);
+        QCOMPARE(backToBack[Measure::GripGap].faultyFrames, 0);
+        const Quality parted = measured(praying(0.2F), prayer);
+        QCOMPARE(parted[Measure::HandSides].faultyFrames, 0);
+        QCOMPARE_LT(std::abs(parted[Measure::GripGap].worst - 0.15F), 0.03F);
+        QCOMPARE(measured(praying(0.12F), praying(0.1F))[Measure::GripGap].faultyFrames, 0);
+        QCOMPARE_LT(std::abs(departure(Measure::GripHeight, praying(0.035F, 0.2F), prayer).worst - 0.2F), 0.005F);
+    }
+
+    void aFootThatSettlesByACentimetreDoesNotSkate() {
+        const auto slipping = [](float metres) {
+            return measured(shifted(
+                [=](float seconds) { return Vec3(metres * smoothStep(2, 2.05F, seconds), 0, 0); }))[Measure::FootSkate];
+        };
+        QCOMPARE_GT(slipping(0.015F).worst, measureTraits[Measure::FootSkate].visible);
+        QCOMPARE(slipping(0.015F).faultyFrames, 0);
+        QCOMPARE_GT(slipping(0.05F).faultyFrames, 0);
+    }
+
+    void aHangingHandIsNoTouchAndAnArmThatGaveWayMayOverlap() {
+        const Character& body = walk().character;
+        const auto armDown = [&](float angle) {
+            return withTurn({body.reference.local, 10, 1.0 / 30}, Role::LeftUpperArm, Vec3::UnitZ(), -angle);
+        };
+        float angle = 80;
+        while (angle < 120 && measured(armDown(angle), armDown(angle))[Measure::Penetration].worst < 0.03F)
+            ++angle;
+        const Clip sunk = armDown(angle);
+        const std::vector<Intent> intents = readIntents(walker(), sunk);
+        QVERIFY(intents[0].touched[Side::Left].none());
+        const auto overlapBeside = [&](const Clip& copy) {
+            return measureQuality(walker(), sunk, intents, {}, &copy)[Measure::Penetration];
+        };
+        QCOMPARE(overlapBeside(armDown(angle + 5)).faultyFrames, 10);
+        QCOMPARE(overlapBeside(armDown(angle + 25)).faultyFrames, 0);
+        QCOMPARE_GT(overlapBeside(armDown(angle + 25)).worst, 0.03F);
+    }
+
     void givesTheDepthAndTheGapOfBoxesInAnyPose() {
         const Solid big = box(0.2F);
         const Solid small = box(0.03F);

@@ -21,15 +21,14 @@ struct FaultWords {
     QString full;
 };
 
-/// The measure that is visibly wrong in the most frames, with its worst value.
+/// Of the measures that are visibly wrong, the one that matters most, with its worst value.
 FaultWords worstFault(const QualityReport& report) {
-    Measure worst{};
-    for (const Measure measure : allOf<Measure>())
-        if (report.after[measure].faultyFrames > report.after[worst].faultyFrames)
-            worst = measure;
-    const auto& figure = report.after[worst];
-    if (figure.faultyFrames == 0)
+    const auto* const first =
+        std::ranges::find_if(measuresByRank, [&](Measure measure) { return report.after[measure].faultyFrames > 0; });
+    if (first == measuresByRank.end())
         return {ClipList::tr("none"), ClipList::tr("No frame has a visible fault")};
+    const Measure worst = *first;
+    const auto& figure = report.after[worst];
     const QString size = amountText(worst, figure.worst);
     return {size, ClipList::tr("%1 of up to %2, in %3 of %4 frames")
                       .arg(spokenName(measureName(worst)).replace('_', ' '), size)

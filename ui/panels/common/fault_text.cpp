@@ -27,6 +27,13 @@ constexpr EnumArray<Measure, MeasureWords> measureWords{{{
      "%1 misses its hold by %2"},
     {"How deep any part is inside another performer, a prop or the scene",
      "%1 is %2 inside a performer, a prop or the scene"},
+    {"How far the trunk leans from that of copied rotations", "%1 leans %2 away from the performer's posture"},
+    {"How far the head is turned from that of copied rotations", "%1 is turned %2 away from the performer's gaze"},
+    {"How far the hands have passed through each other, where the performer's lie palm on palm",
+     "%1 is %2 on the wrong side of the %3"},
+    {"How far apart the hands are, where the performer's are together", "%1 is %2 away from the %3"},
+    {"How far hands that are together are above or below those of copied rotations",
+     "%1 is %2 off the height of its grip"},
 }}};
 
 QString translated(const char* text) {
@@ -36,7 +43,7 @@ QString translated(const char* text) {
 } // namespace
 
 QString amountText(Measure measure, float value) {
-    if (measure == Measure::Snap)
+    if (isAngle(measure))
         return QLocale().toString(value, 'f', 1) + "°";
     return QLocale().toString(value * 100, 'f', 1) + " c" + toQt(measureTraits[measure].unit);
 }

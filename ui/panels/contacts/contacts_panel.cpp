@@ -226,10 +226,12 @@ void ContactsPanel::refreshFigures() {
     for (const Measure measure : allOf<Measure>()) {
         QTableWidgetItem& before = *figures_->item(static_cast<int>(measure), 1);
         QTableWidgetItem& after = *figures_->item(static_cast<int>(measure), 2);
-        // These apply to company, which few clips have.
-        if (measure >= Measure::HoldError)
-            figures_->setRowHidden(static_cast<int>(measure),
-                                   !measured || analysis->quality->after[Measure::OtherOverlap].measuredFrames == 0);
+        // These apply to company, or to hands that are together, which few clips have.
+        if (measure >= Measure::HoldError && !isAngle(measure))
+            figures_->setRowHidden(
+                static_cast<int>(measure),
+                !measured || analysis->quality->after[measure == Measure::HoldError ? Measure::OtherOverlap : measure]
+                                     .measuredFrames == 0);
         if (!measured) {
             before.setText("–");
             after.setText("–");
@@ -239,7 +241,9 @@ void ContactsPanel::refreshFigures() {
         showFigure(before, report.before[measure], measure, report.frames);
         showFigure(after, report.after[measure], measure, report.frames);
         const Tone tone = report.after[measure].mean < report.before[measure].mean ? Tone::Good : Tone::Doubtful;
-        after.setData(Qt::ForegroundRole, after.text() == before.text() ? QVariant() : toneColour(tone, palette()));
+        const bool plain =
+            after.text() == before.text() || (tone != Tone::Good && report.after[measure].faultyFrames == 0);
+        after.setData(Qt::ForegroundRole, plain ? QVariant() : toneColour(tone, palette()));
     }
     fitTableHeight(*figures_);
 }

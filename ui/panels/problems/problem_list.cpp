@@ -166,9 +166,15 @@ private:
         problem.sightings = {{0, {}, problem.title}};
     }
 
-    /// Empty for a measure that nobody can see, such as how far the solve fell short of its own goal.
     static QString flawTitle(Measure measure) {
         switch (measure) {
+        case Measure::Posture:
+        case Measure::Gaze:
+            return tr("The posture is not the performer's");
+        case Measure::HandSides:
+        case Measure::GripGap:
+        case Measure::GripHeight:
+            return tr("The hands do not work together");
         case Measure::ContactError:
         case Measure::HoldError:
             return tr("A touch misses");
@@ -191,9 +197,9 @@ private:
 
     void addFlaws(const Quality& quality) {
         const bool copies = document_.project().clip().retarget.method == Method::Rotations;
-        for (const Measure measure : allOf<Measure>()) {
+        for (const Measure measure : measuresByRank) {
             const std::vector<WorstFrame>& frames = quality[measure].worstFrames;
-            if (frames.empty() || flawTitle(measure).isEmpty())
+            if (frames.empty())
                 continue;
             Problem& problem = card(ProblemKind::Flaw, flawTitle(measure), Remedy::Edits, document_.target());
             problem.fix = copies ? Fix::KeepContacts : Fix::DragJoint;
