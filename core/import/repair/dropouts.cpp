@@ -128,7 +128,10 @@ public:
             const float step = std::min(before, after);
             const float least =
                 std::max({leastCatchUp, 1.1F * after, std::min(0.5F * float(run.size()), jumpOverSteps) * step});
-            return step <= 0.25F * std::max(before, after) || poseDistance(run.end - 1, run.end) < least;
+            // A hold that ends in a cut is left by far more.
+            const float most = 1.5F * float(run.size() + 1) * std::max(before, after);
+            const float leaving = poseDistance(run.end - 1, run.end);
+            return step <= 0.25F * std::max(before, after) || leaving < least || leaving > most;
         });
         return runs;
     }

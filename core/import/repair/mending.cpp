@@ -81,7 +81,7 @@ void groundBody(const Overrides& overrides, Purpose purpose, Take& take, Diagnos
     } else if (overrides.ground && take.clip.frameCount() > 1) {
         diagnostics.warn(where, leg > 0 ? "--ground did nothing, as the take has root translation of its own"
                                         : "--ground did nothing, as it needs two legs with feet");
-    } else if (pinning.height && pinning.travel) {
+    } else if (pinning.height && pinning.travel && !character.mesh) { // A game moves its own characters.
         // Leg lengths: less of a rise than this is hardly seen, and less travel is a shuffle.
         constexpr float visibleRise = 0.06F;
         constexpr float visibleTravel = 1;

@@ -160,6 +160,15 @@ private slots:
         verifyKept(stepped);
     }
 
+    void aHoldBeforeACutIsNoStall() {
+        Asset held = takeOf(60, [](int frame, LocalPoseRef pose) {
+            pose[0].rotation = rotationAbout(Vec3::UnitY(), 0.005F * float(frame) + (frame < 26 ? 0.0F : 1.5F));
+        });
+        for (int frame = 20; frame < 26; ++frame)
+            std::ranges::copy(held.clip.frame(19), held.clip.frame(frame).begin());
+        verifyKept(held);
+    }
+
     void aSceneIsStillMendedWhereItsFaultIsPlain() {
         Asset walk = builtinTake("walk");
         walk.inCoreSpace = true;
