@@ -18,6 +18,7 @@ constexpr EnumArray<Stage, std::string_view> stagePurposes{{
     "hold planted heels and toes still",
     "put the body on the floor and keep it above",
     "smooth the corrections over time",
+    "relax and close the fingers, and keep their touches",
 }};
 
 std::vector<Option> participantOptions(const std::string& side, Participant& participant) {

@@ -264,6 +264,13 @@ Fields describe(DragJoint& edit) {
     return fields;
 }
 
+Fields describe(HandPose& edit) {
+    return {{"pose", "Pose", "The fingers' shape", choice(edit.shape, {"relaxed", "flat", "fist", "grip", "point"})},
+            {"side", "Side", "The hands that take it", choice(edit.side, {"both", "left", "right"})},
+            rangeField(edit.frames),
+            countField("ease", "Ease", "Frames of easing before and after the range", edit.ease)};
+}
+
 } // namespace
 } // namespace edits
 

@@ -17,7 +17,7 @@ using Edit = std::variant<edits::Trim, edits::InsertFrames, edits::HoldFrame, ed
                           edits::InPlace, edits::Centre, edits::FaceForward, edits::PutOnFloor, edits::TravelToRoot,
                           edits::TravelToHips, edits::Scale, edits::SetUpAxis, edits::SetOrder, edits::RemoveDummyRoot,
                           edits::RemoveJoints, edits::RenameJoints, edits::RestAsTPose, edits::SetRoll, edits::Layer,
-                          edits::MotionPath, edits::PastePose, edits::PinLimb, edits::DragJoint>;
+                          edits::MotionPath, edits::PastePose, edits::PinLimb, edits::DragJoint, edits::HandPose>;
 
 struct EditEntry {
     Edit edit;

@@ -61,6 +61,7 @@ std::span<const EditKind> editKinds() {
         {"pin", "Pin a hand or foot", Posing, "JOINT", "Pin or offset a hand or foot over a range of frames.",
          PinLimb{}},
         {"drag", "Drag a joint", Posing, "JOINT", "Offset or pin any joint by turning its ancestors.", DragJoint{}},
+        {"hand-pose", "Pose the hands", Posing, "NAME", "Give the fingers a shape over a range of frames.", HandPose{}},
     }};
     return kinds;
 }

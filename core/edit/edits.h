@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/anim/clip.h"
+#include "core/rig/hand.h"
 
 #include <filesystem>
 #include <limits>
@@ -287,7 +287,7 @@ struct PinLimb {
     bool operator==(const PinLimb&) const = default;
 };
 
-/// Any joint, by the Jacobian solver.
+/// Any joint, by turning its ancestors.
 struct DragJoint {
     std::string joint;
     FrameRange frames = wholeClip;
@@ -298,6 +298,17 @@ struct DragJoint {
     double tolerance = 0.001; ///< Metres.
     int iterations = 50;
     bool operator==(const DragJoint&) const = default;
+};
+
+enum class Hands : std::uint8_t { Both, Left, Right };
+
+/// Gives the fingers a shape.
+struct HandPose {
+    HandShape shape = HandShape::Relaxed;
+    Hands side = Hands::Both;
+    FrameRange frames = wholeClip;
+    int ease = 10; ///< Frames before and after the range.
+    bool operator==(const HandPose&) const = default;
 };
 
 } // namespace understudy::edits

@@ -69,6 +69,8 @@ void perform(const PastePose& edit, Editing& editing);
 void perform(const MotionPath& edit, Editing& editing);
 void perform(const PinLimb& edit, Editing& editing);
 void perform(const DragJoint& edit, Editing& editing);
+// hand_pose.cpp
+void perform(const HandPose& edit, Editing& editing);
 
 /// Keeps the frames of a range that is inside the clip, and the marks on them.
 void keepFrames(Editing& editing, FrameRange frames);

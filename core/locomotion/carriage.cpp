@@ -34,7 +34,6 @@ constexpr float leastArmSpread = radians(8);
 constexpr float mostArmSpread = radians(50);
 constexpr float armRadius = 0.09F; ///< Arm lengths.
 constexpr float shoulderDrop = radians(6);
-constexpr float fingerCurl = radians(18); ///< At each joint.
 
 const BodyStyle& bodyStyleOf(const WalkingBody& body, const Gait& gait) {
     if (body.posture == Posture::Biped)
@@ -135,9 +134,6 @@ void Carriage::poseArm(Side side, float cycle, float vigour, LocalPoseRef local)
          pitchYawRoll(style.elbowBend / 5 + back(gait_.runs ? -0.1F : 0.02F), 0,
                       -sign * (pi / 2 - armSpread_ - dropped)));
     turn(local, roles[arm.lower], rotationAbout(Vec3::UnitY(), -sign * (style.elbowBend - 0.6F * back(0.08F))));
-    for (auto role = static_cast<int>(Role::LeftIndexProximal); role <= static_cast<int>(Role::LeftLittleDistal);
-         ++role)
-        turn(local, roles[onSide(static_cast<Role>(role), side)], rotationAbout(Vec3::UnitZ(), -sign * fingerCurl));
 }
 
 /// The spine lies along the path and snakes with the steps, the head leads, and the tail trails.

@@ -5,6 +5,7 @@
 #include "core/locomotion/paws.h"
 #include "core/math/rotation.h"
 #include "core/rig/body_measures.h"
+#include "core/rig/hand.h"
 
 namespace understudy {
 namespace {
@@ -39,6 +40,14 @@ void swingGirdle(const WalkingBody& body, const WalkingLeg& leg, const Vec3& paw
 
 } // namespace
 
+Walker::Walker(const WalkingBody& body, float speed)
+    : body_(body), gait_(gaitOf(body, speed)), carriage_(body, gait_), standing_(body.character->reference.local) {
+    for (const Side side : allOf<Side>()) {
+        const Hand hand = handOf(*body.character, side);
+        blendFingers(hand, shapedHand(*body.character, hand, HandShape::Relaxed), 1, standing_);
+    }
+}
+
 Clip Walker::along(const Track& track, float phase, const Terrain* scene, Diagnostics& diagnostics) const {
     const GroundTrack ground(body_, track, scene, diagnostics);
     const Cadence cadence(body_, gait_, track, ground, phase);
@@ -48,7 +57,7 @@ Clip Walker::along(const Track& track, float phase, const Terrain* scene, Diagno
     for (int leg = 0; leg < std::ssize(body_.legs); ++leg)
         steps.emplace_back(body_, leg, gait_, track, cadence, ground);
 
-    Clip clip(body_.character->reference.local, track.frameCount(), track.frameTime);
+    Clip clip(standing_, track.frameCount(), track.frameTime);
     clip.loops = track.loops;
     PawGoals goals(steps.size(), std::vector<PawGoal>(states.size()));
     parallelFor(states.size(), 256, [&](std::size_t begin, std::size_t end) {

@@ -10,7 +10,7 @@ namespace understudy {
 class Walker {
 public:
     /// `speed` is in metres a second, and chooses the gait. The body outlives this.
-    Walker(const WalkingBody& body, float speed) : body_(body), gait_(gaitOf(body, speed)), carriage_(body, gait_) {}
+    Walker(const WalkingBody& body, float speed);
     Walker(const Walker&) = delete;
     Walker& operator=(const Walker&) = delete;
 
@@ -22,6 +22,7 @@ private:
     const WalkingBody& body_;
     Gait gait_;
     Carriage carriage_;
+    LocalPose standing_; ///< With relaxed fingers.
 };
 
 } // namespace understudy

@@ -4,7 +4,9 @@
 #include "core/retarget/make_actor.h"
 #include "core/retarget/root_motion.h"
 #include "core/retarget/unrolled_loop.h"
+#include "core/rig/body_regions.h"
 #include "core/rig/chains.h"
+#include "core/solve/fingers.h"
 #include "core/solve/solver.h"
 
 #include <deque>
@@ -42,6 +44,17 @@ bool canBeSolved(const Body& source, const Body& target, Diagnostics& diagnostic
     diagnostics.warn({target.character.file}, "paws are planted only between creatures whose legs have the same names, "
                                               "so only rotations were copied; --method rotations asks for just that");
     return false;
+}
+
+/// Fingers that the user has paired with a joint follow it and nothing else.
+bool pairsAFinger(const Pairing& pair) {
+    const Character& target = pair.target.character;
+    return std::ranges::any_of(pair.settings.pairs, [&](const JointPair& joints) {
+        const JointIndex joint = target.skeleton.findLabel(joints.target);
+        const BodyRegion region =
+            joint == noJoint ? BodyRegion::Hips : regionsOfJoints(target.skeleton, target.roles)[joint];
+        return region == BodyRegion::LeftFingers || region == BodyRegion::RightFingers;
+    });
 }
 
 Clip copyRotations(const Pairing& pair, const RotationStage& rotations, const Progress& progress) {
@@ -129,7 +142,8 @@ void solveTogether(std::span<Playing* const> players, std::span<const Prop> prop
     if (scene != nullptr)
         scenery.scene.emplace(SceneBody{RigidMesh(*scene), Terrain(*scene)});
 
-    solveContacts(solved, scenery, loop ? loop->period() : 0, progress);
+    const SolvedFrames samples = solveContacts(solved, scenery, loop ? loop->period() : 0, progress);
+    solveFingers(solved, scenery, samples);
 
     for (std::size_t i = 0; i < players.size(); ++i) {
         RetargetResult& own = result.cast[players[i]->place];
@@ -164,6 +178,8 @@ ShotResult copyAndSolve(std::span<const Pairing> cast, std::span<const Prop> pro
         const bool ontoItself = alone && player.rotations.copiesMotion();
         if (ontoItself && sameSkin(pair.source, pair.target) && player.settings.corrections.empty())
             player.settings.limbs = {}; // A body has nothing to correct on itself.
+        if (player.rotations.copiesMotion() || pairsAFinger(pair))
+            player.settings.stages[Stage::Fingers].enabled = false;
         if (player.solved)
             solved.push_back(&player);
         else

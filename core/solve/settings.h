@@ -15,10 +15,11 @@ enum class Stage : std::uint8_t {
     FootPlants,  ///< Planted heels and toes stay put.
     Floor,       ///< The body meets the floor and stays above it.
     Smoothing,   ///< The corrections, never the motion, are smoothed over time.
+    Fingers,     ///< Fingers relax, grip, pinch and lie on the skin.
     Count
 };
 
-/// "touches", "hand-to-hand", "orientation", "push-out", "foot-plants", "floor", "smoothing".
+/// "touches", "hand-to-hand", "orientation", "push-out", "foot-plants", "floor", "smoothing", "fingers".
 std::string_view stageName(Stage stage);
 
 struct StageSetting {

@@ -57,7 +57,7 @@ public:
         corrections_.assign(std::size_t(solved_.count()) * width_, Dofs::Zero());
     }
 
-    void run(const Progress& progress) {
+    SolvedFrames run(const Progress& progress) {
         if (meetings_) {
             Blocking blocking(actors_, scenery_, *meetings_, solved_);
             eachSample(progress.part(0, 0.1F), [&](FramePose& pose) { blocking.observe(copy(pose)); });
@@ -90,6 +90,7 @@ public:
         terms_.clear();
         for (Actor* actor : actors_)
             finish(*actor, progress.part(0.85F, 1));
+        return solved_;
     }
 
 private:
@@ -257,8 +258,8 @@ private:
 
 } // namespace
 
-void solveContacts(std::span<Actor* const> actors, Scenery& scenery, int period, const Progress& progress) {
-    Solver(actors, scenery, period).run(progress);
+SolvedFrames solveContacts(std::span<Actor* const> actors, Scenery& scenery, int period, const Progress& progress) {
+    return Solver(actors, scenery, period).run(progress);
 }
 
 } // namespace understudy

@@ -23,6 +23,9 @@ class DocsTest(CliTest):
     def test_command_line(self):
         self.run_page("command-line.md")
 
+    def test_hands(self):
+        self.run_page("hands.md")
+
     def test_projects(self):
         self.run_page("projects.md")
 

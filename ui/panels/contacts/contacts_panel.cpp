@@ -22,6 +22,7 @@ constexpr EnumArray<Stage, const char*> stageHelp{{
     "Planted heels and toes stay put",
     "The body meets the floor and stays above it",
     "The corrections, never the motion, are smoothed over time",
+    "Fingers relax, grip, pinch and lie on the skin",
 }};
 
 void showFigure(QTableWidgetItem& cell, const Figure& figure, Measure measure, int frames) {

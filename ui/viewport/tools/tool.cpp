@@ -63,7 +63,7 @@ bool editableInView(const EditList& list, std::size_t entry) {
         return false;
     return std::ranges::all_of(std::span(list).subspan(entry + 1), [](const EditEntry& later) {
         return !later.enabled ||
-               isOneOf<Layer, MotionPath, PinLimb, DragJoint, Marker, Smooth, Scale, SetOrder>(later.edit);
+               isOneOf<Layer, MotionPath, PinLimb, DragJoint, HandPose, Marker, Smooth, Scale, SetOrder>(later.edit);
     });
 }
 

@@ -1,0 +1,35 @@
+#include "core/edit/figure.h"
+#include "core/edit/layers.h"
+#include "core/edit/lookup.h"
+#include "core/edit/operations.h"
+
+namespace understudy::edits {
+
+void perform(const HandPose& edit, Editing& editing) {
+    const Character& character = editing.take.character;
+    Clip& clip = editing.take.clip;
+    const FrameRange range = rangeIn(clip, edit.frames);
+    bool posed = false;
+    for (const Side side : allOf<Side>()) {
+        const Hand hand = handOf(character, side);
+        if (!hand.hasFingers() || edit.side == (side == Side::Left ? Hands::Right : Hands::Left))
+            continue;
+        posed = true;
+        const LocalPose shaped = shapedHand(character, hand, edit.shape);
+        forFrames({0, clip.frameCount()}, [&](int frame) {
+            const auto outside = [&](int at) { return std::abs(at - std::clamp(at, range.begin, range.end - 1)); };
+            const int lap = clip.loops ? clip.frameCount() : 0; // A loop eases across its seam.
+            const int distance = std::min({outside(frame), outside(frame - lap), outside(frame + lap)});
+            if (distance <= edit.ease)
+                blendFingers(hand, shaped, fade(distance, edit.ease + 1), clip.frame(frame));
+        });
+        const std::string wrist = jointLabel(character.skeleton, hand.wrist);
+        editing.mark(FrameMark::Kind::Key, range.begin, wrist, 0);
+        if (range.size() > 1)
+            editing.mark(FrameMark::Kind::Key, range.end - 1, wrist, 1);
+    }
+    if (!posed)
+        throw Error({character.file}, "that hand has no finger joints with roles, so it cannot be posed");
+}
+
+} // namespace understudy::edits
