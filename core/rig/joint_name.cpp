@@ -74,7 +74,7 @@ Vocabulary makeVocabulary() {
     add(WordKind::Ik, "ik pole target effector ＩＫ");
     add(WordKind::Metacarpal, "metacarpal carpal palm in");
     add(WordKind::Phalanx, "proximal intermediate medial distal");
-    add(WordKind::Filler, "joint jnt bone base bend def bind phalanx finger root ０ １ ２ ３");
+    add(WordKind::Filler, "joint jnt bone base bend stretch offset def bind phalanx finger root ０ １ ２ ３");
     return words;
 }
 

@@ -75,6 +75,9 @@ public:
         for (auto& [key, line] : lines_)
             arrange(key, line);
         addUnnamedSpine();
+        for (JointIndex joint = 0; joint < tree.count(); ++joint)
+            if (tree[joint].name.twist && tree[joint].carries)
+                addIfPivot(joint);
     }
 
     void mend() {
@@ -85,12 +88,14 @@ public:
             for (const JointIndex joint : line) {
                 const bool onTrunk =
                     key.kind == LineKind::Trunk || (joint == line.front() && key.kind != LineKind::Finger);
-                if (const JointIndex before = jointBefore(joint);
-                    before != noJoint && !(fromHead && onTrunk) && !hangsRightly(joint, before))
+                JointIndex before = jointBefore(joint);
+                while (before != noJoint && tree_.isAncestor(joint, before)) // A control may carry its own bone.
+                    before = jointBefore(before);
+                if (before != noJoint && !(fromHead && onTrunk) && !hangsRightly(joint, before))
                     tree_.hang(joint, before);
             }
         for (JointIndex joint = 0; joint < tree_.count(); ++joint)
-            if (tree_[joint].name.twist && tree_[joint].carries)
+            if (tree_[joint].name.twist && tree_[joint].carries && !members_[joint])
                 mendTwist(joint);
         for (const Side side : allOf<Side>())
             gatherPalms(side);
@@ -135,9 +140,8 @@ private:
         // A handle that moves no skin yields to a joint of the same part that does, and half a pelvis to its thigh.
         std::erase_if(line, [&, all = line](JointIndex joint) {
             const auto replaces = [&](JointIndex other) { return tree_[other].deforms && rank(other) == rank(joint); };
-            const auto isBelow = [&](JointIndex other) { return other != joint && tree_.isAncestor(joint, other); };
             return (hasThigh && rank(joint) == girdleRank) ||
-                   (!tree_[joint].deforms && std::ranges::any_of(all, replaces) && std::ranges::none_of(all, isBelow));
+                   (!tree_[joint].deforms && std::ranges::any_of(all, replaces));
         });
         const auto number = [&](JointIndex joint) {
             const JointName& name = tree_[joint].name;
@@ -169,8 +173,31 @@ private:
                 trunk.insert(trunk.begin(), joint);
                 members_[joint] = Member{{}, spineRank};
             }
-        for (int i = 0; i < std::ssize(trunk); ++i)
-            members_[trunk[i]] = Member{{}, member(trunk[i]).rank, i};
+        renumber(trunk);
+    }
+
+    /// Auto-Rig Pro starts an upper arm or a thigh with its twist joint, and the joint of that name half-way down.
+    void addIfPivot(JointIndex twist) {
+        const std::optional<Member> own = memberAt(twist);
+        if (!own || own->rank != upperRank || !own->line.side || !lines_.contains(own->line))
+            return;
+        PartLine& limb = lines_[own->line];
+        const auto ofRank = [&](int rank) {
+            return std::ranges::find(limb, rank, [&](JointIndex j) { return member(j).rank; });
+        };
+        const auto upper = ofRank(upperRank);
+        const auto lower = ofRank(lowerRank);
+        if (upper == limb.end() || lower == limb.end() || tree_[twist].name.part != tree_[*upper].name.part ||
+            tree_.isAncestor(*upper, twist) || tree_.distance(twist, *lower) < 1.3F * tree_.distance(*upper, *lower))
+            return;
+        members_[twist] = own;
+        limb.insert(upper, twist);
+        renumber(limb);
+    }
+
+    void renumber(const PartLine& joints) {
+        for (int i = 0; i < std::ssize(joints); ++i)
+            members_[joints[i]].value().order = i;
     }
 
     const Member& member(JointIndex joint) const { return members_[joint].value(); }

@@ -17,6 +17,11 @@ FingerChain fromKnuckle(const RigShape& rig, JointIndex hand, FingerChain chain)
 }
 
 void assignFinger(const RigShape& rig, Side side, Finger finger, FingerChain chain, float confidence, RoleMap& roles) {
+    // A control rig stacks several joints at each knuckle, and the first turns them all.
+    const float apart = chain.empty() ? 0 : 0.01F * rig.reach(chain.front());
+    chain.erase(
+        std::unique(chain.begin(), chain.end(), [&](JointIndex a, JointIndex b) { return rig.distance(a, b) < apart; }),
+        chain.end());
     if (finger != Finger::Thumb)
         chain = fromKnuckle(rig, roles[onSide(Role::LeftHand, side)], std::move(chain));
     for (int segment = 0; segment < std::min(jointsPerFinger, static_cast<int>(chain.size())); ++segment)

@@ -1,7 +1,7 @@
 #include "core/import/mapping/person_or_animal.h"
 
 #include "core/import/mapping/auto_map.h"
-#include "core/import/mapping/rig_shape.h"
+#include "core/import/mapping/map_parts.h"
 #include "core/import/rest_pose/creature.h"
 #include "core/math/rotation.h"
 #include "core/rig/body_measures.h"
@@ -109,11 +109,11 @@ std::optional<RoleMap> rolesIfAnimal(const Asset& asset, const RoleMap& stated) 
     const Clip none;
     const Clip& motion = asset.mesh ? none : asset.clip;
     RoleMap roles = autoMap(asset.skeleton, motion, asset.mesh.get(), stated).roles;
-    if (!isAnimal(asset, RigShape(asset.skeleton, motion, asset.mesh.get()), roles))
+    const RigShape rig(asset.skeleton, motion, asset.mesh.get());
+    if (!isAnimal(asset, rig, roles))
         return std::nullopt;
-    for (const Role role : allOf<Role>())
-        if (sideOf(role) && !stated.has(role))
-            roles.bindings[role] = {};
+    roles = stated; // Its trunk was placed by what were taken for its limbs.
+    mapTrunk(rig, roles);
     return roles;
 }
 

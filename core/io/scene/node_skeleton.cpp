@@ -14,11 +14,11 @@ float turnBetween(const Affine& a, const Affine& b) {
     return angleBetween(rigidPart(a).rotation, rigidPart(b).rotation);
 }
 
-/// Each joint's inverse bind matrix, by its node. Some converters give the identity to every joint that moves no skin;
-/// those are left out, and then keep their place on their parents.
+/// Each joint's inverse bind matrix, by its node. Some converters put every joint that moves no skin at the origin;
+/// those are left out, and then keep their place among the others.
 std::map<int, Affine> bindOffsets(const SceneMesh& mesh) {
     const auto isPlaceholder = [](const Cluster& cluster) {
-        return cluster.offset.linear.isIdentity() && cluster.offset.translation.isZero() &&
+        return cluster.offset.translation.isZero() &&
                std::ranges::none_of(cluster.vertices, [](const WeightedVertex& vertex) { return vertex.weight > 0; });
     };
     const bool hasPlaceholders = std::ranges::count_if(mesh.skin, isPlaceholder) > 1; // One is a root at the origin.
@@ -77,6 +77,17 @@ std::vector<Affine> bindPose(const Scene& scene) {
     KnownBinds known(scene.nodes.size());
     for (const SceneMesh* mesh : meshesByJoints(scene))
         addBindsOf(scene, *mesh, known);
+    // A joint that lies on its child, as a control does on its bone, is where that is. Any other stays on its parent.
+    for (std::size_t node = scene.nodes.size(); node-- > 1;) {
+        const Node& child = scene.nodes[node];
+        const Node& parent = scene.nodes[child.parent];
+        const bool coincide =
+            (child.world.translation - parent.world.translation).norm() < 1e-4F * child.world.translation.norm();
+        if (const std::optional<Affine>& bind = known[node]; bind && !known[child.parent] &&
+                                                             parent.kind == NodeKind::Declared && coincide &&
+                                                             child.local.inverse().linear.allFinite())
+            known[child.parent] = *bind * child.local.inverse();
+    }
     std::vector<Affine> binds;
     for (const Node& node : scene.nodes)
         binds.push_back(known[binds.size()].value_or(node.parent < 0 ? node.world : binds[node.parent] * node.local));

@@ -195,6 +195,23 @@ private slots:
         }
     }
 
+    void limbsThatStartWithATwistJointTurnAtIt() {
+        const Asset sound = test::syntheticRig({.fingers = false, .dummyRoot = true});
+        const Asset halved = skinned(changed(sound, [&](std::vector<Graft>& grafts) {
+            for (const std::string side : {"Left", "Right"}) {
+                const JointIndex thigh = sound.skeleton.find(side + "UpLeg");
+                grafts[thigh].joint.name = side + "_thigh_twist";
+                grafts.push_back({{side + "_thigh_stretch", 0}, thigh, {Quat::Identity(), {0, -0.215F, 0}}});
+                grafts[thigh + 1].joint = {side + "_leg_stretch", 0};
+            }
+        }));
+        const Take result = performed(motion(), halved);
+        const Character& character = result.character;
+        QCOMPARE(character.skeleton[character.roles[Role::LeftUpperLeg]].name, "Left_thigh_twist");
+        QVERIFY(slip(result, "Left_thigh_twist", "Hips") < 1e-4F);
+        QVERIFY(slip(result, "Right_leg_stretch", "Right_thigh_twist") < 1e-4F);
+    }
+
     void aCoatOnASecondArmatureIsWorn() {
         const Asset sound = body();
         const int count = sound.skeleton.size();
