@@ -342,8 +342,10 @@ Grounding findGround(const PoseEvidence& evidence, const Posing& pose) {
     if (evidence.samples.empty())
         return ground;
     std::optional<float> standing = leg > 0 ? standingHeight(evidence, Role::LeftFoot) : std::nullopt;
-    // An upright shin is no support if the body is mostly far below it, as after a T-pose in the first frame.
-    if (standing && *standing > levelOfBody(evidence, 0.5F) + 0.3F * leg)
+    // A T-pose in the first frame may be at any height, and an upright shin is no support if the body is far below it.
+    const auto standsLater = [](const std::vector<int>& samples) { return !samples.empty() && samples.back() > 0; };
+    const bool standsAtFirstOnly = evidence.samples.size() > 2 && std::ranges::none_of(evidence.planted, standsLater);
+    if (standing && (standsAtFirstOnly || *standing > levelOfBody(evidence, 0.5F) + 0.3F * leg))
         standing.reset();
     ground.floor =
         standing ? *standing - (middleOfSides(pose.world(), evidence.roles, Role::LeftFoot).y() - ground.soleHeight)

@@ -90,6 +90,8 @@ private slots:
         });
         std::ranges::copy(restPose(sitting.skeleton), sitting.clip.frame(0).begin());
         verifyKept(sitting, -0.93F);
+        sitting.clip.frame(0)[0].translation.y() = -0.4F; // Nor does one that is lower.
+        verifyKept(sitting, -0.93F);
     }
 
     void oneWhoHangsStaysInTheAir() {
