@@ -2,7 +2,9 @@
 layout(std140) uniform Skin {
     vec4 colour;
     vec4 style; // Whether to show heat, the slot whose weights give it, whether to leave the texture out, and a scale.
-    vec4 motions[2 * PALETTE_SIZE]; // A quaternion and a translation: fewer loads than a matrix.
+    vec4 joints; // x is 1 when they scale.
+    // For each joint a quaternion and a translation, which take fewer loads than a matrix; or, if they scale, its rows.
+    vec4 motions[3 * PALETTE_SIZE];
 };
 
 in vec3 vertexPosition;
@@ -38,13 +40,28 @@ void blend(float slot, float weight, inout vec3 point) {
     normal += weight * rotated(rotation, vertexNormal);
 }
 
+void blendScaled(float slot, float weight, inout vec3 point) {
+    int at = 3 * int(slot);
+    mat3x4 rows = mat3x4(motions[at], motions[at + 1], motions[at + 2]);
+    point += weight * (vec4(style.w * vertexPosition, 1.0) * rows);
+    mat3 m = mat3(rows);
+    normal += weight * (vertexNormal * mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])));
+}
+
 void main() {
     vec3 point = vec3(0.0);
     normal = vec3(0.0);
-    blend(vertexSlots.x, vertexWeights.x, point);
-    blend(vertexSlots.y, vertexWeights.y, point);
-    blend(vertexSlots.z, vertexWeights.z, point);
-    blend(vertexSlots.w, vertexWeights.w, point);
+    if (joints.x > 0.5) {
+        blendScaled(vertexSlots.x, vertexWeights.x, point);
+        blendScaled(vertexSlots.y, vertexWeights.y, point);
+        blendScaled(vertexSlots.z, vertexWeights.z, point);
+        blendScaled(vertexSlots.w, vertexWeights.w, point);
+    } else {
+        blend(vertexSlots.x, vertexWeights.x, point);
+        blend(vertexSlots.y, vertexWeights.y, point);
+        blend(vertexSlots.z, vertexWeights.z, point);
+        blend(vertexSlots.w, vertexWeights.w, point);
+    }
     view = normalize(towardEye(point));
     float weight = dot(vertexWeights, vec4(equal(vertexSlots, vec4(style.y))));
     tint = vec4(mix(colour.rgb, heat(weight), style.x), colour.a);

@@ -16,6 +16,20 @@ inline constexpr JointIndex noJoint = -1;
 
 enum class Channel : std::uint8_t { XPosition, YPosition, ZPosition, XRotation, YRotation, ZRotation };
 
+/// A rule that sets a joint's rotation from another joint, as VRMC_node_constraint has them.
+struct JointConstraint {
+    enum class Kind : std::uint8_t {
+        Roll,    ///< It turns about `axisLocal` as far as the source does.
+        Aim,     ///< It points `axisLocal` at the source.
+        Rotation ///< It turns from its rest pose as the source does from its own.
+    };
+
+    Kind kind = Kind::Rotation;
+    std::string source; ///< A joint's name.
+    Vec3 axisLocal = Vec3::UnitX();
+    float weight = 1; ///< 0 leaves the joint at rest.
+};
+
 struct Joint {
     std::string name; ///< UTF-8. Files may repeat a name.
     JointIndex parent = noJoint;
@@ -23,6 +37,7 @@ struct Joint {
     std::optional<Vec3> endSite; ///< The tip of the bone, in this joint's space.
     /// As a BVH lists them. Absent for a joint from any other format, where the writer chooses.
     std::optional<std::vector<Channel>> channels;
+    std::optional<JointConstraint> constraint;
 };
 
 enum class UpAxis : std::uint8_t { Y, Z, X, NegativeY, NegativeZ, NegativeX, Count };

@@ -1,3 +1,4 @@
+#include "core/anim/joint_scales.h"
 #include "core/edit/figure.h"
 #include "core/edit/lookup.h"
 #include "core/edit/operations.h"
@@ -107,13 +108,17 @@ void perform(const RenameJoints& edit, Editing& editing) {
             taken.insert(names[character.roles[role]] = preset.joints[role]);
     if (taken.empty())
         throw Error("no joint has a role to take a name from; map the skeleton first");
+    std::map<std::string, std::string> renamed;
     changeJoints(character, [&](Joint& joint, JointIndex index) {
+        std::string& newName = renamed[joint.name];
         if (!names[index].empty())
             joint.name = names[index];
         else
             while (!taken.insert(joint.name).second)
                 joint.name += "_extra";
+        newName = joint.name;
     });
+    moveScaleCurves(editing.take.clip, renamed);
 }
 
 void perform(const RestAsTPose& /*edit*/, Editing& editing) {

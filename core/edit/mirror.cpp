@@ -1,5 +1,6 @@
 #include "core/edit/mirror.h"
 
+#include "core/anim/joint_scales.h"
 #include "core/base/parallel.h"
 #include "core/edit/operations.h"
 #include "core/math/rotation.h"
@@ -241,6 +242,11 @@ void PoseMirror::reflect(LocalPoseRef pose) const {
 }
 
 void PoseMirror::reflect(Clip& clip) const {
+    std::map<std::string, std::string> opposites;
+    for (JointIndex joint = 0; joint < skeleton_.size(); ++joint)
+        if (partners_[joint] != noJoint)
+            opposites[skeleton_[joint].name] = skeleton_[partners_[joint]].name;
+    moveScaleCurves(clip, opposites);
     parallelFor(clip.frameCount(), 256, [&](std::size_t begin, std::size_t end) {
         WorldPose before;
         WorldPose after;

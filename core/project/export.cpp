@@ -1,10 +1,12 @@
 #include "core/project/export.h"
 
+#include "core/anim/joint_scales.h"
 #include "core/anim/unique_names.h"
 #include "core/base/atomic_file.h"
 #include "core/base/text.h"
 #include "core/edit/edit_list.h"
 #include "core/edit/loops.h"
+#include "core/import/axes/file_space.h"
 #include "core/import/understand.h"
 #include "core/retarget/retarget.h"
 #include "core/rig/regraft.h"
@@ -55,6 +57,8 @@ Take onFormatsRig(Take take, const Format& format, Diagnostics& diagnostics) {
 
 Take readyToWrite(Take take, const ExportSettings& settings, Diagnostics& diagnostics) {
     take = onFormatsRig(cutAndResample(std::move(take), settings, diagnostics), *settings.format, diagnostics);
+    if (!settings.format->traits.scales)
+        std::erase_if(take.clip.curves, isScaleCurve);
     Character& character = take.character;
     if (settings.metresPerUnit && settings.format->traits.units) {
         FileSpace space = character.skeleton.space();
@@ -81,6 +85,20 @@ void restoreFileTrees(std::vector<Take>& takes) {
             shared->second = take.character.mesh;
         take.character.mesh = shared->second;
     }
+}
+
+/// True for a character in centimetres that would be read in another unit, from a file that states none.
+bool sizeMisleads(const Character& character) {
+    constexpr double centimetre = 0.01;
+    if (character.skeleton.space().metresPerUnit != centimetre)
+        return false;
+    std::vector<Joint> joints = character.skeleton.joints();
+    for (std::size_t joint = 0; joint < joints.size(); ++joint) {
+        joints[joint].rest = character.reference.local[joint];
+        joints[joint].rest.translation *= 100;
+    }
+    Diagnostics unheard;
+    return findScale({.skeleton = Skeleton(std::move(joints))}, character.roles, {}, unheard) != centimetre;
 }
 
 /// One file has one skeleton. A root joint that some clips added is given to the others, in which it stands still.
@@ -155,6 +173,7 @@ std::filesystem::path exportTakes(std::vector<Take> takes, const ExportSettings&
         names.push_back(take.clip.name);
     }
     restoreFileTrees(takes);
+    const auto marks = [&](const Take& take) { return format.traits.eulerChannels && sizeMisleads(take.character); };
     if (takes.size() == 1 || format.traits.severalClips) {
         checkNotAnInput(settings.file, inputs);
         shareOneRig(takes, settings.file);
@@ -162,7 +181,8 @@ std::filesystem::path exportTakes(std::vector<Take> takes, const ExportSettings&
         clips.reserve(takes.size());
         for (Take& take : takes)
             clips.push_back(std::move(take.clip));
-        format.write({settings.file, takes.front().character, clips, settings, diagnostics, progress});
+        format.write(
+            {settings.file, takes.front().character, clips, settings, diagnostics, progress, marks(takes.front())});
         return settings.file;
     }
     const std::vector<std::filesystem::path> files = filesInFolder(settings.file, format.endings.front(), names);
@@ -176,7 +196,8 @@ std::filesystem::path exportTakes(std::vector<Take> takes, const ExportSettings&
                       {&takes[i].clip, 1},
                       settings,
                       diagnostics,
-                      progress.part(share * float(i), share * float(i + 1))});
+                      progress.part(share * float(i), share * float(i + 1)),
+                      marks(takes[i])});
     return files.front().parent_path();
 }
 

@@ -4,6 +4,7 @@
 #include "core/project/load.h"
 #include "core/project/retargeting.h"
 #include "core/project/world.h"
+#include "core/retarget/constraints.h"
 
 // A clip is made in three steps, each of which fills more of one MadeClip: its sources are staged, they are retargeted,
 // and the results are finished.
@@ -157,7 +158,7 @@ private:
     void cast(Result& result, const ClipRecipe& recipe, std::optional<Error>& error) const {
         result.settings = recipe.retarget;
         result.driving.drive = recipe.lead().drive;
-        if (purposeOf(project_, recipe) != Purpose::Retarget)
+        if (!retargets(project_, recipe))
             return;
         result.target = pipeline_.character(*project_.character(recipe), options_.withSurfaces);
         keepFirstError(error, result.target->failure());
@@ -187,6 +188,9 @@ private:
             if (retargeted) {
                 Take take{one.played().take->character, std::move(moved.cast[i].clip), one.source->take->repaired};
                 take.character.floor = made.floor.value_or(take.character.floor);
+                if (hasCompany(clip_) ||
+                    purposeOf(project_, clip_) == Purpose::Retarget) // A file's own clip stays as it is.
+                    followConstraints(take);
                 one.take = std::make_shared<Take>(std::move(take));
             } else if (one.source && !one.target) {
                 one.take = one.source->take;
@@ -213,6 +217,11 @@ private:
             result.failedEdit = edited.failedEdit;
         }
         result.take = std::move(edited.take);
+        if (retargeted && result.take && !result.take->character.rigEdited) {
+            Take take = usedUp(std::move(result.take));
+            followConstraints(take);
+            result.take = std::make_shared<Take>(std::move(take));
+        }
     }
 
     /// A prop is written in the units and axes of the lead.
@@ -296,8 +305,16 @@ ResultPtr Pipeline::inStep(const Result& result) const {
                       [&] { return Result{.take = timing.empty() ? take : attemptEdits(*take, timing).take}; });
 }
 
+bool retargets(const Project& project, const ClipRecipe& clip) {
+    return project.character(clip) != nullptr && !isAutowalk(clip);
+}
+
 Purpose purposeOf(const Project& project, const ClipRecipe& clip) {
-    return project.character(clip) != nullptr && !isAutowalk(clip) ? Purpose::Retarget : Purpose::Keep;
+    if (!retargets(project, clip))
+        return Purpose::Keep;
+    AssetRef take = project.take(clip) != nullptr ? project.take(clip)->asset : AssetRef();
+    take.clip = project.character(clip)->asset.clip;
+    return take == project.character(clip)->asset && !isEnsemble(clip) ? Purpose::Keep : Purpose::Retarget;
 }
 
 ClipSummary summaryOf(const MadeClip& made, const Analysis* analysis) {

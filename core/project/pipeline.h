@@ -69,7 +69,9 @@ Take takeOf(LoadedPtr given, Diagnostics& diagnostics);
 /// What a list says of a clip that has been made with its sources. `analysis` may be null.
 ClipSummary summaryOf(const MadeClip& made, const Analysis* analysis);
 
-/// Retarget for a clip that has a character.
+/// True for a clip that has a take and a character.
+bool retargets(const Project& project, const ClipRecipe& clip);
+/// How its take is read: Keep also when the character is of the take's own file, which is to come back as it was.
 Purpose purposeOf(const Project& project, const ClipRecipe& clip);
 
 } // namespace understudy

@@ -19,8 +19,8 @@ namespace understudy {
 namespace {
 
 bool needsSurfaces(const Project& project, const ClipRecipe& clip, const Extras& extras) {
-    const bool retargets = purposeOf(project, clip) == Purpose::Retarget || hasCompany(clip);
-    return extras.contacts || (retargets && (extras.quality || clip.retarget.method == Method::Contacts));
+    const bool solves = retargets(project, clip) || hasCompany(clip);
+    return extras.contacts || (solves && (extras.quality || clip.retarget.method == Method::Contacts));
 }
 
 /// Figures may share a file, and each has every note about it.

@@ -1,5 +1,6 @@
 #include "core/retarget/copy_and_solve.h"
 
+#include "core/anim/joint_scales.h"
 #include "core/retarget/frame_loop.h"
 #include "core/retarget/make_actor.h"
 #include "core/retarget/root_motion.h"
@@ -106,6 +107,7 @@ struct Playing {
     RetargetSettings settings;
     RotationStage rotations;
     bool solved;
+    bool exact = false;       ///< A body has nothing to correct on itself, so the solve only finds its contacts.
     std::vector<Vec3> stands; ///< For each frame, from where it would be alone; or empty.
 };
 
@@ -176,8 +178,9 @@ ShotResult copyAndSolve(std::span<const Pairing> cast, std::span<const Prop> pro
                              "a take that shares its world with others is not turned to face forward");
         Playing& player = players.emplace_back(pair, place, std::move(settings), diagnostics);
         const bool ontoItself = alone && player.rotations.copiesMotion();
-        if (ontoItself && sameSkin(pair.source, pair.target) && player.settings.corrections.empty())
-            player.settings.limbs = {}; // A body has nothing to correct on itself.
+        player.exact = ontoItself && sameSkin(pair.source, pair.target) && player.settings.corrections.empty();
+        if (player.exact)
+            player.settings.limbs = {};
         if (player.rotations.copiesMotion() || pairsAFinger(pair))
             player.settings.stages[Stage::Fingers].enabled = false;
         if (player.solved)
@@ -191,6 +194,8 @@ ShotResult copyAndSolve(std::span<const Pairing> cast, std::span<const Prop> pro
         const Pairing& pair = player.pair;
         const RotationStage& rotations = player.rotations;
         Clip& clip = result.cast[player.place].clip;
+        if (player.exact && !solved.empty())
+            clip = copyRotations(pair, rotations, progress.part(1, 1));
         const WorldMap map{rotations.placement(), rotations.scale(), scene != nullptr ? 1 : rotations.scale(),
                            std::move(player.stands)};
         if (!rotations.copiesMotion() || !map.stands.empty())
@@ -198,6 +203,8 @@ ShotResult copyAndSolve(std::span<const Pairing> cast, std::span<const Prop> pro
         clip.name = pair.motion.name;
         clip.loops = pair.motion.loops;
         clip.curves = pair.motion.curves;
+        if (!rotations.copiesMotion())
+            std::erase_if(clip.curves, isScaleCurve);
     }
     return result;
 }

@@ -213,11 +213,7 @@ Take rehung(Take take, const Parents& parents) {
     return Regraft(character.skeleton, std::move(grafts)).carry(take);
 }
 
-Take inFileTree(Take take) {
-    const FileTree tree = std::exchange(take.character.fileTree, {});
-    if (tree.empty())
-        return take;
-    const Skeleton& skeleton = take.character.skeleton;
+Regraft toFileTree(const Skeleton& skeleton, const FileTree& tree) {
     std::vector<JointIndex> places(skeleton.size(), noJoint);
     std::vector<Graft> grafts;
     for (const FileJoint& entry : tree) {
@@ -225,7 +221,12 @@ Take inFileTree(Take take) {
         grafts.push_back({skeleton[entry.joint], entry.joint});
         grafts.back().joint.parent = entry.parent == noJoint ? noJoint : places[entry.parent];
     }
-    return Regraft(skeleton, std::move(grafts)).carry(take);
+    return {skeleton, std::move(grafts)};
+}
+
+Take inFileTree(Take take) {
+    const FileTree tree = std::exchange(take.character.fileTree, {});
+    return tree.empty() ? std::move(take) : toFileTree(take.character.skeleton, tree).carry(take);
 }
 
 } // namespace understudy

@@ -62,6 +62,9 @@ Parents parentsOf(const Skeleton& skeleton);
 /// Hangs the joints from other parents, and remembers those of the file.
 Take rehung(Take take, const Parents& parents);
 
+/// From a skeleton to the tree that its file has, which is not empty.
+Regraft toFileTree(const Skeleton& skeleton, const FileTree& tree);
+
 /// The last step before a take is written or listed: each joint gets its pose under the parent that its file gives it.
 Take inFileTree(Take take);
 

@@ -1,5 +1,6 @@
 #include "ui/viewport/draw_figure.h"
 
+#include "core/anim/joint_scales.h"
 #include "core/anim/morphs.h"
 #include "ui/document/text.h"
 
@@ -62,9 +63,11 @@ void drawSkeleton(Scene& scene, const Figure& figure, const WorldPose& pose, Bon
 Skin posedSkin(const Figure& figure, const WorldPose& pose) {
     Skin skin{figure.character().mesh, skinningTransforms(figure.shape->rest, pose)};
     skin.scale = figure.shape->scale;
-    if (const Clip& clip = figure.take->clip; figure.moves() && !clip.curves.empty())
+    if (const Clip& clip = figure.take->clip; figure.moves() && !clip.curves.empty()) {
         for (const MeshPart& part : skin.mesh->parts)
             skin.morphs.push_back(morphWeights(part, clip, figure.seconds));
+        skin.scaledSkinning = scaledSkinning(figure.skeleton(), figure.shape->rest, pose, clip, figure.seconds);
+    }
     return skin;
 }
 

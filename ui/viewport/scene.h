@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/anim/skinned_mesh.h"
+#include "core/math/affine.h"
 #include "ui/viewport/camera.h"
 #include "ui/viewport/theme.h"
 
@@ -66,6 +67,7 @@ struct Skin {
     std::optional<JointIndex> heatOf;       ///< Shows this joint's weights; noJoint has none.
     std::vector<std::vector<float>> morphs; ///< For each part, its morph targets' weights; empty for all zero.
     float scale = 1;                        ///< Of the mesh, before it is skinned.
+    std::vector<Affine> scaledSkinning;     ///< In place of `skinning`, for a clip that scales its joints.
 };
 
 struct Scene {

@@ -126,6 +126,14 @@ void applyOutline(const AssimpScene& assimp, GltfOutline outline, KeyedScene& ke
             nodes[node].role = outline.roles[inFile];
         }
     }
+    for (std::size_t inFile = 0; inFile < outline.constraints.size(); ++inFile) {
+        const std::optional<JointConstraint>& constraint = outline.constraints[inFile];
+        const int source = constraint ? assimp.find(constraint->source) : -1;
+        if (const int node = nodeOf(inFile); node >= 0 && source >= 0) {
+            nodes[node].kind = nodes[source].kind = NodeKind::Declared;
+            nodes[node].constraint = constraint;
+        }
+    }
     for (SceneMesh& mesh : keyed.scene.meshes)
         gltf::addExpressionMorphs(mesh.part, outline.expressions);
     keyed.animations = std::move(outline.animations);

@@ -26,8 +26,12 @@ void serialize(auto& archive, Diagnostic& entry) {
     archive(entry.severity, entry.message);
 }
 
+void serialize(auto& archive, JointConstraint& constraint) {
+    archive(constraint.kind, constraint.source, constraint.axisLocal, constraint.weight);
+}
+
 void serialize(auto& archive, Node& node) {
-    archive(node.name, node.parent, node.local, node.world, node.kind, node.role);
+    archive(node.name, node.parent, node.local, node.world, node.kind, node.role, node.constraint);
 }
 
 void serialize(auto& archive, Texture& texture) {

@@ -137,7 +137,10 @@ Asset readSource(TextSource source, Diagnostics& diagnostics, const BvhReadOptio
     }
     Header header = readHeader(source, options, diagnostics);
     Clip clip = options.skeletonOnly ? Clip() : readMotion(source, header, diagnostics, progress);
-    return {source.file, Skeleton(std::move(header.joints)), std::move(clip)};
+    Asset asset{source.file, Skeleton(std::move(header.joints)), std::move(clip)};
+    if (header.inCentimetres)
+        asset.statedMetresPerUnit = 0.01;
+    return asset;
 } catch (const std::bad_alloc&) {
     throw Error({source.file}, "there is not enough memory for this many frames; split the take");
 }

@@ -4,6 +4,7 @@
 #include "core/base/atomic_file.h"
 #include "core/base/text.h"
 #include "core/io/bvh/channel_names.h"
+#include "core/io/bvh/header_parser.h"
 #include "core/io/bvh/row_writer.h"
 
 #include <algorithm>
@@ -89,11 +90,13 @@ std::string hierarchyText(const Skeleton& skeleton, const std::vector<OutputJoin
     return printer.finish();
 }
 
-std::string frameTimeText(double seconds) {
+std::string frameTimeText(double seconds, bool marksCentimetres) {
     if (!(seconds >= limits::shortestFrameTime && seconds <= limits::longestFrameTime))
         throw UsageError(fmt::format("the frame time is {:g}; choose {:f} to {:g} seconds", seconds,
                                      limits::shortestFrameTime, limits::longestFrameTime));
-    std::string text = fmt::format("{:.13f}", seconds);
+    std::string text = fmt::format("{:.{}f}", seconds, frameTimeDecimals);
+    if (marksCentimetres)
+        return text.append(centimetreMark);
     text.resize(std::max(text.find_last_not_of('0'), text.find('.') + 1) + 1);
     return text;
 }
@@ -111,7 +114,7 @@ void writeText(const Skeleton& skeleton, const Clip& clip, const BvhWriteOptions
         throw Error(where, "the motion belongs to another skeleton");
     const FixedFormat format(options.precision);
     const ExportSpace space(skeleton.space(), options.metresPerUnit);
-    const std::string frameTime = frameTimeText(options.frameTime.value_or(clip.frameTime()));
+    const std::string frameTime = frameTimeText(options.frameTime.value_or(clip.frameTime()), options.marksCentimetres);
 
     const std::vector<OutputJoint> joints = planOutput(skeleton, frames, options, where, diagnostics);
     sink(hierarchyText(skeleton, joints, {space.unitsPerMetre, std::max(options.precision, 6)}, where, diagnostics));

@@ -26,6 +26,7 @@ struct BvhWriteOptions {
     std::optional<LocalPose> leadingPose; ///< Written before the frames: `character.reference.local` for a T-pose.
     std::optional<FrameRange> frames;
     std::optional<double> metresPerUnit; ///< In place of the skeleton's.
+    bool marksCentimetres = false;       ///< Ends the frame time in bvh::centimetreMark.
 };
 
 /// Writes a skeleton and its clip, both in core's space, in the units and axes of `skeleton.space()`. OFFSETs are the

@@ -249,6 +249,9 @@ private:
             !(scanner_.accept("Frame") && scanner_.accept("Time")))
             expected("'Frame Time:'", scanner_.peek());
         scanner_.accept(":");
+        const std::string_view time = scanner_.peek();
+        header_.inCentimetres = time.ends_with(centimetreMark) &&
+                                time.size() - time.find('.') == 1 + frameTimeDecimals + centimetreMark.size();
         header_.frameTime = number("the frame time");
         header_.frameTimeLine = scanner_.line();
         do {

@@ -5,6 +5,11 @@
 
 namespace understudy::bvh {
 
+/// A BVH has no place for its unit, and few readers allow a comment. So where a figure's size would suggest another
+/// unit than centimetres, these digits follow the frame time's own decimals. They change no reader's value.
+inline constexpr std::string_view centimetreMark = "0000000001";
+inline constexpr std::size_t frameTimeDecimals = 13;
+
 /// What one value of each row is for.
 struct Column {
     JointIndex joint = noJoint;
@@ -19,6 +24,7 @@ struct Header {
     std::optional<std::int64_t> claimedFrames; ///< Never trusted for memory.
     std::size_t framesLine = 0;
     double frameTime = 0; ///< As written, so perhaps zero or negative.
+    bool inCentimetres = false;
     std::size_t frameTimeLine = 0;
     std::size_t rowsOffset = 0; ///< In bytes. The rest of the header's last line comes first.
     std::size_t rowsLine = 0;

@@ -20,6 +20,7 @@ struct PerformerNodes {
     ObjectId group = sceneRootId;
     std::vector<ObjectId> ofJoint;
     float lengthRatio = 1;
+    Quat rootAxes = Quat::Identity();
 };
 
 /// A document that lacks only the new takes.
@@ -28,7 +29,15 @@ struct Stage {
     std::vector<PerformerNodes> performers;
 };
 
-/// Empty when the character wears a mesh from another file.
+/// True when `edited` has the joints of `read`, below `added` new ones.
+bool hasJointsOf(const Skeleton& edited, const Skeleton& read, int added) {
+    const auto isSame = [&](const Joint& a, const Joint& b) {
+        return a.name == b.name && a.parent + added == b.parent;
+    };
+    return std::ranges::equal(read.joints(), std::span(edited.joints()).subspan(added), isSame);
+}
+
+/// Empty when the character wears a mesh from another file, or has a new root above nodes that share no parent.
 std::optional<Stage> ownStage(const Character& character) {
     const auto file = std::make_shared<ParsedFile>(parseDocument(readBytes(character.file), character.file));
     Diagnostics saidOnReading;
@@ -36,14 +45,26 @@ std::optional<Stage> ownStage(const Character& character) {
     if (character.mesh && scene.meshes.empty())
         return std::nullopt;
     const imported::NodeSkeleton rig = imported::findSkeleton(scene, saidOnReading);
-    const auto isSame = [](const Joint& a, const Joint& b) { return a.name == b.name && a.parent == b.parent; };
-    if (!std::ranges::equal(rig.skeleton.joints(), character.skeleton.joints(), isSame))
+    const bool gainedRoot = hasJointsOf(character.skeleton, rig.skeleton, 1);
+    if (!gainedRoot && !hasJointsOf(character.skeleton, rig.skeleton, 0))
         throw Error({character.file}, "its skeleton has changed since it was read; open it again");
     PerformerNodes nodes;
     std::vector<Affine> binds;
     for (const int node : rig.nodeOfJoint) {
         nodes.ofJoint.push_back(file->tree.objects[node]->id);
         binds.push_back(rig.bindOfNode[node]);
+    }
+    if (gainedRoot) {
+        const int parent = scene.nodes[rig.nodeOfJoint.front()].parent;
+        std::vector<int> children;
+        for (const JointIndex joint : character.skeleton.children(0))
+            children.push_back(rig.nodeOfJoint[joint - 1]);
+        if (std::ranges::any_of(children, [&](int node) { return scene.nodes[node].parent != parent; }))
+            return std::nullopt;
+        const Affine& above = rig.bindOfNode[parent];
+        binds.insert(binds.begin(), above);
+        nodes.rootAxes = character.skeleton[0].rest.rotation.conjugate() * rigidPart(above).rotation;
+        nodes.ofJoint.insert(nodes.ofJoint.begin(), insertRootBone(*file, character.skeleton[0].name, children));
     }
     nodes.lengthRatio = imported::fileLengthRatio(character.skeleton, binds);
     return Stage{std::move(file->document), {std::move(nodes)}};
@@ -83,7 +104,8 @@ std::vector<Performance> performancesOf(std::span<const FbxPerformer> performers
     for (std::size_t i = 0; i < performers.size(); ++i)
         if (const Clip& clip = performers[i].clips[take]; !clip.empty())
             performances.push_back({performers[i].character.skeleton, stage.performers[i].ofJoint, clip,
-                                    stage.performers[i].group, stage.performers[i].lengthRatio});
+                                    stage.performers[i].group, stage.performers[i].lengthRatio,
+                                    stage.performers[i].rootAxes});
     return performances;
 }
 

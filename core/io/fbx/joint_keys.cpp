@@ -1,5 +1,6 @@
 #include "core/io/fbx/joint_keys.h"
 
+#include "core/anim/joint_scales.h"
 #include "core/base/parallel.h"
 #include "core/math/euler.h"
 
@@ -32,13 +33,17 @@ void makeContinuous(std::vector<Vec3>& track, const NodeTransform& node) {
     }
 }
 
-/// Sets one frame of a joint's keys, and returns where that puts its node.
-Placement keyJoint(const NodeTransform& node, const Placement& above, const Transform& wantedWorld, JointKeys& keys,
-                   std::size_t frame) {
+NodeParts wantedLocal(const NodeTransform& node, const Placement& above, const Transform& wantedWorld) {
     const Inheritance way = node.inheritance();
-    NodeParts local{above.world.inverse() * wantedWorld.translation, {}, node[Part::Scaling]};
-    local.rotation = imported::nodeRotation(above.frameFor(way), local.scale.cwiseProduct(above.scaleFor(way)),
-                                            wantedWorld.rotation);
+    const Vec3& scale = node[Part::Scaling];
+    return {above.world.inverse() * wantedWorld.translation,
+            nodeRotation(above.frameFor(way).linear, scale.cwiseProduct(above.scaleFor(way)), wantedWorld.rotation),
+            scale};
+}
+
+/// Sets one frame of a joint's translation and angles, and returns where that puts its node.
+Placement keyJoint(const NodeTransform& node, const Placement& above, NodeParts local, JointKeys& keys,
+                   std::size_t frame) {
     Vec3 translation = node.ownTranslation(local.translation, local.rotation);
     const Vec3 slide = translation - node[Part::Translation];
     if (!slide.allFinite() || (above.world.linear * slide).norm() < stillDistance) {
@@ -47,30 +52,48 @@ Placement keyJoint(const NodeTransform& node, const Placement& above, const Tran
     }
     keys.translations[frame] = translation;
     keys.angles[frame] = toEuler(node.ownRotation(local.rotation), node.order());
-    return above.child(local, way);
+    return above.child(local, node.inheritance());
 }
 
 } // namespace
 
 std::vector<JointKeys> jointKeys(const NodeTree& tree, std::span<const int> nodeOfJoint, const Skeleton& skeleton,
-                                 const Clip& clip, float lengthRatio) {
+                                 const Clip& clip, float lengthRatio, const Quat& rootAxes) {
     assert(!clip.empty() && clip.jointCount() == skeleton.size() && std::ssize(nodeOfJoint) == skeleton.size());
     const std::vector<Vec3> track(clip.frameCount(), Vec3::Zero());
-    std::vector<JointKeys> keys(skeleton.size(), {track, track});
+    const JointScales scales(skeleton, clip);
+    std::vector<JointKeys> keys(skeleton.size(), {track, track, scales.empty() ? std::vector<Vec3>() : track});
     parallelFor(clip.frameCount(), 256, [&](std::size_t begin, std::size_t end) {
         WorldPose wanted;
         std::vector<Placement> placements = tree.placements;
         for (std::size_t frame = begin; frame < end; ++frame) {
             toWorld(skeleton, clip.frame(frame), wanted);
+            wanted[0].rotation *= rootAxes;
             for (JointIndex j = 0; j < skeleton.size(); ++j) {
                 const int node = nodeOfJoint[j];
-                placements[node] = keyJoint(tree.transforms[node], placements[tree.nodes[node].parent],
-                                            {wanted.rotation(j), wanted.position(j) * lengthRatio}, keys[j], frame);
+                const Placement& above = placements[tree.nodes[node].parent];
+                const NodeTransform& own = tree.transforms[node];
+                NodeParts local = wantedLocal(own, above, {wanted.rotation(j), wanted.position(j) * lengthRatio});
+                if (scales.empty()) {
+                    placements[node] = keyJoint(own, above, local, keys[j], frame);
+                    continue;
+                }
+                const Vec3 lengths =
+                    axisLengths(tree.placements[node].world.linear).cwiseProduct(scales.at(j, double(frame)));
+                const Vec3 factors = scaleFactors(above.child(local, own.inheritance()).world.linear, lengths);
+                keys[j].scales[frame] = writtenScale(local.scale, factors);
+                local.scale = local.scale.cwiseProduct(factors);
+                NodeTransform scaled = own; // Its pivots move with its scale.
+                scaled.set(Part::Scaling, local.scale);
+                placements[node] = keyJoint(scaled, above, local, keys[j], frame);
             }
         }
     });
     parallelFor(keys.size(), 1, [&](std::size_t joint, std::size_t /*end*/) {
-        makeContinuous(keys[joint].angles, tree.transforms[nodeOfJoint[joint]]);
+        const NodeTransform& own = tree.transforms[nodeOfJoint[joint]];
+        makeContinuous(keys[joint].angles, own);
+        if (std::ranges::count(keys[joint].scales, own[Part::Scaling]) == clip.frameCount())
+            keys[joint].scales.clear();
     });
     return keys;
 }

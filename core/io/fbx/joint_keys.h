@@ -5,16 +5,17 @@
 
 namespace understudy::fbx {
 
-/// The values of a node's Lcl Translation and Lcl Rotation in each frame.
+/// The values of a node's Lcl Translation, Lcl Rotation and Lcl Scaling in each frame.
 struct JointKeys {
     std::vector<Vec3> translations;
     std::vector<Vec3> angles; ///< Degrees about x, y and z, each frame's as near as can be to the last one's.
+    std::vector<Vec3> scales; ///< Empty where the node keeps its own.
 };
 
 /// What gives each joint's node the place and the axes that the clip gives it in the world, whatever pivots, joint
 /// orientations and scales the nodes have. `nodeOfJoint` has indices into the tree, and `lengthRatio` is as
-/// fileLengthRatio() gives it. The clip is not empty.
+/// fileLengthRatio() gives it. `rootAxes` goes from the first joint's axes to its node's. The clip is not empty.
 std::vector<JointKeys> jointKeys(const NodeTree& tree, std::span<const int> nodeOfJoint, const Skeleton& skeleton,
-                                 const Clip& clip, float lengthRatio);
+                                 const Clip& clip, float lengthRatio, const Quat& rootAxes);
 
 } // namespace understudy::fbx

@@ -39,11 +39,43 @@ Record modelBody(const Transform& local, int order = 0) {
         record("Shading", Value(1).as(Type::Byte)), record("Culling", "CullingOff"));
 }
 
-Value matrixValue(const Transform& transform) {
+Value matrixValue(const Affine& inFile) {
     Eigen::Matrix4d matrix = Eigen::Matrix4d::Identity();
-    matrix.topLeftCorner<3, 3>() = transform.rotation.normalized().toRotationMatrix().cast<double>();
-    matrix.topRightCorner<3, 1>() = (transform.translation * centimetresPerMetre).cast<double>();
+    matrix.topLeftCorner<3, 3>() = inFile.linear.cast<double>();
+    matrix.topRightCorner<3, 1>() = inFile.translation.cast<double>();
     return arrayValue(std::vector<double>(matrix.data(), matrix.data() + matrix.size()));
+}
+
+Value matrixValue(const Transform& transform) {
+    return matrixValue(
+        Affine{transform.rotation.normalized().toRotationMatrix(), transform.translation * centimetresPerMetre});
+}
+
+ObjectId addBoneNode(Additions& additions, const std::string& name, Record body, ObjectId parent) {
+    const ObjectId node = additions.addRecord({"Model", "Model", "LimbNode"}, name, std::move(body));
+    additions.connect(node, parent);
+    additions.connect(additions.add({"NodeAttribute", "NodeAttribute", "LimbNode"}, name,
+                                    propertyList(doubleProperty("Size", jointSize)), record("TypeFlags", "Skeleton")),
+                      node);
+    return node;
+}
+
+/// Gives a new root an empty cluster in each skin of its child, as some readers take the skeleton from the clusters.
+void joinSkins(Additions& additions, const Object& child, const Affine& childLocal, ObjectId root,
+               const std::string& name) {
+    for (const Link& toCluster : child.destinations) {
+        const Object& cluster = *toCluster.object;
+        const std::optional<Affine> offset = matrixOf((*cluster.record)["Transform"]);
+        const std::optional<Affine> link = matrixOf((*cluster.record)["TransformLink"]);
+        if (!cluster.is("Deformer", "Cluster") || !offset || !link || cluster.destinations.empty())
+            continue;
+        const ObjectId own =
+            additions.add({"Deformer", "SubDeformer", "Cluster"}, name, record("Version", 100),
+                          record("UserData", "", ""), record("Transform", matrixValue(childLocal * *offset)),
+                          record("TransformLink", matrixValue(*link * childLocal.inverse())));
+        additions.connect(own, cluster.destinations.front().object->id);
+        additions.connect(root, own);
+    }
 }
 
 /// The names of the joints, then of their tips, then of the meshes: engines find a node by its name.
@@ -104,12 +136,7 @@ private:
     }
 
     ObjectId addBone(const std::string& name, Record body, ObjectId parent, const Transform& world) {
-        const ObjectId node = additions_.addRecord({"Model", "Model", "LimbNode"}, name, std::move(body));
-        additions_.connect(node, parent);
-        additions_.connect(additions_.add({"NodeAttribute", "NodeAttribute", "LimbNode"}, name,
-                                          propertyList(doubleProperty("Size", jointSize)),
-                                          record("TypeFlags", "Skeleton")),
-                           node);
+        const ObjectId node = addBoneNode(additions_, name, std::move(body), parent);
         addToBindPose(node, world);
         return node;
     }
@@ -167,6 +194,23 @@ private:
 };
 
 } // namespace
+
+ObjectId insertRootBone(ParsedFile& file, const std::string& name, std::span<const int> children) {
+    const NodeTree& tree = file.tree;
+    const int first = children.front();
+    const ObjectId parent = tree.objects[tree.nodes[first].parent]->id;
+    Additions additions(file.graph.firstFreeId());
+    const ObjectId root = addBoneNode(additions, name, modelBody({}), parent);
+    joinSkins(additions, *tree.objects[first], tree.nodes[first].local, root, name);
+    std::vector<ObjectId> moved;
+    for (const int child : children)
+        additions.connect(moved.emplace_back(tree.objects[child]->id), root);
+    std::erase_if(file.document.root.findOrAdd("Connections").children, [&](const Record& one) {
+        return std::ranges::count(moved, one.value(1).integer) > 0 && one.value(2).integer == parent;
+    });
+    std::move(additions).moveInto(file.document);
+    return root;
+}
 
 Document emptyDocument() {
     constexpr std::string_view creator = "Understudy";

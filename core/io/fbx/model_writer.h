@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/io/fbx/additions.h"
+#include "core/io/fbx/parsed_file.h"
 #include "core/rig/character.h"
 
 // A character as new objects, in centimetres with Y up.
@@ -15,6 +16,10 @@ Document emptyDocument();
 
 /// A node that only holds others, at the top of the scene.
 ObjectId addGroup(Additions& additions, const std::string& name);
+
+/// Puts a bone with no transform of its own above `children`, which are nodes of the tree with one parent, so that the
+/// file's takes play as before. The file's indices may not be used afterwards.
+ObjectId insertRootBone(ParsedFile& file, const std::string& name, std::span<const int> children);
 
 /// The skeleton in its rest pose below `parent`, with its meshes. Returns each joint's node. The joints get rotation
 /// orders that suit `clips`.

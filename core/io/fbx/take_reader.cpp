@@ -1,3 +1,4 @@
+#include "core/anim/joint_scales.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/io/fbx/frame_rate.h"
@@ -106,6 +107,8 @@ public:
         return names;
     }
 
+    bool scales() const { return scales_; }
+
     void evaluate(double seconds, std::span<Affine> worlds, std::span<float> curves) const {
         const NodeTree& tree = file_->tree;
         std::vector<Placement> placements = tree.placements;
@@ -116,6 +119,9 @@ public:
             NodeTransform transform = transforms_[node];
             for (const auto& [part, track] : tracksOfNode_[node])
                 transform.set(part, track.at(seconds, layers_));
+            if (scales_)
+                transform.set(Part::Scaling,
+                              unflattened(transform[Part::Scaling], tree.transforms[node][Part::Scaling]));
             placements[node] = placements[tree.nodes[node].parent].child(transform.local(), transform.inheritance());
             worlds[node] = placements[node].world;
         }
@@ -225,6 +231,9 @@ private:
                     moving.emplace(part, std::move(track));
             }
             tracksOfNode_[node] = std::move(moving);
+            scales_ =
+                scales_ || tracksOfNode_[node].contains(Part::Scaling) ||
+                !transforms_[node][Part::Scaling].isApprox(file_->tree.transforms[node][Part::Scaling], sameScale / 2);
         }
     }
 
@@ -256,12 +265,14 @@ private:
     std::map<const Object*, Curve> curves_; ///< The tracks point into it.
     std::vector<std::shared_ptr<const KeyTimes>> allTimes_;
     Timing timing_;
+    bool scales_ = false;
 };
 
 Motion loadTake(const std::shared_ptr<const ParsedFile>& file, const Object* take, const std::vector<bool>& needed) {
     return namingFile(file->document.file, [&] {
         const auto player = std::make_shared<const TakePlayer>(file, *take, needed);
-        return Motion{player->timing(), player->curveNames(), std::bind_front(&TakePlayer::evaluate, player)};
+        return Motion{player->timing(), player->curveNames(), std::bind_front(&TakePlayer::evaluate, player),
+                      player->scales()};
     });
 }
 

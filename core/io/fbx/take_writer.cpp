@@ -1,5 +1,6 @@
 #include "core/io/fbx/take_writer.h"
 
+#include "core/anim/joint_scales.h"
 #include "core/anim/morphs.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
@@ -89,16 +90,20 @@ public:
     std::int64_t lastTick() const { return ticks_.last; }
 
     void addJoints() {
-        std::vector<JointKeys> keys =
-            jointKeys(file_.tree, nodes_, performance_.skeleton, performance_.clip, performance_.lengthRatio);
-        std::vector<std::array<std::vector<ChannelCurve>, 2>> curves(keys.size());
+        std::vector<JointKeys> keys = jointKeys(file_.tree, nodes_, performance_.skeleton, performance_.clip,
+                                                performance_.lengthRatio, performance_.rootAxes);
+        std::vector<std::array<std::vector<ChannelCurve>, 3>> curves(keys.size());
         parallelFor(keys.size(), 1, [&](std::size_t j, std::size_t /*end*/) {
             curves[j] = {curvesOfVectors(keys[j].translations, ticks_), curvesOfVectors(keys[j].angles, ticks_)};
+            if (!keys[j].scales.empty())
+                curves[j][2] = curvesOfVectors(keys[j].scales, ticks_);
             keys[j] = {};
         });
         for (std::size_t j = 0; j < curves.size(); ++j) {
             drive(performance_.nodeOfJoint[j], partNames[Part::Translation], "T", std::move(curves[j][0]));
             drive(performance_.nodeOfJoint[j], partNames[Part::Rotation], "R", std::move(curves[j][1]));
+            if (!curves[j][2].empty())
+                drive(performance_.nodeOfJoint[j], partNames[Part::Scaling], "S", std::move(curves[j][2]));
         }
     }
 
@@ -112,7 +117,7 @@ public:
             }
         }
         for (const ScalarCurve& curve : performance_.clip.curves)
-            if (!used.contains(&curve) && !addAsProperty(curve))
+            if (!used.contains(&curve) && !isScaleCurve(curve) && !addAsProperty(curve))
                 diagnostics.warn({}, fmt::format("the curve {} is left out of the FBX file: no blend shape has its "
                                                  "name, and no bone can take it as a property",
                                                  excerpt(curve.name)));

@@ -10,9 +10,10 @@ namespace understudy::fbx {
 struct Performance {
     const Skeleton& skeleton;
     std::span<const ObjectId> nodeOfJoint;
-    const Clip& clip;             ///< Not empty.
-    ObjectId group = sceneRootId; ///< The node below which its meshes are.
-    float lengthRatio = 1;        ///< The file's lengths over the skeleton's.
+    const Clip& clip;                 ///< Not empty.
+    ObjectId group = sceneRootId;     ///< The node below which its meshes are.
+    float lengthRatio = 1;            ///< The file's lengths over the skeleton's.
+    Quat rootAxes = Quat::Identity(); ///< From the first joint's axes to its node's.
 };
 
 struct AddedTake {

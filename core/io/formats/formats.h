@@ -41,6 +41,7 @@ struct WriteRequest {
     const ExportSettings& settings;
     Diagnostics& diagnostics;
     Progress progress;
+    bool marksCentimetres = false; ///< See BvhWriteOptions.
 };
 
 /// Several characters in one file.
@@ -61,6 +62,7 @@ struct FormatTraits {
     bool playedByTime = false;   ///< Players blend between timed keys, so a loop needs its closing key.
     bool keyed = false;          ///< Each channel has its own key times, so keys can be left out.
     bool curves = false;         ///< It holds a clip's scalar curves.
+    bool scales = false;         ///< And those of them that scale joints.
     bool extendsOwnFile = false; ///< A character from this format is written as its own file, with more animations.
     bool animationAlone = false; ///< The meshes can be left out.
     bool units = false;          ///< Its unit of length can be chosen.

@@ -47,6 +47,7 @@ void writeBvhRow(const WriteRequest& request) {
     options.precision = request.settings.precision;
     options.translation = translations[request.settings.positions];
     options.rootOffsetAtRest = request.settings.rootOffsetAtRest;
+    options.marksCentimetres = request.marksCentimetres;
     options.rotationOrder = request.settings.order;
     writeBvh(request.file, request.character.skeleton, request.clips.front(), request.diagnostics, options,
              request.progress);
@@ -151,6 +152,7 @@ std::span<const Format> formats() {
                     .playedByTime = true,
                     .keyed = true,
                     .curves = true,
+                    .scales = true,
                     .extendsOwnFile = true,
                     .foundInFolders = true},
          .writeScene = writeGlbSceneRow},
@@ -191,6 +193,7 @@ std::span<const Format> formats() {
          .traits = {.severalClips = true,
                     .playedByTime = true,
                     .curves = true,
+                    .scales = true,
                     .extendsOwnFile = true,
                     .animationAlone = true,
                     .foundInFolders = true},

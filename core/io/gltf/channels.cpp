@@ -1,5 +1,6 @@
 #include "core/io/gltf/channels.h"
 
+#include "core/anim/joint_scales.h"
 #include "core/anim/key_reduction.h"
 #include "core/anim/morphs.h"
 #include "core/base/parallel.h"
@@ -22,6 +23,7 @@ struct JointKeys {
     Quat axesLocal = Quat::Identity(); ///< From the joint's axes to its node's.
     std::vector<Vec3> translations;
     std::vector<Quat> rotations;
+    std::vector<Vec3> scales; ///< Empty for a clip that has none.
 };
 
 std::vector<JointKeys> emptyKeys(const Document& document, const Skeleton& skeleton, std::span<const int> nodeOfJoint,
@@ -42,17 +44,21 @@ std::vector<JointKeys> emptyKeys(const Document& document, const Skeleton& skele
     return keys;
 }
 
-float fileUnitsPerMetre(const Skeleton& skeleton, const std::vector<JointKeys>& keys) {
+std::vector<Affine> stillWorlds(const Skeleton& skeleton, const std::vector<JointKeys>& keys) {
     std::vector<Affine> worlds;
     for (JointIndex j = 0; j < skeleton.size(); ++j) {
         const JointIndex parent = skeleton.parent(j);
         worlds.push_back((parent == noJoint ? keys[j].above : worlds[parent]) * keys[j].still.affine());
     }
-    return imported::fileLengthRatio(skeleton, worlds);
+    return worlds;
 }
 
 void fillKeys(const Skeleton& skeleton, const Clip& clip, std::vector<JointKeys>& keys) {
-    const float units = fileUnitsPerMetre(skeleton, keys);
+    const std::vector<Affine> stills = stillWorlds(skeleton, keys);
+    const float units = imported::fileLengthRatio(skeleton, stills);
+    const JointScales scales(skeleton, clip);
+    for (JointKeys& one : keys)
+        one.scales.resize(scales.empty() ? 0 : clip.frameCount());
     parallelFor(clip.frameCount(), 256, [&](std::size_t begin, std::size_t end) {
         WorldPose wanted;
         std::vector<Affine> worlds(keys.size());
@@ -66,8 +72,14 @@ void fillKeys(const Skeleton& skeleton, const Clip& clip, std::vector<JointKeys>
                 // Rounding alone must not make a joint that only turns seem to slide.
                 if ((parent.linear * (parts.translation - keys[j].still.translation)).norm() < 5e-5F * units)
                     parts.translation = keys[j].still.translation;
-                parts.rotation = imported::nodeRotation(parent, parts.scale, wanted.rotation(j) * keys[j].axesLocal);
+                parts.rotation = nodeRotation(parent.linear, parts.scale, wanted.rotation(j) * keys[j].axesLocal);
                 worlds[j] = parent * parts.affine();
+                if (!scales.empty()) {
+                    const Vec3 factors = scaleFactors(
+                        worlds[j].linear, axisLengths(stills[j].linear).cwiseProduct(scales.at(j, double(frame))));
+                    worlds[j].linear *= factors.asDiagonal();
+                    keys[j].scales[frame] = writtenScale(parts.scale, factors);
+                }
                 keys[j].translations[frame] = parts.translation;
                 keys[j].rotations[frame] = parts.rotation;
             }
@@ -173,6 +185,10 @@ std::vector<Channel> channelsOf(const Document& document, const Character& chara
         if (std::ranges::count(places, keys[j].still.translation) != clip.frameCount())
             channels.push_back(
                 keyed({nodes.ofJoint[j], Property::Translation}, {places.front().data(), 3 * places.size()}, frames));
+        if (const std::vector<Vec3>& scales = keys[j].scales;
+            std::ranges::count(scales, keys[j].still.scale) != std::ssize(scales))
+            channels.push_back(
+                keyed({nodes.ofJoint[j], Property::Scale}, {scales.front().data(), 3 * scales.size()}, everyFrame));
     }
     addWeightChannels(document, clip, reduce ? reduced.ofCurves : everyFrame, channels);
     keepLength(channels, reduce ? reduced.ofJoint[0] : everyFrame);

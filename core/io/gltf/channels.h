@@ -17,9 +17,9 @@ struct Channel {
 /// One key of the value that the node has when nothing animates it.
 Channel restChannel(const Document& document, int node, Property property);
 
-/// What gives each joint's node the place and the axes that the clip gives it in the world, whatever scales lie above
-/// it, and each morph target its curve. A channel that never changes has one key. With `reduce`, keys are left out
-/// for as long as the skin stays within that many metres. The clip is not empty.
+/// What gives each joint's node the place, the axes and the scale that the clip gives it in the world, whatever scales
+/// lie above it, and each morph target its curve. A channel that never changes has one key. With `reduce`, keys are
+/// left out for as long as the skin stays within that many metres. The clip is not empty.
 std::vector<Channel> channelsOf(const Document& document, const Character& character, const JointNodes& nodes,
                                 const Clip& clip, std::optional<double> reduce);
 

@@ -1,5 +1,6 @@
 #include "core/io/gltf/glb.h"
 
+#include "core/anim/joint_scales.h"
 #include "core/anim/morphs.h"
 #include "core/base/atomic_file.h"
 #include "core/base/text.h"
@@ -117,7 +118,8 @@ void noteIdleCurves(const Document& document, std::span<const Clip> clips, const
             for (const std::string& morph : gltf::morphNames(document, mesh))
                 used.insert(curveOfMorph(clip, morph));
         for (const ScalarCurve& curve : clip.curves)
-            if (!used.contains(&curve) && std::ranges::count(curve.values, 0.0F) < std::ssize(curve.values))
+            if (!used.contains(&curve) && !isScaleCurve(curve) &&
+                std::ranges::count(curve.values, 0.0F) < std::ssize(curve.values))
                 idle.insert(curve.name);
     }
     if (!idle.empty())

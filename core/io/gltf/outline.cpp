@@ -97,7 +97,8 @@ GltfOutline outlineGltf(std::string_view bytes, const std::filesystem::path& fil
                             gltf::vrmRoles(document, diagnostics),
                             gltf::readAnimations(document),
                             gltf::toCore(document),
-                            gltf::vrmExpressions(document)};
+                            gltf::vrmExpressions(document),
+                            gltf::vrmConstraints(document, diagnostics)};
         for (const Json& skin : member(document.json, "skins"))
             for (const std::size_t joint : member(skin, "joints"))
                 outline.skinJoints.push_back(gltf::checkedNode(document, joint));

@@ -15,6 +15,7 @@ struct GltfOutline {
     std::vector<imported::KeyedAnimation> animations;
     Affine toCore;
     std::vector<gltf::Expression> expressions;
+    std::vector<std::optional<JointConstraint>> constraints; ///< For each node.
 };
 
 /// True for the endings .gltf, .glb, .vrm and .vrma, in any case.

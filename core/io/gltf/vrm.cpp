@@ -14,7 +14,48 @@ std::string vrm1BoneName(std::string name) {
     return name;
 }
 
+/// Empty for one that the extension does not allow.
+std::optional<JointConstraint> constraintOf(const Json& description, const std::vector<std::string>& names) {
+    using enum JointConstraint::Kind;
+    const JointConstraint::Kind kind = description.contains("roll")  ? Roll
+                                       : description.contains("aim") ? Aim
+                                                                     : Rotation;
+    const Json& rule = member(description, kind == Roll ? "roll" : kind == Aim ? "aim" : "rotation");
+    const Json& source = member(rule, "source");
+    const Json& weight = member(rule, "weight");
+    if (!source.is_number_unsigned() || source.get<std::size_t>() >= names.size() ||
+        !(weight.is_null() || weight.is_number()))
+        return std::nullopt;
+    JointConstraint constraint{kind, names[source.get<std::size_t>()], Vec3::Zero(),
+                               weight.is_null() ? 1 : std::clamp(weight.get<float>(), 0.0F, 1.0F)};
+    const Json& axis = member(rule, kind == Roll ? "rollAxis" : "aimAxis");
+    for (int i = 0; i < 3; ++i) {
+        const std::string letter(1, "XYZ"[i]);
+        if (axis == letter || axis == "Positive" + letter || axis == "Negative" + letter)
+            constraint.axisLocal[i] = axis == "Negative" + letter ? -1 : 1;
+    }
+    return kind == Rotation || !constraint.axisLocal.isZero() ? std::optional(constraint) : std::nullopt;
+}
+
 } // namespace
+
+std::vector<std::optional<JointConstraint>> vrmConstraints(const Document& document, Diagnostics& diagnostics) {
+    const std::vector<std::string> names = nodeNames(document);
+    std::vector<std::optional<JointConstraint>> constraints(names.size());
+    for (std::size_t node = 0; node < names.size(); ++node) {
+        const Json& extension =
+            member(member(member(document.json, "nodes")[node], "extensions"), "VRMC_node_constraint");
+        if (extension.is_null())
+            continue;
+        constraints[node] = constraintOf(member(extension, "constraint"), names);
+        if (!constraints[node])
+            diagnostics.warn(
+                {document.file},
+                fmt::format("the constraint of node '{}' has no usable source, axis or weight, and is not followed",
+                            names[node]));
+    }
+    return constraints;
+}
 
 std::vector<std::optional<Role>> vrmRoles(const Document& document, Diagnostics& diagnostics) {
     std::vector<std::optional<Role>> roles(member(document.json, "nodes").size());

@@ -106,7 +106,65 @@ void addNodesBetween(const Scene& scene, NodeSet& nodes) {
         nodes[node] = nodes[node] || branches[node] > 1 || (branches[node] > 0 && nodes[scene.nodes[node].parent]);
 }
 
+/// The nodes from each rigid mesh up to its joint, or to the first node that has joints below it.
+NodeSet propNodes(const Scene& scene, const NodeSet& joints) {
+    NodeSet ofBody = joints;
+    for (std::size_t node = ofBody.size(); node-- > 1;)
+        if (ofBody[node])
+            ofBody[scene.nodes[node].parent] = true;
+    NodeSet nodes(joints.size());
+    for (const SceneMesh& mesh : scene.meshes)
+        for (int node = mesh.node; mesh.skin.empty() && node > 0 && !ofBody[node]; node = scene.nodes[node].parent)
+            nodes[node] = true;
+    return nodes;
+}
+
+/// Marks those of `candidates` that the animation takes from their places. A baked file keys every node.
+void markMoved(const Scene& scene, const SceneAnimation& animation, const NodeSet& candidates, NodeSet& moved) {
+    constexpr double mostSamples = 256;
+    constexpr float still = 1e-4F; // Metres, or a share of a length.
+    const auto isOpen = [&](int node) { return candidates[node] && !moved[node]; };
+    if (std::ranges::none_of(animation.moved, isOpen))
+        return;
+    const Motion motion = animation.load(candidates);
+    const Timing& timing = motion.timing;
+    const int steps = static_cast<int>(std::max(1.0, std::min(mostSamples, timing.duration / timing.frameTime)));
+    std::vector<Affine> worlds;
+    for (const Node& node : scene.nodes)
+        worlds.push_back(node.world);
+    std::vector<float> curves(motion.curveNames.size());
+    for (int step = 0; step <= steps; ++step) {
+        motion.evaluate(timing.start + timing.duration * step / steps, worlds, curves);
+        for (const int node : animation.moved) {
+            if (!isOpen(node))
+                continue;
+            const Affine carried = worlds[scene.nodes[node].parent] * scene.nodes[node].local;
+            moved[node] = (carried.translation - worlds[node].translation).norm() > still ||
+                          (carried.linear - worlds[node].linear).norm() > still * carried.linear.norm();
+        }
+    }
+}
+
 } // namespace
+
+std::vector<bool> animatedProps(const Scene& scene, const std::vector<bool>& joints) {
+    const NodeSet candidates = propNodes(scene, joints);
+    NodeSet props(joints.size());
+    for (const SceneAnimation& animation : scene.animations) {
+        try {
+            markMoved(scene, animation, candidates, props);
+        } catch (const Error&) {
+            continue; // It is reported when the animation is read.
+        }
+    }
+    NodeSet carried = joints; // By a joint or by another prop.
+    for (std::size_t node = 1; node < props.size(); ++node)
+        carried[node] = carried[node] || props[node] || carried[scene.nodes[node].parent];
+    for (std::size_t node = props.size(); node-- > 1;)
+        if (const int parent = scene.nodes[node].parent; props[node] && carried[parent] && !joints[parent])
+            props[parent] = true;
+    return props;
+}
 
 std::vector<bool> jointNodes(const Scene& scene, Diagnostics& diagnostics) {
     NodeSet joints = skinNodes(scene);
@@ -122,8 +180,6 @@ std::vector<bool> jointNodes(const Scene& scene, Diagnostics& diagnostics) {
             diagnostics.warn({scene.file}, "its meshes have no skin, so each moves rigidly with its node");
     }
     addNodesBetween(scene, joints);
-    if (std::ranges::count(joints, true) > limits::joints)
-        throw Error({scene.file}, fmt::format("it has more than {} joints", limits::joints));
     return joints;
 }
 

@@ -1,5 +1,6 @@
 #include "core/io/scene/keyed_animation.h"
 
+#include "core/anim/joint_scales.h"
 #include "core/io/scene/node_parts.h"
 #include "core/math/hermite.h"
 
@@ -103,6 +104,11 @@ KeyValue<Width> valueAt(const Keys& keys, double time, const KeyValue<Width>& wh
                                     stored(3 * next) * seconds, t);
 }
 
+bool changesScale(const Keys& keys, const Vec3& still) {
+    return std::ranges::any_of(
+        keys.times, [&](double time) { return !valueAt<3>(keys, time, still).isApprox(still, sameScale / 2); });
+}
+
 struct KeyedPlayer {
     KeyedAnimation animation;
     Affine toCore;
@@ -117,7 +123,7 @@ struct KeyedPlayer {
             const Affine local =
                 composeAffine(valueAt<3>(one.translation, time, stills[i].translation),
                               Quat(valueAt<4>(one.rotation, time, stills[i].rotation.coeffs())).normalized(),
-                              valueAt<3>(one.scale, time, stills[i].scale));
+                              unflattened(valueAt<3>(one.scale, time, stills[i].scale), stills[i].scale));
             worlds[one.node] = one.node == 0 ? toCore * local : local;
         }
         for (std::size_t node = 1; node < worlds.size(); ++node)
@@ -141,6 +147,7 @@ SceneAnimation animationOfKeys(const Scene& scene, KeyedAnimation keyed) {
         animation.moved.push_back(one.node);
         const Affine& local = scene.nodes[one.node].local;
         player->stills.push_back(splitAffine(one.node == 0 ? scene.toCore.inverse() * local : local));
+        motion.scales = motion.scales || changesScale(one.scale, player->stills.back().scale);
     }
     for (const KeyedCurve& curve : player->animation.curves)
         motion.curveNames.push_back(curve.name);

@@ -8,14 +8,6 @@ NodeParts splitAffine(const Affine& whole) {
     return parts;
 }
 
-Quat nodeRotation(const Affine& parent, const Vec3& scale, const Quat& wanted) {
-    const auto flipX = [](bool flip) { return Vec3(flip ? -1 : 1, 1, 1); };
-    const Vec3 signs = scale.unaryExpr([](float factor) { return std::copysign(1.0F, factor); });
-    const Vec3 after = signs.cwiseProduct(flipX(parent.mirrors() != (signs.prod() < 0)));
-    const Mat3 between = (rigidPart(parent).rotation.conjugate() * wanted).toRotationMatrix();
-    return Quat(Mat3(flipX(parent.mirrors()).asDiagonal() * between * after.asDiagonal())).normalized();
-}
-
 float fileLengthRatio(const Skeleton& skeleton, std::span<const Affine> worldOfJoint) {
     std::vector<float> ratios;
     for (JointIndex j = 0; j < skeleton.size(); ++j) {

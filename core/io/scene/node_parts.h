@@ -19,9 +19,6 @@ struct NodeParts {
 /// Shear is lost, and a mirror becomes a negative scale along X.
 NodeParts splitAffine(const Affine& whole);
 
-/// The rotation that, between `parent` and `scale`, makes the node's rigid part `wanted`.
-Quat nodeRotation(const Affine& parent, const Vec3& scale, const Quat& wanted);
-
 /// A file's lengths over the skeleton's, from where its nodes put each joint. They differ when the character was read
 /// in other units than the file states, and the file is kept in its own.
 float fileLengthRatio(const Skeleton& skeleton, std::span<const Affine> worldOfJoint);

@@ -128,15 +128,21 @@ std::vector<const SceneMesh*> meshesByJoints(const Scene& scene) {
 
 NodeSkeleton findSkeleton(const Scene& scene, Diagnostics& diagnostics) {
     const std::vector<bool> isJoint = jointNodes(scene, diagnostics);
+    const std::vector<bool> isProp = animatedProps(scene, isJoint);
+    std::vector<int> order;
+    for (const std::vector<bool>* nodes : {&isJoint, &isProp})
+        for (int node = 0; node < std::ssize(scene.nodes); ++node)
+            if ((*nodes)[node])
+                order.push_back(node);
+    if (std::ssize(order) > limits::joints)
+        throw Error({scene.file}, fmt::format("it has more than {} joints", limits::joints));
     const std::vector<int> tips = tipNodes(scene, isJoint);
     NodeSkeleton rig{{}, std::vector<JointIndex>(scene.nodes.size(), noJoint), {}, bindPose(scene)};
     std::vector<Joint> joints;
     std::vector<std::string> names;
-    for (int node = 0; node < std::ssize(scene.nodes); ++node) {
-        if (!isJoint[node])
-            continue;
+    for (const int node : order) {
         const int above = scene.nodes[node].parent;
-        Joint joint;
+        Joint joint{.constraint = scene.nodes[node].constraint};
         joint.parent = above < 0 ? noJoint : rig.jointOfNode[above];
         joint.rest = rigidPart(rig.bindOfNode[node]);
         if (tips[node] >= 0)

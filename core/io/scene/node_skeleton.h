@@ -15,7 +15,10 @@ struct NodeSkeleton {
 /// For each node, whether it is a joint. Throws Error when none is.
 std::vector<bool> jointNodes(const Scene& scene, Diagnostics& diagnostics);
 
-/// Throws Error when there is none.
+/// The nodes beside `joints` that an animation moves and that carry a rigid mesh, with those that tie them to a joint.
+std::vector<bool> animatedProps(const Scene& scene, const std::vector<bool>& joints);
+
+/// Throws Error when there is none. Animated props are its last joints.
 NodeSkeleton findSkeleton(const Scene& scene, Diagnostics& diagnostics);
 
 /// The scene's meshes, the one with most joints first.

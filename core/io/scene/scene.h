@@ -25,6 +25,7 @@ struct Node {
     Affine world;
     NodeKind kind = NodeKind::Plain;
     std::optional<Role> role; ///< Where the file states it.
+    std::optional<JointConstraint> constraint;
 };
 
 struct WeightedVertex {
@@ -62,6 +63,7 @@ struct Motion {
     std::vector<std::string> curveNames;
     /// Fills in each node's world transform and each curve's value. Several threads may call it at once.
     std::function<void(double seconds, std::span<Affine> worlds, std::span<float> curves)> evaluate;
+    bool scales = false; ///< It gives some node another scale than the node's own.
 };
 
 struct SceneAnimation {

@@ -1,5 +1,6 @@
 #include "core/io/scene/scene_asset.h"
 
+#include "core/anim/joint_scales.h"
 #include "core/anim/unique_names.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
@@ -84,6 +85,8 @@ Clip sampleAnimation(const Scene& scene, const NodeSkeleton& rig, const SceneAni
     clip.name = name;
     for (const std::string& curve : motion.curveNames)
         clip.curves.push_back({curve, std::vector<float>(frames)});
+    std::vector<std::vector<Vec3>> scales(motion.scales ? rig.skeleton.size() : 0,
+                                          std::vector<Vec3>(motion.scales ? frames : 0));
     parallelFor(frames, 256, [&](std::size_t begin, std::size_t end) {
         std::vector<Affine> nodes(scene.nodes.size());
         std::vector<float> values(clip.curves.size());
@@ -91,6 +94,8 @@ Clip sampleAnimation(const Scene& scene, const NodeSkeleton& rig, const SceneAni
         for (std::size_t frame = begin; frame < end; ++frame) {
             motion.evaluate(motion.timing.start + static_cast<double>(frame) * clip.frameTime(), nodes, values);
             poseFromNodes(scene, rig, nodes, world, clip.frame(frame));
+            for (std::size_t j = 0; j < scales.size(); ++j)
+                scales[j][frame] = axisLengths(nodes[rig.nodeOfJoint[j]].linear);
             for (std::size_t curve = 0; curve < values.size(); ++curve) {
                 if (!std::isfinite(values[curve]))
                     throw Error({scene.file}, fmt::format("the curve '{}' holds a value that is not a finite number; "
@@ -100,6 +105,12 @@ Clip sampleAnimation(const Scene& scene, const NodeSkeleton& rig, const SceneAni
             }
         }
     });
+    for (JointIndex j = 0; j < std::ssize(scales); ++j) {
+        const Vec3 still = axisLengths(scene.nodes[rig.nodeOfJoint[j]].world.linear);
+        for (Vec3& scale : scales[j])
+            scale = scale.cwiseQuotient(still);
+        addScaleCurves(clip, rig.skeleton[j].name, scales[j]);
+    }
     return clip;
 }
 

@@ -1,3 +1,4 @@
+#include "core/anim/joint_scales.h"
 #include "core/anim/mesh_tools.h"
 #include "core/builtin/builtin.h"
 #include "core/math/rotation.h"
@@ -132,6 +133,26 @@ private slots:
         for (Transform& joint : pose)
             joint.rotation *= fromRotationVector({angle(random), angle(random), angle(random)});
         compareWithCpu({body.mesh, skinningTransforms(body.skeleton, toWorld(body.skeleton, pose))});
+    }
+
+    void stretchesTheSkinOfScaledJoints() {
+        const Skeleton skeleton({Joint{.name = "base", .rest = {.translation = Vec3(0, 0.9F, 0)}}});
+        const WorldPose rest = toWorld(skeleton, restPose(skeleton));
+        const WorldPose pose{{{rotationAbout(Vec3::UnitZ(), 0.5F), Vec3(0.2F, 0.9F, 0)}}};
+        const Vec3 scale(2, 0.5F, 1);
+        Clip clip(restPose(skeleton), 1, 1);
+        addScaleCurves(clip, "base", {&scale, 1});
+        MeshPart part;
+        addSquare(part, rest.position(0), 0.4F, VertexWeights{});
+        Skin skin{std::make_shared<SkinnedMesh>(SkinnedMesh{{part}}), skinningTransforms(rest, pose)};
+        const QImage rigid = drawn(skin);
+        skin.scaledSkinning = scaledSkinning(skeleton, rest, pose, clip, 0);
+        const QImage stretched = drawn(skin);
+        QCOMPARE_GT(differingPixels(stretched, rigid), 5000);
+        for (Vec3& position : part.positions)
+            position = pose[0] * Vec3(scale.cwiseProduct(position - rest.position(0)));
+        QCOMPARE_LE(
+            differingPixels(stretched, drawn({std::make_shared<SkinnedMesh>(SkinnedMesh{{part}}), {Transform{}}})), 20);
     }
 
     void skinsMoreJointsThanOneDrawHolds() {

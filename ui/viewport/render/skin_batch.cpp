@@ -64,10 +64,17 @@ QByteArray skinUniforms(const Skin& skin, const Colour& colour, const std::vecto
     const auto heated = std::ranges::find(palette, skin.heatOf.value_or(noJoint)) - palette.begin();
     std::vector<UniformRow> rows{
         {colour.red, colour.green, colour.blue, colour.alpha},
-        {skin.heatOf ? 1.0F : 0.0F, static_cast<float>(heated), skin.heatOf || skin.colour ? 1.0F : 0.0F, skin.scale}};
-    const std::size_t blockRows = rows.size() + std::size_t{2} * paletteSize;
+        {skin.heatOf ? 1.0F : 0.0F, static_cast<float>(heated), skin.heatOf || skin.colour ? 1.0F : 0.0F, skin.scale},
+        {skin.scaledSkinning.empty() ? 0.0F : 1.0F, 0, 0, 0}};
+    const std::size_t blockRows = rows.size() + std::size_t{3} * paletteSize;
     rows.reserve(blockRows);
     for (const JointIndex joint : palette) {
+        if (!skin.scaledSkinning.empty()) {
+            const auto& [linear, translation] = skin.scaledSkinning[joint];
+            for (int row = 0; row < 3; ++row)
+                rows.push_back({linear(row, 0), linear(row, 1), linear(row, 2), translation[row]});
+            continue;
+        }
         const Transform& motion = skin.skinning[joint];
         rows.push_back({motion.rotation.x(), motion.rotation.y(), motion.rotation.z(), motion.rotation.w()});
         rows.push_back({motion.translation.x(), motion.translation.y(), motion.translation.z(), 0});
