@@ -18,7 +18,7 @@ def turns_about(axis, angles):
 class OwnClipsTest(CliTest):
     def walker(self):
         """A character with one second of the animation "act"."""
-        self.cli("retarget", "walk", "average", "-o", "act.glb", "--trim", "0:31", *QUICK)
+        self.cli("retarget", "walk", "average", "-o", "act.glb", "--fps", 30, "--trim", "0:31", *QUICK)
         return Glb("act.glb")
 
     def scale(self, glb, joint, middle):
