@@ -80,8 +80,18 @@ class OwnClipsTest(CliTest):
         self.assertEqual(len(self.positions("in.glb")[0]), len(self.positions("act.glb")[0]) + 2)
         self.assertEqual(self.info("in.glb")["roles"], self.info("act.glb")["roles"])
         self.cli("convert", "in.glb", "-o", "one.fbx")
-        for words in (("convert", "in.glb"), ("retarget", "in.glb", "in.glb"), ("convert", "one.fbx")):
+        for words in (("convert", "in.glb"), ("retarget", "in.glb", "in.glb"), ("convert", "one.fbx"),
+                      ("convert", "in.glb", "--travel-to-root")):
             self.assert_same_nodes(glb, self.made(*words), ("sword", "ball", "rightHand"))
+        self.assertNotIn("warning", self.cli("retarget", "walk", "in.glb", "-o", "other.glb", *QUICK).stderr)
+
+    def test_keys_between_frames_are_met(self):
+        glb = self.walker()
+        times = np.r_[np.arange(12), np.arange(12, 20) + 0.8] / 24
+        glb.animation("act")["channels"] = []
+        glb.set_channel("act", glb.node("spine"), "rotation", times, turns_about([1, 0, 0], np.arange(20) % 2 * 0.3))
+        glb.save("in.glb")
+        np.testing.assert_allclose(self.made("convert", "in.glb").play("act", times), glb.play("act", times), atol=1e-4)
 
     def test_a_flawed_clip_comes_back_onto_its_own_file_as_it_was(self):
         glb = self.walker()

@@ -60,12 +60,16 @@ std::optional<MappingProblem> skinLeftBehind(const Character& character) {
     std::vector<bool> stays(skeleton.size());
     for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
         stays[joint] = !skeleton.isAncestor(root, joint);
+    // A prop with no joint in common with the body, such as a ball, is in the scene and not on the character.
+    JointIndex top = root;
+    while (skeleton.parent(top) != noJoint)
+        top = skeleton.parent(top);
     std::set<JointIndex> joints;
     std::set<std::string> meshes;
     for (const MeshPart& part : character.mesh->parts)
         for (const VertexWeights& vertex : part.weights)
             for (std::size_t i = 0; i < vertex.joints.size() && vertex.weights[i] > 0; ++i)
-                if (stays[vertex.joints[i]]) {
+                if (stays[vertex.joints[i]] && (!part.rigidProp || skeleton.isAncestor(top, vertex.joints[i]))) {
                     joints.insert(vertex.joints[i]);
                     meshes.insert(excerpt(part.name));
                 }

@@ -37,7 +37,7 @@ bool hasJointsOf(const Skeleton& edited, const Skeleton& read, int added) {
     return std::ranges::equal(read.joints(), std::span(edited.joints()).subspan(added), isSame);
 }
 
-/// Empty when the character wears a mesh from another file, or has a new root above nodes that share no parent.
+/// Empty when the character wears a mesh from another file.
 std::optional<Stage> ownStage(const Character& character) {
     const auto file = std::make_shared<ParsedFile>(parseDocument(readBytes(character.file), character.file));
     Diagnostics saidOnReading;
@@ -59,8 +59,8 @@ std::optional<Stage> ownStage(const Character& character) {
         std::vector<int> children;
         for (const JointIndex joint : character.skeleton.children(0))
             children.push_back(rig.nodeOfJoint[joint - 1]);
-        if (std::ranges::any_of(children, [&](int node) { return scene.nodes[node].parent != parent; }))
-            return std::nullopt;
+        // A prop that hangs from another node stays there.
+        std::erase_if(children, [&](int node) { return scene.nodes[node].parent != parent; });
         const Affine& above = rig.bindOfNode[parent];
         binds.insert(binds.begin(), above);
         nodes.rootAxes = character.skeleton[0].rest.rotation.conjugate() * rigidPart(above).rotation;

@@ -19,7 +19,8 @@ constexpr float roundingNoise = 2e-6F;
 
 struct JointKeys {
     NodeParts still;
-    Affine above;                      ///< For a root, the nodes that it hangs from.
+    JointIndex parent = noJoint;       ///< The joint whose node is its node's parent.
+    Affine above;                      ///< Without one, the nodes that it hangs from.
     Quat axesLocal = Quat::Identity(); ///< From the joint's axes to its node's.
     std::vector<Vec3> translations;
     std::vector<Quat> rotations;
@@ -35,8 +36,11 @@ std::vector<JointKeys> emptyKeys(const Document& document, const Skeleton& skele
         keys[j].still = partsOfNode(nodes[nodeOfJoint[j]]);
         keys[j].translations.resize(frames);
         keys[j].rotations.resize(frames);
-        if (skeleton.parent(j) != noJoint)
+        if (const JointIndex parent = skeleton.parent(j);
+            parent != noJoint && nodeOfJoint[parent] == parents[nodeOfJoint[j]]) {
+            keys[j].parent = parent;
             continue;
+        }
         for (int node = parents[nodeOfJoint[j]]; node >= 0; node = parents[node])
             keys[j].above = partsOfNode(nodes[node]).affine() * keys[j].above;
         keys[j].above = toCore(document) * keys[j].above;
@@ -47,7 +51,7 @@ std::vector<JointKeys> emptyKeys(const Document& document, const Skeleton& skele
 std::vector<Affine> stillWorlds(const Skeleton& skeleton, const std::vector<JointKeys>& keys) {
     std::vector<Affine> worlds;
     for (JointIndex j = 0; j < skeleton.size(); ++j) {
-        const JointIndex parent = skeleton.parent(j);
+        const JointIndex parent = keys[j].parent;
         worlds.push_back((parent == noJoint ? keys[j].above : worlds[parent]) * keys[j].still.affine());
     }
     return worlds;
@@ -65,7 +69,7 @@ void fillKeys(const Skeleton& skeleton, const Clip& clip, std::vector<JointKeys>
         for (std::size_t frame = begin; frame < end; ++frame) {
             toWorld(skeleton, clip.frame(frame), wanted);
             for (JointIndex j = 0; j < skeleton.size(); ++j) {
-                const Affine& parent = skeleton.parent(j) == noJoint ? keys[j].above : worlds[skeleton.parent(j)];
+                const Affine& parent = keys[j].parent == noJoint ? keys[j].above : worlds[keys[j].parent];
                 NodeParts parts = keys[j].still;
                 if (const Vec3 place = parent.inverse() * Vec3(wanted.position(j) * units); place.allFinite())
                     parts.translation = place;

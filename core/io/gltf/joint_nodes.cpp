@@ -97,10 +97,8 @@ JointNodes findJointNodes(Document& document, const Skeleton& skeleton) {
             belowRoot.push_back(node);
     }
     const int parent = belowRoot.empty() ? nodes.ofJoint[0] : parents[belowRoot.front()];
-    if (std::ranges::any_of(belowRoot, [&](int node) { return parents[node] != parent; }))
-        throw Error({document.file}, fmt::format("the joints below '{}' hang from different nodes in the file, so no "
-                                                 "one root can carry them",
-                                                 skeleton[0].name));
+    // A prop that hangs from another node stays there.
+    std::erase_if(belowRoot, [&](int node) { return parents[node] != parent; });
     nodes.rootIsNew = nodes.ofJoint[0] < 0 || parent != nodes.ofJoint[0];
     if (nodes.rootIsNew && belowRoot.empty())
         refuseMovedJoint(document, skeleton[0]);

@@ -11,7 +11,19 @@ namespace {
 
 constexpr double fallbackRate = 30;
 constexpr double slowestRate = 10; // Keys further apart than this are poses to blend, not samples.
+constexpr double finestRate = 120; // The most that uneven keys are given.
 constexpr double fastestRate = 1000;
+
+/// How many steps of `step` seconds the gaps make, or 0 unless each is within `tolerance` of a whole number of them.
+double stepsIn(const std::vector<double>& gaps, double step, double tolerance) {
+    double steps = 0;
+    for (const double gap : gaps) {
+        if (std::abs(gap / step - std::round(gap / step)) > tolerance)
+            return 0;
+        steps += std::round(gap / step);
+    }
+    return steps;
+}
 
 /// The rate at which keys were sampled: `times` are in order, and some frames may have no key.
 double frameTimeOf(const std::vector<double>& times) {
@@ -22,12 +34,14 @@ double frameTimeOf(const std::vector<double>& times) {
         return 1 / fallbackRate;
     std::ranges::sort(gaps);
     const double typical = gaps[gaps.size() / 4];
+    // Keys that lie between the usual frames get a multiple of that rate, if one has a frame on every key.
     double steps = 0;
-    for (const double gap : gaps) {
-        if (std::abs(gap / typical - std::round(gap / typical)) > 0.2)
-            return 1 / std::clamp(std::round(1 / typical), fallbackRate, 4 * fallbackRate);
-        steps += std::round(gap / typical);
-    }
+    for (int parts = 1; steps == 0 && parts <= std::min(typical, 1.0) * (finestRate + 0.5); ++parts)
+        steps = stepsIn(gaps, typical / parts, 0.01);
+    if (steps == 0)
+        steps = stepsIn(gaps, typical, 0.2);
+    if (steps == 0)
+        return 1 / std::clamp(std::round(1 / typical), fallbackRate, finestRate);
     const double rate = steps / (times.back() - times.front());
     if (rate < slowestRate)
         return 1 / (rate * std::ceil(fallbackRate / rate - 1e-3));
