@@ -10,6 +10,16 @@ Eigen::AlignedBox3f hipsBox(const Stage& stage) {
     return box;
 }
 
+/// An animal is long, and may turn to face any way.
+void addTurningCircle(std::vector<Vec3>& points, const Figure& figure) {
+    const Vec3 hips = figure.pose.position(figure.shape->hips);
+    float reach = 0;
+    for (const Rod& rod : figure.shape->bulk)
+        reach = std::max(reach, across(rod.to(figure.pose) - hips, Vec3::UnitY()).norm());
+    for (const Vec3& way : {Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(0, 0, 1), Vec3(0, 0, -1)})
+        points.emplace_back(hips + way * reach);
+}
+
 /// The body in its pose, with room for it to stand up and swing its arms.
 void addExtent(std::vector<Vec3>& points, const Figure& figure) {
     for (const Rod& rod : figure.shape->bulk)
@@ -18,8 +28,12 @@ void addExtent(std::vector<Vec3>& points, const Figure& figure) {
                 points.insert(points.end(), {end + Vec3::Unit(axis) * rod.radius, end - Vec3::Unit(axis) * rod.radius});
     const Vec3 hips = figure.pose.position(figure.shape->hips);
     points.push_back(hips);
-    if (!figure.moves() || !figure.character().roles.has(Role::LeftHand))
+    if (!figure.moves())
         return;
+    if (!figure.character().roles.has(Role::LeftHand)) {
+        addTurningCircle(points, figure);
+        return;
+    }
     const float height = figure.shape->stature;
     const Vec3 ground = figure.steadyHips();
     for (const Vec3& corner :

@@ -77,7 +77,7 @@ private:
             scene_.line(link.from(figure.pose), link.to(figure.pose), 1, unused.faded(0.6F));
         for (const Transform& joint : figure.pose.joints)
             scene_.lineOnTop(joint.translation, joint.translation, 3.5F, unused);
-        drawGlassBody(scene_, figure, stage_.view().display(), scene_.theme.ink.faded(0.13F));
+        drawGlassBody(scene_, figure, stage_.view().display(), scene_.theme.ink.faded(0.17F));
         if (!caption_.isEmpty())
             scene_.labels.push_back({across(figure.pose.position(figure.shape->hips), Vec3::UnitY()) +
                                          Vec3::UnitY() * 1.14F * figure.shape->stature,

@@ -1,6 +1,7 @@
 #include "ui/viewport/figure.h"
 
 #include "core/math/rotation.h"
+#include "core/rig/body_measures.h"
 #include "ui/viewport/mannequin.h"
 
 namespace understudy::ui {
@@ -42,7 +43,10 @@ void addBones(FigureShape& shape, const Character& character) {
     const Skeleton& skeleton = character.skeleton;
     shape.jointRadii.assign(skeleton.size(), 0.004F * shape.height);
     const auto add = [&](JointIndex joint, JointIndex child, const Vec3& tip) {
-        if (!skeleton.isAncestor(shape.hips, joint)) {
+        // Some files hang a helper that lies at the origin from each joint.
+        const bool toHelper = child != noJoint && isHumanoid(character.roles) && skeleton.children(child).empty() &&
+                              tip.norm() > 0.35F * shape.height;
+        if (toHelper || !skeleton.isAncestor(shape.hips, joint)) {
             shape.links.push_back({.joint = joint, .child = child, .toLocal = tip});
             return;
         }

@@ -94,10 +94,12 @@ private:
             add(roles[joints[i]], from + along * radii[i], place(joints[i + 1]) - along * radii[i + 1],
                 1.04F * radii[i], radii[i + 1]);
         }
-        if (limb.isArm)
-            addHand(limb);
-        else
-            addFoot(limb);
+        if (!limb.isArm)
+            return addFoot(limb);
+        const Vec3& shoulder = place(limb.upper);
+        if (const JointIndex collar = character_.skeleton.parent(roles[limb.upper]); collar != noJoint)
+            add(collar, Vec3(0.3F * shoulder.x(), shoulder.y() - unit_, shoulder.z()), shoulder, 3.2F, 2.2F, true);
+        addHand(limb);
     }
 
     void addHand(const LimbRoles& arm) {

@@ -1,6 +1,7 @@
 #include "ui/viewport/stage.h"
 
 #include "core/project/crowd.h"
+#include "core/rig/body_measures.h"
 #include "core/rig/chains.h"
 #include "ui/document/map_faults.h"
 #include "ui/viewport/ensemble_view.h"
@@ -40,8 +41,9 @@ float standBeside(Figure& figure, const Figure& neighbour, const Vec3& row, bool
     };
     figure.offset += across(apart(0), Vec3::UnitY());
 
+    const auto armsAreDown = [](const Figure& one) { return one.moves() && !isCreature(one.character()); };
     const float size = (roomFor(figure) + roomFor(neighbour)) / 2;
-    const float clearance = size * (figure.moves() && neighbour.moves() ? 0.8F : 1.12F);
+    const float clearance = size * (armsAreDown(figure) && armsAreDown(neighbour) ? 0.8F : 1.12F);
     float intrusion = 0;
     for (int i = 1; i <= samples; ++i) {
         const Vec3 gap = apart(figure.take->clip.duration() * i / samples);
@@ -140,14 +142,17 @@ void Stage::matchHeights(std::vector<Figure>& figures) const {
     if (!display.oneHeight || showsSurface || source == nullptr || target == nullptr)
         return;
     const auto isWhole = [](const Figure& figure) {
-        return canHaveSurface(figure.character()) || isCreature(figure.character());
+        return isHumanoid(figure.character().roles) || isCreature(figure.character());
     };
-    // An animal carries its head high or low, so two of them are given one length.
-    const auto size = isCreature(source->character()) && isCreature(target->character()) ? &FigureShape::height
-                                                                                         : &FigureShape::stature;
+    // An animal carries its head high or low, so two of them are measured at the hips.
+    const bool animals = isCreature(source->character()) && isCreature(target->character());
+    const auto sizeOf = [animals](const FigureShape& shape) {
+        const float hips = shape.stance.position(shape.hips).y();
+        return animals && hips > 0.2F * shape.stature ? hips : shape.stature;
+    };
     if (mapping() || (isWhole(*source) && isWhole(*target)))
         source->shape = std::make_shared<FigureShape>(
-            scaled(*source->ownShape, (*target->shape).*size / (*source->ownShape).*size));
+            scaled(*source->ownShape, sizeOf(*target->shape) / sizeOf(*source->ownShape)));
 }
 
 /// The row turns about its middle, so that it stays before a camera that orbits.

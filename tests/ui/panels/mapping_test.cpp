@@ -1,9 +1,12 @@
 #include "core/io/bvh/bvh_writer.h"
 #include "core/io/maps/map_files.h"
+#include "core/project/pipeline.h"
+#include "core/rig/body_measures.h"
 #include "core/rig/chains.h"
 #include "tests/support/synthetic_animal.h"
 #include "tests/support/synthetic_rig.h"
 #include "tests/ui/panels/bench.h"
+#include "ui/panels/mapping/map_repair.h"
 #include "ui/panels/mapping/mapping_model.h"
 #include "ui/panels/mapping/mapping_panel.h"
 #include "ui/widgets/body_diagram.h"
@@ -106,6 +109,43 @@ private slots:
         QCOMPARE(bench.steps(), 2);
         QVERIFY(bench.project().takes[0].overrides.map->chains ==
                 std::vector<ChainRow>({{"feeler", "Tail0", "Tail2"}}));
+    }
+
+    void callsNoRealRigCrossedThatIsMappedRightly() {
+        REQUIRE_SHARED_DATA();
+        int judged = 0;
+        for (const char* folder : {"rigs", "wild", "clips"})
+            for (const auto& entry : std::filesystem::recursive_directory_iterator(sharedData(folder))) {
+                const LoadedPtr loaded = Pipeline().load({{entry.path()}}, {.withSurface = false});
+                if (!loaded->take || !isHumanoid(loaded->take->character.roles))
+                    continue;
+                ++judged;
+                const Take& take = *loaded->take;
+                QVERIFY2(std::ranges::count(mapFaults(take, take.character.roles), MapFault::Kind::WrongSide,
+                                            &MapFault::kind) == 0,
+                         qPrintable(pathText(entry.path())));
+            }
+        QCOMPARE_GT(judged, 20);
+    }
+
+    void mapsALimbThatHasNoNamesAndNoTwinByItsShape() {
+        std::vector<Joint> joints;
+        const auto add = [&](JointIndex parent, const Vec3& offset) {
+            joints.push_back({"j" + std::to_string(joints.size()), parent, {Quat::Identity(), offset}});
+            return static_cast<JointIndex>(joints.size()) - 1;
+        };
+        const JointIndex chest = add(noJoint, {0, 1.3F, 0});
+        add(add(add(chest, {0, 0.1F, 0}), {0, 0.1F, 0}), {0, 0.1F, 0});
+        const JointIndex clavicle = add(chest, {0.03F, 0.1F, 0});
+        const JointIndex shoulder = add(clavicle, {0.15F, 0, 0});
+        const JointIndex elbow =
+            add(add(shoulder, {0.14F, 0, 0}), {0.14F, 0, 0}); // Past a twist joint, as is the next.
+        const JointIndex wrist = add(add(elbow, {0.13F, 0, 0}), {0.13F, 0, 0});
+        const RoleMap roles = withPickedJoint({{.skeleton = Skeleton(joints)}}, {}, Role::LeftHand, wrist);
+        QCOMPARE(roles[Role::LeftShoulder], clavicle);
+        QCOMPARE(roles[Role::LeftUpperArm], shoulder);
+        QCOMPARE(roles[Role::LeftLowerArm], elbow);
+        QCOMPARE(roles[Role::LeftHand], wrist);
     }
 
     void sharesTheSelection() {

@@ -7,6 +7,7 @@
 #include "ui/widgets/inputs.h"
 
 #include <QFormLayout>
+#include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
@@ -35,6 +36,10 @@ ChainEditor::ChainEditor(Document& document, ViewState& view, MappingModel& mode
     diagram_->setCorners({}, tr("Left side near"));
     table_->setHorizontalHeaderLabels(QStringList(tr("Chain")) + bodyNames());
     styleTable(*table_);
+    table_->verticalHeader()->setDefaultSectionSize(2 * fontMetrics().height() + 6);
+    table_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    table_->setTextElideMode(Qt::ElideLeft);
+    connect(table_, &QTableWidget::clicked, this, [this] { view_.setTool(Tool::PickJoint); });
     table_->setMinimumHeight(7 * fontMetrics().height());
     table_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     status_->setObjectName("chainStatus");
@@ -134,7 +139,7 @@ void ChainEditor::fillTable() {
         table_->setItem(row, 0, new QTableWidgetItem(spokenName(names_[row])));
         for (const ItemKind kind : allOf<ItemKind>()) {
             const std::optional<ChainRow> chain = rowOf(names_[row], kind);
-            auto* cell = new QTableWidgetItem(chain ? toQt(chain->first + " → " + chain->last) : QString("–"));
+            auto* cell = new QTableWidgetItem(chain ? toQt(chain->first + "\n→ " + chain->last) : QString("–"));
             cell->setToolTip(plainTip(cell->text()));
             if (toneOf(names_[row], kind) == Tone::Bad)
                 cell->setIcon(toneIcon(Tone::Bad, palette()));

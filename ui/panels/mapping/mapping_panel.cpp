@@ -333,8 +333,9 @@ void MappingPanel::followHover() {
 }
 
 void MappingPanel::offerRepair() {
-    if (view().tool() != Tool::PickJoint || currentRole() || showsChains())
+    if (view().tool() != Tool::PickJoint || view().selectedRole() || showsChains())
         return;
+    table_->selectionModel()->clear();
     for (const ItemKind kind : allOf<ItemKind>()) {
         const MappingModel::Rig& rig = model_->rig(kind);
         if (const auto role = !rig.faults.empty() ? firstRoleToMend(*rig.take, rig.roles) : std::nullopt)

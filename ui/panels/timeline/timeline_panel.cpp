@@ -143,7 +143,7 @@ void TimelinePanel::showRange() {
     lanes_->setVisible(moves);
     joint_->setEnabled(moves);
     curveKind_->setEnabled(moves);
-    plot_->setGutter(moves ? TimeView::usualGutter : 0);
+    fitGutter();
     plot_->setPlaceholder(moves ? tr("Select a joint to see its curves, the source's against the result's.")
                                 : tr("Open a take to play it here."));
 }
@@ -170,6 +170,15 @@ void TimelinePanel::showLanes() {
     if (result && result->take && !result->take->repaired.empty())
         lanes.push_back(repairLane(result->take->repaired, palette()));
     lanes_->setLanes(std::move(lanes));
+    fitGutter();
+}
+
+void TimelinePanel::fitGutter() {
+    int gutter = TimeView::usualGutter;
+    for (const TimeLanes::Lane& lane : lanes_->lanes())
+        gutter = std::max(gutter, fontMetrics().horizontalAdvance(lane.name) + 10);
+    for (TimeView* row : std::initializer_list<TimeView*>{ruler_, lanes_, plot_})
+        row->setGutter(view_.frameCount() > 0 ? gutter : 0);
 }
 
 void TimelinePanel::showCurves() {

@@ -39,6 +39,8 @@ private:
     void showRange();
     void showZoom();
     void showLanes();
+    /// Makes room for the longest name of a lane.
+    void fitGutter();
     void showCurves();
     void moveMark(int id, int frame);
 
