@@ -13,7 +13,7 @@
 #include "core/rig/body_measures.h"
 #include "core/rig/chains.h"
 #include "core/rig/joint_name.h"
-#include "core/rig/whole_body.h"
+#include "core/rig/stand_ins.h"
 
 #include <fmt/format.h>
 
@@ -98,19 +98,15 @@ void standHumanoid(const Asset& asset, const Overrides& overrides, Purpose purpo
     noteReference(neutral, purpose, {asset.file}, diagnostics);
 }
 
-void standAsWholeBody(const Asset& asset, const Overrides& overrides, Purpose purpose, Character& character,
-                      Diagnostics& diagnostics) {
+void standWithStandIns(const Asset& asset, const Overrides& overrides, Purpose purpose, Character& character,
+                       Diagnostics& diagnostics) {
     const Clip none;
-    const WholeBody body(asset.skeleton, character.roles,
-                         usualTrunkPose(asset.skeleton, character.roles, asset.mesh ? none : asset.clip));
-    const Asset wholeAsset{.file = asset.file,
-                           .skeleton = body.skeleton(),
-                           .clip = body.fromOwn().carry(asset.clip),
-                           .mesh = body.fromOwn().carry(asset.mesh)};
-    Character whole{asset.file, body.skeleton(), body.roles()};
+    const StandIns body(character, usualTrunkPose(asset.skeleton, character.roles, asset.mesh ? none : asset.clip));
+    Character whole = body.character();
+    const Asset wholeAsset{asset.file, whole.skeleton, body.fromOwn(asset.clip), {}, whole.mesh};
     standHumanoid(wholeAsset, overrides, purpose, whole, diagnostics);
     character.reference = whole.reference;
-    character.reference.local = body.toOwn().carry(whole.reference.local);
+    character.reference.local = body.toOwn(whole.reference.local);
     character.floor = whole.floor;
     // A body with no legs stays at the height at which it was made.
     if (asset.clip.empty() && !character.roles.has(Role::LeftUpperLeg) && !character.roles.has(Role::RightUpperLeg)) {
@@ -148,8 +144,8 @@ void restIkBones(Character& character) {
 void findReference(const Asset& asset, const Overrides& overrides, Purpose purpose, Character& character,
                    Diagnostics& diagnostics) {
     ReferencePose& reference = character.reference;
-    if (needsWholeBody(character.skeleton, character.roles))
-        standAsWholeBody(asset, overrides, purpose, character, diagnostics);
+    if (needsStandIns(character.skeleton, character.roles))
+        standWithStandIns(asset, overrides, purpose, character, diagnostics);
     else if (isHumanoid(character.roles))
         standHumanoid(asset, overrides, purpose, character, diagnostics);
     else if (hasLimbs(character.roles))

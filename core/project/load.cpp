@@ -6,7 +6,7 @@
 #include "core/import/fit/fit.h"
 #include "core/io/assimp/import.h"
 #include "core/io/surface/surface_files.h"
-#include "core/retarget/proper_body.h"
+#include "core/rig/stand_ins.h"
 
 #include <fmt/format.h>
 
@@ -127,10 +127,11 @@ std::optional<BodySurface> fitSurface(const Take& take, const SurfaceRecipe& rec
     return transferSurface(person.character, person.surface, take.character);
 }
 
-std::optional<BodySurface> fitProperSurface(const Take& take, const SurfaceRecipe& recipe, Diagnostics& diagnostics,
-                                            const Performer* performer) {
-    const std::optional<Take> proper = properTake(take);
-    return fitSurface(proper ? *proper : take, recipe, diagnostics, performer);
+std::optional<BodySurface> fitWholeSurface(const Take& take, const SurfaceRecipe& recipe, Diagnostics& diagnostics,
+                                           const Performer* performer) {
+    const StandIns body(take.character);
+    return body.any() ? fitSurface({body.character(), body.fromOwn(take.clip)}, recipe, diagnostics, performer)
+                      : fitSurface(take, recipe, diagnostics, performer);
 }
 
 BodySurface editSurface(BodySurface fitted, const Landmarks& edits) {

@@ -37,9 +37,9 @@ Performer loadPerformer(const AssetRef& ref, Diagnostics& diagnostics);
 /// `performer` saves loading `recipe.performer` again for each take.
 std::optional<BodySurface> fitSurface(const Take& take, const SurfaceRecipe& recipe, Diagnostics& diagnostics,
                                       const Performer* performer = nullptr);
-/// The same, on the proper body of a take that has not got one as it is.
-std::optional<BodySurface> fitProperSurface(const Take& take, const SurfaceRecipe& recipe, Diagnostics& diagnostics,
-                                            const Performer* performer = nullptr);
+/// The same, with stand-ins for what the take's body lacks.
+std::optional<BodySurface> fitWholeSurface(const Take& take, const SurfaceRecipe& recipe, Diagnostics& diagnostics,
+                                           const Performer* performer = nullptr);
 /// The quick part. With no edits the surface comes back unchanged.
 BodySurface editSurface(BodySurface fitted, const Landmarks& edits);
 /// fitSurface() and editSurface().

@@ -27,7 +27,7 @@ std::vector<FrameMark> markersToCarry(std::vector<FrameMark> marks) {
 Shot shotOf(const MadeClip& made, Diagnostics& diagnostics) {
     const auto bodyOf = [&](const Loaded& loaded, Party party) {
         warnOfDoubts(loaded.take->character, party, diagnostics);
-        return Body{loaded.take->character, loaded.properSurface.get()};
+        return Body{loaded.take->character, loaded.wholeSurface.get()};
     };
     Shot shot{.scene = made.scene ? made.scene->character.mesh : nullptr, .floor = made.floor};
     for (const Result& one : made.cast) {
@@ -143,9 +143,9 @@ private:
         Edited edited = attemptEdits(usedUp(std::move(loaded.take)), script, {.progress = progress_.part(0.2F, 0.3F)},
                                      pipeline_.remembers());
         loaded.take = std::move(edited.take);
-        if (loaded.take && loaded.properSurface && !sameRig(before, loaded.take->character.skeleton)) {
+        if (loaded.take && loaded.wholeSurface && !sameRig(before, loaded.take->character.skeleton)) {
             Diagnostics none;
-            std::optional<BodySurface> refitted = fitProperSurface(*loaded.take, {}, none);
+            std::optional<BodySurface> refitted = fitWholeSurface(*loaded.take, {}, none);
             loaded.setSurface(refitted ? std::make_shared<BodySurface>(std::move(*refitted)) : nullptr);
         }
         result.source = loaded.take ? std::make_shared<Loaded>(std::move(loaded)) : nullptr;
@@ -283,7 +283,7 @@ AttemptPtr<ShotResult> retargetStep(const StepCache& steps, Step step, const Mad
     for (const Result& one : made.cast) {
         inputs.insert(inputs.end(), {one.source->take, one.played().take});
         if (one.settings.method == Method::Contacts)
-            inputs.insert(inputs.end(), {one.source->properSurface, one.played().properSurface});
+            inputs.insert(inputs.end(), {one.source->wholeSurface, one.played().wholeSurface});
         choices.emplace_back(one.settings, one.driving);
     }
     for (const PlayedProp& prop : made.props)

@@ -176,7 +176,7 @@ private:
             return attempt<BodySurface>([&](Diagnostics& notes) {
                 const bool borrows =
                     recipe.file.empty() && !recipe.performer.empty() && hasLimbs(take->character.roles);
-                return fitProperSurface(*take, recipe, notes, borrows ? performer(notes).get() : nullptr);
+                return fitWholeSurface(*take, recipe, notes, borrows ? performer(notes).get() : nullptr);
             });
         };
         if (take->character.mesh && recipe.file.empty() && recipe.performer.empty())
@@ -225,7 +225,7 @@ void Loaded::report(Diagnostics& into) const {
 
 void Loaded::setSurface(std::shared_ptr<const BodySurface> fitted) {
     surface = canHaveSurface(take->character) ? fitted : nullptr;
-    properSurface = std::move(fitted);
+    wholeSurface = std::move(fitted);
 }
 
 Take loadTake(const SceneItem& item, Diagnostics& diagnostics, const Progress& progress) {

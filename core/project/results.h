@@ -13,8 +13,8 @@ using TakePtr = std::shared_ptr<const Take>;
 struct Loaded {
     std::shared_ptr<const Take> take;           ///< Null when `error` is set.
     std::shared_ptr<const BodySurface> surface; ///< With the user's edits. Null for a body that can have none.
-    /// That of its ProperBody, which a retarget uses. A part of a body has this alone.
-    std::shared_ptr<const BodySurface> properSurface;
+    /// That of the body with its stand-ins, which a retarget uses. A part of a body has this alone.
+    std::shared_ptr<const BodySurface> wholeSurface;
     std::vector<std::string> clipNames; ///< The file's animations.
     bool positionsAlone = false;        ///< The file holds points, whether or not a body was found in them.
     Diagnostics diagnostics;
@@ -26,7 +26,7 @@ struct Loaded {
     const std::optional<Error>& failure() const { return error ? error : surfaceError; }
     /// Passes the diagnostics on, and throws the failure.
     void report(Diagnostics& into) const;
-    /// Gives it a surface that fitProperSurface() made, or null.
+    /// Gives it a surface that fitWholeSurface() made, or null.
     void setSurface(std::shared_ptr<const BodySurface> fitted);
 };
 using LoadedPtr = std::shared_ptr<const Loaded>;

@@ -1,14 +1,14 @@
 #include "core/retarget/copy_and_solve.h"
 #include "core/retarget/drive.h"
-#include "core/retarget/proper_body.h"
 #include "core/rig/body_measures.h"
+#include "core/rig/stand_ins.h"
 
 #include <cassert>
 #include <deque>
 #include <fmt/format.h>
 
-// Each take and character is made a proper body. The regions that a take is not to move are stilled before the solve,
-// and put at rest after it.
+// Each take and character gets stand-ins for what it lacks. The regions that a take is not to move are stilled before
+// the solve, and put at rest after it.
 namespace understudy {
 namespace {
 
@@ -19,7 +19,7 @@ bool hasLegs(const RoleMap& roles) {
     return roles.has(Role::LeftUpperLeg) || roles.has(Role::RightUpperLeg);
 }
 
-/// A surface is fitted to the proper body, and is of no use on a tree that needed mending and did not get it.
+/// A surface is fitted to the body with its stand-ins, and is of no use without them.
 Body bodyWithSurface(const Character& character, const BodySurface* surface) {
     return {character, canHaveSurface(character) ? surface : nullptr};
 }
@@ -31,7 +31,7 @@ public:
         : take_(take), own_(take.source.character), target_(target), settings_(std::move(settings)),
           byRoles_(hasLimbs(own_.roles) && hasLimbs(target.roles)), body_(own_, byRoles_) {
         // Joint pairs may carry a lone limb's motion to any part of the body.
-        if (byRoles_ && (body_.differs() || settings_.pairs.empty()))
+        if (byRoles_ && (body_.any() || settings_.pairs.empty()))
             held_ = regionsHeld(own_.roles, target.roles);
     }
 
@@ -39,7 +39,7 @@ public:
     BodyRegions regions() const { return take_.drive & held_; }
     /// Those, and the legs that the solve stands under a trunk that has none.
     BodyRegions solvedRegions() const {
-        return body_.differs() && !hasLegs(own_.roles) ? take_.drive & (held_ | lowerBody) : regions();
+        return body_.any() && !hasLegs(own_.roles) ? take_.drive & (held_ | lowerBody) : regions();
     }
 
     /// What the solve gets. It refers to this share.
@@ -54,10 +54,10 @@ public:
                                          regionsText(take_.drive), regionsText(held_)));
         if (byRoles_)
             limitContacts(diagnostics);
-        if (!body_.differs() && take_.drive == BodyRegions())
+        if (!body_.any() && take_.drive == BodyRegions())
             return {bodyWithSurface(own_, take_.source.surface), take_.motion, target, settings_};
         changed_ = {body_.character(), body_.fromOwn(take_.motion)};
-        if (body_.differs() && !hasLegs(own_.roles) && hasLegs(target_.roles))
+        if (body_.any() && !hasLegs(own_.roles) && hasLegs(target_.roles))
             standOnStandIns(changed_);
         stillOtherRegions(solvedRegions(), changed_);
         return {bodyWithSurface(changed_.character, take_.source.surface), changed_.clip, target, settings_};
@@ -72,7 +72,7 @@ private:
         }
         for (const Character* lone : {&own_, &target_}) {
             const RoleMap& roles = lone->roles;
-            if (settings_.method != Method::Contacts || roles.has(Role::Hips) || needsWholeBody(lone->skeleton, roles))
+            if (settings_.method != Method::Contacts || roles.has(Role::Hips) || needsStandIns(lone->skeleton, roles))
                 continue;
             settings_.method = Method::Rotations;
             // Fingers have no contacts to lose.
@@ -87,7 +87,7 @@ private:
     const Character& target_;
     RetargetSettings settings_;
     bool byRoles_;
-    ProperBody body_;
+    StandIns body_;
     BodyRegions held_;
     Take changed_;
 };
@@ -112,14 +112,14 @@ void overlay(const Performance& take, const CastMember& member, const Body& targ
 } // namespace
 
 ShotResult retarget(const Shot& shot, Diagnostics& diagnostics, const Progress& progress) {
-    std::deque<ProperBody> targets; // The pairings refer to both.
+    std::deque<StandIns> targets; // The pairings refer to both.
     std::deque<Share> shares;
     std::vector<Pairing> pairings;
     std::size_t solves = 1;
     for (const CastMember& member : shot.cast) {
         assert(!member.takes.empty());
         const Performance& first = member.takes.front();
-        ProperBody& target = targets.emplace_back(member.target.character, hasLimbs(first.source.character.roles));
+        StandIns& target = targets.emplace_back(member.target.character, hasLimbs(first.source.character.roles));
         target.setFloor(shot.floor.value_or(member.target.character.floor));
         Share& share = shares.emplace_back(first, member.target.character, member.settings);
         pairings.push_back(share.pairedWith(bodyWithSurface(target.character(), member.target.surface), diagnostics));

@@ -7,7 +7,7 @@ namespace understudy {
 
 /// A take, and the regions of a character that it is to move.
 struct Performance {
-    Body source; ///< Its surface is that of its ProperBody, as is a target's.
+    Body source; ///< Its surface is that of the body with its stand-ins, as is a target's.
     const Clip& motion;
     BodyRegions drive;
 };

@@ -167,6 +167,14 @@ class RigsTest(TakeTest):
         result = self.retarget("walk", onto=rig)
         self.assertLess(np.abs(result.positions(*leaders) - result.positions(*leaders.values())).max(), 0.1)
 
+    def test_legs_with_no_feet_cost_the_hands_nothing(self):
+        self.cli("convert", "heavy", "--remove-joints", "leftFoot+rightFoot,descendants", "-o", "pegs.glb")
+        hands = [self.retarget("touches", onto=body).positions("leftHand", "rightHand") for body in ("heavy", "pegs.glb")]
+        copied = self.retarget("touches", "--method", "rotations", onto="heavy").positions("leftHand", "rightHand")
+        apart = [np.linalg.norm(hands[0] - other, axis=-1).mean() for other in (hands[1], copied)]
+        self.assertLess(apart[0], 2)
+        self.assertGreater(apart[1], 5)
+
     def test_attachment_points_get_no_role(self):
         rig = self.builtin("walk").without("leftToes", "rightToes")
         for side, name in (("left", "heel_socket_l"), ("right", "Bone.040")):

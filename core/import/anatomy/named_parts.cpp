@@ -1,6 +1,7 @@
 #include "core/import/anatomy/joint_tree.h"
 
 #include <map>
+#include <utility>
 
 // Joints whose names say what they are form lines: the trunk, each limb, each finger. A joint hangs rightly when the
 // nearest named joint above it comes before it in its line, or is where that line starts, and none is passed over.
@@ -81,7 +82,7 @@ public:
     }
 
     void mend() {
-        if (repeatsLimbs())
+        if (repeatsLimbs() || hasOtherLegs())
             return;
         const bool fromHead = hangsFromHead();
         for (const auto& [key, line] : lines_)
@@ -236,6 +237,20 @@ private:
                 repeated += entry.first.side ? 1 : 2;
         }
         return repeated > 1;
+    }
+
+    /// True for an animal, whose front legs are of another family than its back legs. Its shape tells more than its
+    /// names.
+    bool hasOtherLegs() const {
+        std::map<std::string, int> counts;
+        for (JointIndex joint = 0; joint < tree_.count(); ++joint)
+            if (const JointTree::Facts& own = tree_[joint]; own.deforms && own.name.side && own.name.trust() == 1 &&
+                                                            own.name.part >= NamedPart::Leg &&
+                                                            own.name.part <= NamedPart::Foot)
+                ++counts[own.family];
+        const int own = std::exchange(counts[family_], 0);
+        return std::ranges::any_of(counts,
+                                   [&](const auto& entry) { return entry.second > 0 && 4 * entry.second >= 3 * own; });
     }
 
     /// True when the tree runs down the trunk, as in captures from a headset.

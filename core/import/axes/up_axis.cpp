@@ -4,7 +4,7 @@
 #include "core/import/rest_pose/creature.h"
 #include "core/math/rotation.h"
 #include "core/rig/body_measures.h"
-#include "core/rig/whole_body.h"
+#include "core/rig/stand_ins.h"
 
 #include <fmt/format.h>
 
@@ -223,9 +223,10 @@ UpAxis upAxisOfPerson(const Asset& asset, const RoleMap& roles, std::optional<Up
 }
 
 UpAxis upAxisOfBody(const Asset& asset, const RoleMap& roles, std::optional<UpAxis> stated) {
-    if (needsWholeBody(asset.skeleton, roles)) {
-        const WholeBody whole(asset.skeleton, roles, usualTrunkPose(asset.skeleton, roles, asset.clip));
-        return upAxisOfPerson({asset.file, whole.skeleton(), whole.fromOwn().carry(asset.clip)}, whole.roles(), stated);
+    if (needsStandIns(asset.skeleton, roles)) {
+        const StandIns body({asset.file, asset.skeleton, roles}, usualTrunkPose(asset.skeleton, roles, asset.clip));
+        return upAxisOfPerson({asset.file, body.character().skeleton, body.fromOwn(asset.clip)}, body.character().roles,
+                              stated);
     }
     if (isHumanoid(roles))
         return upAxisOfPerson(asset, roles, stated);

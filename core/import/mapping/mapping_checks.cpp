@@ -3,6 +3,8 @@
 #include "core/rig/body_measures.h"
 #include "core/rig/chains.h"
 #include "core/rig/fingers.h"
+#include "core/rig/joint_name.h"
+#include "core/rig/stand_ins.h"
 
 #include <fmt/format.h>
 
@@ -53,15 +55,24 @@ bool hangsRightly(const Skeleton& skeleton, const RoleMap& roles, Role role, Rol
 
 /// Skin on joints that nothing moves when the body travels.
 std::optional<MappingProblem> skinLeftBehind(const Character& character) {
-    if (!character.mesh || !isHumanoid(character.roles))
-        return std::nullopt;
     const Skeleton& skeleton = character.skeleton;
-    const JointIndex root = bodyRoot(skeleton, character.roles);
+    const RoleMap& roles = character.roles;
+    const bool limbsAlone = hasLimbs(roles) && !roles.has(Role::Hips) && !needsStandIns(skeleton, roles);
+    if (!character.mesh || !(isHumanoid(roles) || limbsAlone))
+        return std::nullopt;
     std::vector<bool> stays(skeleton.size());
-    for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
-        stays[joint] = !skeleton.isAncestor(root, joint);
+    for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
+        // A hand alone may have the stump of an arm above it, but nothing beside it.
+        const auto isInLine = [&](const RoleBinding& role) {
+            return role.joint != noJoint &&
+                   (skeleton.isAncestor(role.joint, joint) || skeleton.isAncestor(joint, role.joint));
+        };
+        stays[joint] = limbsAlone ? std::ranges::none_of(roles.bindings, isInLine) &&
+                                        parseJointName(skeleton[joint].name).part < NamedPart::Clavicle
+                                  : !skeleton.isAncestor(bodyRoot(skeleton, roles), joint);
+    }
     // A prop with no joint in common with the body, such as a ball, is in the scene and not on the character.
-    JointIndex top = root;
+    JointIndex top = std::ranges::max(roles.bindings, {}, &RoleBinding::joint).joint;
     while (skeleton.parent(top) != noJoint)
         top = skeleton.parent(top);
     std::set<JointIndex> joints;

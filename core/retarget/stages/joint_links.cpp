@@ -6,6 +6,7 @@
 #include "core/rig/chains.h"
 #include "core/rig/fingers.h"
 #include "core/rig/joint_name.h"
+#include "core/rig/stand_ins.h"
 #include "core/rig/toes.h"
 
 #include <fmt/format.h>
@@ -119,14 +120,25 @@ void linkTrunk(const Character& source, const Character& target, std::vector<Joi
     linkChain(neckOf(source), neckOf(target), links);
 }
 
+/// Without the elbows, hands, knees and feet that cannot turn.
+RoleMap turningRoles(const Character& character) {
+    RoleMap roles = character.roles;
+    for (const LimbRoles& limb : limbRoles)
+        for (const Role role : {limb.lower, limb.end})
+            if (roles.has(role) && isRigid(character.skeleton[roles[role]]))
+                roles.bindings[role] = {};
+    return roles;
+}
+
 void linkByRoles(const Character& source, const Character& target, std::vector<JointLink>& links) {
+    const RoleMap onto = turningRoles(target);
     for (const Role role : allOf<Role>())
-        if (role > Role::Head && source.roles.has(role) && target.roles.has(role))
-            links[target.roles[role]] = {source.roles[role]};
+        if (role > Role::Head && source.roles.has(role) && onto.has(role))
+            links[onto[role]] = {source.roles[role]};
     if (isHumanoid(source.roles) && isHumanoid(target.roles))
         linkTrunk(source, target, links);
     for (const LimbRoles& limb : limbRoles) {
-        linkLimb(source.roles, target.roles, limb, links);
+        linkLimb(source.roles, onto, limb, links);
         if (limb.isArm)
             linkSpareFingers(source.roles, target.roles, limb.side, links);
         else

@@ -1,5 +1,6 @@
 #include "core/retarget/stages/rotations.h"
 
+#include "core/import/rest_pose/checks.h"
 #include "core/math/rotation.h"
 #include "core/rig/body_measures.h"
 
@@ -141,12 +142,16 @@ void RotationStage::anchorAtHips(const Character& source) {
     anchorShift_.y() = targetHeight - sourceHeight * scale_; // Ankles are not equally high.
 }
 
-/// A limb alone goes where the performer's is. A whole body stays where it stands, as a limb has no travel to give it.
+/// A limb alone goes where the performer's is. A whole body stays where it stands, as a limb has no travel to give it,
+/// and so do limbs that would be torn from a body which has no roles.
 void RotationStage::anchorLoneLimbs(const Character& source, const std::vector<JointLink>& links) {
     const float sourceSize = bodySize(source.skeleton, source.roles, source.reference.world);
     if (sourceSize > 1e-6F)
         scale_ = bodySize(target_.skeleton, target_.roles, target_.reference.world) / sourceSize;
-    for (JointIndex joint = 0; joint < target_.skeleton.size() && !isHumanoid(target_.roles); ++joint) {
+    const std::vector<MappingProblem> problems = checkMapping(target_);
+    if (isHumanoid(target_.roles) || std::ranges::count(problems, MappingFault::LeftBehind, &MappingProblem::fault) > 0)
+        return;
+    for (JointIndex joint = 0; joint < target_.skeleton.size(); ++joint) {
         const auto isAbove = [&](JointIndex first) { return target_.skeleton.isAncestor(first, joint); };
         if (links[joint].source != noJoint && std::ranges::none_of(loneLimbs_, isAbove))
             loneLimbs_.push_back(joint);

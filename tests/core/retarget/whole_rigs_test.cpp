@@ -1,4 +1,5 @@
 #include "core/anim/mesh_tools.h"
+#include "core/import/anatomy/anatomy.h"
 #include "core/import/rest_pose/checks.h"
 #include "core/math/rotation.h"
 #include "core/retarget/retarget.h"
@@ -297,6 +298,37 @@ private slots:
         QVERIFY(hasBothSides(character.roles, Role::LeftHand) && checkMapping(character).empty());
         QCOMPARE(character.skeleton[character.roles[Role::RightIndexProximal]].name, "RightIndex2");
         QCOMPARE(character.skeleton[character.roles[Role::RightMiddleProximal]].name, "RightMiddle2");
+    }
+
+    void anAnimalsLoosePawsGoByItsShapeAndNotByTheirNames() {
+        const Asset dog =
+            changed(test::syntheticAnimal({.loosePaws = true, .skinned = true}), [](std::vector<Graft>& grafts) {
+                for (Graft& graft : grafts)
+                    for (const auto& [from, to] : {std::pair("Leg0_", "FrontLeg"),
+                                                   {"Leg1_", "BackLeg"},
+                                                   {"Paw0", "FrontFoot"},
+                                                   {"Paw1", "BackFoot"},
+                                                   {"Toe", "Claw"}})
+                        graft.joint.name = test::replaced(graft.joint.name, from, to);
+            });
+        QCOMPARE(parentsByEvidence(dog), parentsOf(dog.skeleton));
+        const Skeleton skeleton = test::understood(dog).character.skeleton;
+        QCOMPARE(skeleton.parent(skeleton.find("FrontFoot_L")), skeleton.find("FrontLeg2_L"));
+        QCOMPARE(skeleton.parent(skeleton.find("BackFoot_R")), skeleton.find("BackLeg2_R"));
+    }
+
+    void handsOnABodyWithNoRolesAreNotTornFromIt() {
+        const Asset sound = body();
+        Character character = test::understood(sound).character;
+        for (const Role role : allOf<Role>())
+            if (role < Role::LeftHand || (role > Role::LeftLittleDistal && role < Role::RightHand))
+                character.roles.bindings[role] = {};
+        const Take source = test::understood(motion());
+        Diagnostics diagnostics;
+        const Clip clip =
+            retarget({source.character}, source.clip, {character}, {.method = Method::Rotations}, diagnostics).clip;
+        QVERIFY(slip({character, clip}, "LeftHand", "LeftForeArm") < 1e-4F);
+        QCOMPARE(checkMapping(character).back().fault, MappingFault::LeftBehind);
     }
 
     void aPieceBesideTheSkeletonGoesWithWhatItLiesOn() {

@@ -1,4 +1,4 @@
-#include "core/rig/whole_body.h"
+#include "core/rig/stand_ins.h"
 
 #include "core/math/rotation.h"
 #include "core/rig/body_measures.h"
@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <cassert>
+#include <utility>
 
 namespace understudy {
 namespace {
@@ -29,6 +30,8 @@ constexpr float chestHeight = 0.4F;
 constexpr float waistHeight = 0.1F;
 /// Most rigs lay their joints' axes along the body's, and no performer's mean pose is quite square.
 constexpr float snapping = radians(25);
+
+constexpr std::string_view rigidPrefix = "(rigid stand-in ";
 
 /// The first of `wanted` that has a joint.
 JointIndex firstOf(const RoleMap& roles, std::initializer_list<Role> wanted) {
@@ -217,9 +220,48 @@ private:
     RoleMap& roles_;
 };
 
+/// True for a body that lacks a hand or a foot, and has an elbow with which to touch itself.
+bool stopsShort(const RoleMap& roles) {
+    return isHumanoid(roles) && (roles.has(Role::LeftLowerArm) || roles.has(Role::RightLowerArm)) &&
+           std::ranges::any_of(limbRoles, [&](const LimbRoles& limb) { return !roles.has(limb.end); });
+}
+
+/// Metres from a limb's last joint to its tip in the T-pose: to the floor, the end of its skin, or its End Site.
+float lengthBeyond(const Character& character, const LimbRoles& limb, JointIndex last) {
+    const Skeleton& skeleton = character.skeleton;
+    const Vec3& start = character.reference.world.position(last);
+    if (!limb.isArm)
+        return start.y();
+    const std::vector<Transform> skinning = skinningTransforms(skeleton, character.reference.world);
+    float length = skeleton[last].endSite.value_or(Vec3::Zero()).norm();
+    for (const MeshPart& part : character.mesh ? std::span(character.mesh->parts) : std::span<const MeshPart>())
+        for (std::size_t v = 0; v < part.weights.size() && !part.rigidProp; ++v)
+            if (skeleton.isAncestor(last, part.weights[v].joints[0]))
+                length = std::max(length, (skinPoint(part.positions[v], part.weights[v], skinning) - start).x() *
+                                              sideSign(limb.side));
+    return length > 0 ? length : (start - character.referencePosition(limb.upper)).norm();
+}
+
+/// Adds the rigid joints that a limb stops short of, where an adult's would be along what is left of it.
+void finishLimb(const Character& own, const LimbRoles& limb, std::vector<Graft>& grafts, RoleMap& roles) {
+    const float toEnd = limb.isArm ? 0.7F : 0.9F;
+    const JointIndex last = firstOf(own.roles, {limb.lower, limb.upper});
+    const Transform& carrier = own.reference.world[last];
+    const Vec3 bone = (limb.isArm ? Vec3(sideSign(limb.side), 0, 0) : Vec3(0, -1, 0)) * lengthBeyond(own, limb, last);
+    JointIndex parent = last;
+    for (const auto& [role, share] : {std::pair(limb.lower, toEnd / 2), {limb.end, toEnd}}) {
+        if (roles.has(role))
+            continue;
+        roles.set(role, static_cast<JointIndex>(grafts.size()));
+        grafts.push_back({{fmt::format("{}{})", rigidPrefix, roleName(role)), std::exchange(parent, roles[role])},
+                          last,
+                          carrier.inverse() * Transform{Quat::Identity(), carrier.translation + bone * share}});
+    }
+}
+
 } // namespace
 
-bool needsWholeBody(const Skeleton& skeleton, const RoleMap& roles) {
+bool needsStandIns(const Skeleton& skeleton, const RoleMap& roles) {
     if (trunkBase(roles) == noJoint)
         return false;
     if (isHumanoid(roles))
@@ -244,18 +286,35 @@ TrunkPose usualTrunkPose(const Skeleton& skeleton, const RoleMap& roles, const C
     return {std::move(pose), rotationAligning(Vec3::UnitY(), Vec3::UnitX(), up, snappedToAxis(left, base, snapping))};
 }
 
-WholeBody::WholeBody(const Skeleton& own, const RoleMap& roles, const TrunkPose& standing)
-    : toWhole_(own, Drafter(own, roles, standing, roles_).draft()) {
-    assert(needsWholeBody(own, roles));
-    for (RoleBinding& role : roles_.bindings)
-        role.joint = toWhole_.placeOfGraft(role.joint);
+bool isRigid(const Joint& joint) {
+    return joint.name.starts_with(rigidPrefix);
 }
 
-Character WholeBody::fromOwn(const Character& own) const {
-    Character whole = toWhole_.carry(own);
-    whole.roles = roles_;
-    whole.fileTree.clear();
-    return whole;
+StandIns::StandIns(const Character& own, const TrunkPose& standing) {
+    assert(needsStandIns(own.skeleton, own.roles));
+    RoleMap roles;
+    std::vector<Graft> grafts = Drafter(own.skeleton, own.roles, standing, roles).draft();
+    graft(own, std::move(grafts), roles);
+}
+
+StandIns::StandIns(const Character& own, bool wanted) : character_(own) {
+    if (wanted && needsStandIns(own.skeleton, own.roles)) {
+        *this = StandIns(own, {own.reference.world});
+    } else if (wanted && stopsShort(own.roles)) {
+        RoleMap roles = own.roles;
+        std::vector<Graft> grafts = graftsOf(own.skeleton);
+        for (const LimbRoles& limb : limbRoles)
+            if (!roles.has(limb.end))
+                finishLimb(own, limb, grafts, roles);
+        graft(own, std::move(grafts), roles);
+    }
+}
+
+void StandIns::graft(const Character& own, std::vector<Graft> grafts, const RoleMap& roles) {
+    character_ = toWhole_.emplace(own.skeleton, std::move(grafts)).carry(own);
+    character_.fileTree.clear();
+    for (const Role role : allOf<Role>())
+        character_.roles.set(role, toWhole_->placeOfGraft(roles[role]), roles.bindings[role].confidence);
 }
 
 } // namespace understudy
