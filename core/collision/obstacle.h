@@ -75,6 +75,11 @@ using HullMask = std::uint32_t;
 inline constexpr HullMask allHulls = ~HullMask{0};
 static_assert(std::numeric_limits<HullMask>::digits >= Segment::maxHulls);
 
+/// Those of a segment that are not cloth.
+inline HullMask firmHulls(const Segment& segment) {
+    return static_cast<HullMask>((std::uint64_t{1} << (segment.hulls.size() - segment.clothHulls)) - 1);
+}
+
 /// A hull in or near an obstacle.
 struct Overlap {
     int hull;

@@ -74,7 +74,8 @@ std::vector<SegmentPair> segmentPairs(const CollisionBody& body) {
     for (int probe = 0; probe < body.size(); ++probe)
         for (int obstacle = 0; obstacle < body.size(); ++obstacle)
             if (const float give = giveBetween(body, body[probe], body[obstacle]); give != neverMeet) {
-                pairs.push_back({probe, obstacle, allHulls << body[probe].foldedHulls, give * body.stature()});
+                pairs.push_back({probe, obstacle, firmHulls(body[probe]) & (allHulls << body[probe].foldedHulls),
+                                 give * body.stature()});
                 excuseModelledOverlaps(pairs.back(), atRest);
             }
     return pairs;
@@ -86,7 +87,7 @@ std::vector<SegmentPair> segmentPairs(const CollisionBody& body, const Collision
     for (int probe = 0; probe < body.size(); ++probe)
         for (int obstacle = 0; obstacle < other.size(); ++obstacle)
             if (const SegmentKind kind = body[probe].kind; other[obstacle].shell && kind >= other[obstacle].kind)
-                pairs.push_back({probe, obstacle, allHulls, strangersGives[kind] * stature});
+                pairs.push_back({probe, obstacle, firmHulls(body[probe]), strangersGives[kind] * stature});
     return pairs;
 }
 

@@ -19,6 +19,11 @@ constexpr float steadySlide = 0.3F; ///< if it keeps under this share for half t
 constexpr float jitterTravel = 0.025F; ///< A foot that ends a short break this near its start has only jittered.
 constexpr float bearingDrop = 0.45F;   ///< A raised foot bears weight only this far below the hips.
 constexpr float inPlaceExtent = 0.6F;  ///< Hips that keep within this go nowhere.
+constexpr float bracedTravel = 0.04F;  ///< A palm on a rail or a wall keeps within this,
+constexpr float bracedSway = 0.15F;    ///< while its shoulder moves this far,
+constexpr float ownLeg = 0.25F;        ///< and it is no nearer than this to a joint of a leg.
+constexpr float shortestCut = 0.3F;    ///< Hips that leap this far,
+constexpr float cutSuddenness = 3;     ///< and this many times as far as in the frames beside, were cut.
 constexpr float slowestTreadmill = 0.25F;
 
 // Seconds.
@@ -26,6 +31,7 @@ constexpr double speedReach = 0.035; ///< Speeds are taken over this long, each 
 constexpr double travelReach = 0.15;
 constexpr double shortestPlant = 0.05;
 constexpr double shortestRaisedPlant = 0.12;
+constexpr double shortestBrace = 0.3;
 constexpr double longestJitter = 0.2;
 
 using Path = std::vector<Vec3>;
@@ -43,7 +49,8 @@ float medianOf(std::vector<float> values) {
 class PlantFinder {
 public:
     PlantFinder(const Character& character, const Rig& rig, const Clip& clip)
-        : rig_(rig), frameTime_(clip.frameTime()), frames_(clip.frameCount()), floor_(character.floor) {
+        : skeleton_(character.skeleton), clip_(clip), rig_(rig), frameTime_(clip.frameTime()),
+          frames_(clip.frameCount()), floor_(character.floor) {
         for (int limb = 0; limb < rig.limbCount(); ++limb) {
             paths_.push_back(pivotPaths(character, rig.limbs[limb], clip));
             if (rig.limbs[limb].isLeg) {
@@ -55,6 +62,7 @@ public:
         const Vec3 middle = character.reference.world.position(hip).cwiseProduct(Vec3(0, 1, 1));
         hips_ =
             pivotPaths(character, {.joints = {character.skeleton.parent(hip)}, .pivots = {middle, middle}}, clip)[0];
+        joinAcrossCuts();
         treadmill_ = treadmillVelocity();
     }
 
@@ -73,6 +81,24 @@ public:
 private:
     int framesIn(double seconds) const {
         return static_cast<int>(std::clamp(std::round(seconds / frameTime_), 1.0, 1e6));
+    }
+
+    /// Takes out each leap of the whole body to another place, beside which a swinging foot would seem still.
+    void joinAcrossCuts() {
+        const Path hips = hips_;
+        const auto step = [&](int f) {
+            return f < 1 || f >= frames_ ? Vec3::Zero() : alongFloor(hips[f] - hips[f - 1]);
+        };
+        Vec3 leaps = Vec3::Zero();
+        for (int f = 1; f < frames_; ++f) {
+            if (step(f).norm() > shortestCut * leg_ &&
+                step(f).norm() > cutSuddenness * std::max(step(f - 1).norm(), step(f + 1).norm()))
+                leaps += step(f) - (step(f - 1) + step(f + 1)) / 2;
+            hips_[f] -= leaps;
+            for (std::array<Path, 2>& pivots : paths_)
+                for (Path& path : pivots)
+                    path[f] -= leaps;
+        }
     }
 
     Vec3 velocity(const Path& path, int f, int reach) const {
@@ -116,13 +142,40 @@ private:
     std::vector<FrameRange> palmRests(int limb) const {
         const Path& path = paths_[limb][0];
         const int reach = framesIn(speedReach);
-        std::vector<FrameRange> runs = runsWhere(frames_, [&](int f) {
-            return path[f].y() - floor_ < palmHeight * leg_ &&
-                   (velocity(path, f, reach) - treadmill_).norm() < palmLiftSpeed;
-        });
-        runs = withoutJitter(runs, path);
+        const auto low = [&](int f) { return path[f].y() - floor_ < palmHeight * leg_; };
+        const auto slow = [&](int f) { return (velocity(path, f, reach) - treadmill_).norm() < palmLiftSpeed; };
+        std::vector<FrameRange> runs =
+            withoutJitter(runsWhere(frames_, [&](int f) { return low(f) && slow(f); }), path);
         std::erase_if(runs, [&](FrameRange run) { return run.size() < std::min(framesIn(shortestPlant), frames_); });
+        const auto still = [&](int f) { return !low(f) && (velocity(path, f, reach) - treadmill_).norm() < restSpeed; };
+        for (const FrameRange run : withoutJitter(runsWhere(frames_, still), path))
+            if (isBraced(limb, run))
+                runs.push_back(run);
         return runs;
+    }
+
+    /// Nobody keeps a free hand still in the air while the body moves under it, so such a hand is on a rail or a wall.
+    bool isBraced(int limb, FrameRange run) const {
+        if (run.size() < framesIn(shortestBrace) || !treadmill_.isZero())
+            return false;
+        Eigen::AlignedBox3f palm;
+        for (int f = run.begin; f < run.end; ++f)
+            palm.extend(paths_[limb][0][f]);
+        if (palm.sizes().norm() > bracedTravel * leg_)
+            return false;
+        const auto at = [&](JointIndex joint, int f) {
+            return worldTransform(skeleton_, clip_.frame(f), joint).translation;
+        };
+        Eigen::AlignedBox3f shoulder;
+        for (int f = run.begin; f < run.end; f += framesIn(speedReach))
+            shoulder.extend(at(rig_.limbs[limb].joints[0], f));
+        const int middle = (run.begin + run.end) / 2;
+        const auto onLeg = [&](int leg) {
+            return std::ranges::any_of(rig_.limbs[leg].joints, [&](JointIndex joint) {
+                return (at(joint, middle) - at(rig_.limbs[limb].end(), middle)).norm() < ownLeg * leg_;
+            });
+        };
+        return shoulder.sizes().norm() > bracedSway * leg_ && std::ranges::none_of(legs_, onLeg);
     }
 
     std::vector<FrameRange> withoutJitter(const std::vector<FrameRange>& runs, const Path& path) const {
@@ -188,6 +241,8 @@ private:
         return found;
     }
 
+    const Skeleton& skeleton_;
+    const Clip& clip_;
     const Rig& rig_;
     double frameTime_;
     int frames_;

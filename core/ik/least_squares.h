@@ -13,7 +13,7 @@ using Dofs = Eigen::Vector4f;
 
 /// How fast one residual changes with the links that it depends on: a sparse row of the Jacobian.
 struct JacobianRow {
-    static constexpr int maxLinks = 24;
+    static constexpr int maxLinks = 48;
 
     int size = 0;
     std::array<int, maxLinks> links; ///< Descending.
@@ -36,6 +36,8 @@ public:
     /// Asks that the row change by at least `least`, which is negative while there is room to spare.
     void addBound(const JacobianRow& row, float least, float weight);
 
+    /// The slope of the cost with each link's degrees of freedom, at no step.
+    Dofs gradient(int link) const { return system_.gradient[link] * -2; }
     /// Valid until the next reset.
     std::span<const Dofs> solve();
 

@@ -4,6 +4,7 @@
 #include "core/math/rotation.h"
 
 #include <cassert>
+#include <stdexcept>
 
 namespace understudy {
 namespace {
@@ -129,7 +130,9 @@ LinkIndex Linkage::commonAncestor(LinkIndex a, LinkIndex b) const {
 template <class Slope>
 JacobianRow Linkage::rowBetween(LinkIndex link, LinkIndex other, Slope slope) const {
     JacobianRow row;
-    while (link != other && row.size < JacobianRow::maxLinks) {
+    while (link != other) {
+        if (row.size == JacobianRow::maxLinks) [[unlikely]]
+            throw std::length_error("a chain has too many joints to be solved");
         const bool ours = link > other;
         LinkIndex& later = ours ? link : other;
         const Dofs own = slope(links_[later]);
@@ -154,17 +157,20 @@ JacobianRow Linkage::rowBetween(LinkIndex link, LinkIndex other, Slope slope) co
     });
 }
 
-[[gnu::flatten]] void Linkage::addPriors(LeastSquares& problem, std::span<const Dofs> corrections,
-                                         float inertia) const {
+[[gnu::flatten]] float Linkage::addPriors(LeastSquares& problem, std::span<const Dofs> corrections,
+                                          float inertia) const {
     JacobianRow row;
     row.size = 1;
+    float cost = 0;
     for (LinkIndex i = 0; i < size(); ++i) {
         const PosedLink& posed = links_[i];
         const Dofs& now = corrections[i];
         problem.addPrior(i, now / -(1 + inertia), posed.link->stiffness * (1 + inertia));
+        cost += posed.link->stiffness.dot(now.cwiseAbs2());
         const auto bound = [&](const Dofs& inward, float excess) {
             row.links[0] = i;
             row.slopes[0] = inward;
+            cost += excess > 0 ? limitWeight * excess * excess : 0;
             if (excess > -limitWatch)
                 problem.addBound(row, excess, limitWeight);
         };
@@ -175,6 +181,7 @@ JacobianRow Linkage::rowBetween(LinkIndex link, LinkIndex other, Slope slope) co
             bound(now / -change, change - posed.most);
         }
     }
+    return cost;
 }
 
 [[gnu::flatten]] void Linkage::advance(std::span<Dofs> corrections, std::span<const Dofs> step) const {

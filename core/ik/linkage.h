@@ -52,6 +52,7 @@ public:
     void move(std::span<const Dofs> corrections);
 
     int size() const { return static_cast<int>(links_.size()); }
+    const Link& link(LinkIndex index) const { return *links_[index].link; }
     std::span<const int> dofCounts() const { return dofCounts_; }
     /// What takes a point of the given pose, riding on `link`, to where the corrections put it.
     const RigidMotion& motion(LinkIndex link) const { return link == noLink ? still_ : links_[link].motion; }
@@ -59,12 +60,14 @@ public:
     LinkIndex commonAncestor(LinkIndex a, LinkIndex b) const;
 
     /// How a point that rides on `link` moves along a unit vector, relative to `other`, which may be noLink.
+    /// Throws std::length_error if more than JacobianRow::maxLinks lie between them.
     JacobianRow moveRow(LinkIndex link, LinkIndex other, const Vec3& pointWorld, const Vec3& direction) const;
     /// How `link` turns about a unit vector, relative to `other`.
     JacobianRow turnRow(LinkIndex link, LinkIndex other, const Vec3& axis) const;
 
     /// Asks that each link stay at the given pose, and `inertia` times as firmly where it is; and bounds it.
-    void addPriors(LeastSquares& problem, std::span<const Dofs> corrections, float inertia) const;
+    /// Returns the cost of the corrections, without the inertia.
+    float addPriors(LeastSquares& problem, std::span<const Dofs> corrections, float inertia) const;
     /// Adds as much of a step as a linear model can be trusted for, and holds the sum to the limits.
     void advance(std::span<Dofs> corrections, std::span<const Dofs> step) const;
 

@@ -2,6 +2,8 @@
 
 #include "core/solve/articulation.h"
 
+#include <cassert>
+
 namespace understudy {
 
 Actor::Actor(const Body& sourceBody, const Clip& sourceMotion, const Body& targetBody, CopiedPose copying,
@@ -12,15 +14,36 @@ Actor::Actor(const Body& sourceBody, const Clip& sourceMotion, const Body& targe
       plants(detectPlants(source.character, performer.rig(), motion)),
       result{Clip::uninitialised(target.character.skeleton.size(), motion.frameCount(), motion.frameTime()),
              ContactTrack(motion.frameCount())} {
-    for (int limb = 0; limb < body.rig().limbCount(); ++limb)
-        freeLimbs.push_back(
-            settings.limbs[limb < static_cast<int>(enumCount<Limb>) ? static_cast<Limb>(limb)
-                                                                    : legOf(static_cast<Side>(limb % 2))]);
-    links = articulate(target.character, body.rig(), freeLimbs);
+    const Rig& rig = body.rig();
+    assert(performer.rig().limbCount() == rig.limbCount());
+    // An animal's first pair of legs goes by the arms' mask, and all the others by the legs'.
+    for (int limb = 0; limb < rig.limbCount(); ++limb)
+        freeLimbs.push_back(settings.limbs[(limb < 2 ? armOf : legOf)(Site::endOf(limb).side())]);
+    links = articulate(target.character, rig, freeLimbs);
+    std::vector<float> steadying(freeLimbs.size());
+    std::ranges::transform(freeLimbs, steadying.begin(),
+                           [&](bool free) { return free ? effect(Stage::FootPlants) : 0; });
+    steadyFeet = {source.character, performer.rig(), motion,
+                  plants,           steadying,       copied.heading.toRotationMatrix() * copied.scale};
+    const Skeleton& skeleton = target.character.skeleton;
+    const std::vector<LinkIndex> carriers = linksOfJoints(skeleton, links, 0);
+    for (const LimbChain& limb : rig.limbs)
+        limbBases.push_back(carriers[skeleton.parent(limb.clavicle == noJoint ? limb.joints[0] : limb.clavicle)]);
+}
+
+void Actor::join(int place, LinkIndex first, int samples) {
+    index = place;
+    firstLink = first;
+    clasped.assign(samples, 0);
+    claspSides.assign(samples, Vec3::Zero());
+    seated = clasped;
+    for (HandPlan& hand : hands)
+        hand = {clasped, clasped};
 }
 
 void Actor::copy(int frame, const WorldPose& performerWorld, LocalPoseRef local, WorldPose& world) const {
     copied.apply(motion.frame(frame), performerWorld, local, world);
+    steadyFeet.apply(target.character, body.rig(), frame, local, world);
     if (stands.empty())
         return;
     const JointIndex pelvis = body.rig().pelvis;

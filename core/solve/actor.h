@@ -4,6 +4,7 @@
 #include "core/contact/plants.h"
 #include "core/solve/result.h"
 #include "core/solve/settings.h"
+#include "core/solve/steady_feet.h"
 
 #include <functional>
 
@@ -20,11 +21,22 @@ struct CopiedPose {
     float scale = 1;                 ///< The character's travel over the performer's.
 };
 
+/// Each is 0 to 1, for each solved frame.
+struct HandPlan {
+    std::vector<float> onHead;  ///< How far the hand is drawn to its own head,
+    std::vector<float> holding; ///< and to another actor or a prop.
+};
+
 /// A performer and the character that plays them, made ready for the solve. It refers to all that it is given.
 struct Actor {
     /// Both characters have a rig.
     Actor(const Body& sourceBody, const Clip& sourceMotion, const Body& targetBody, CopiedPose copying,
           SolveSettings chosen);
+
+    /// Takes its place among the actors that are solved together, with nothing planned for any of the `samples`.
+    void join(int place, LinkIndex first, int samples);
+    /// The link that carries a limb and is no part of it, or noLink.
+    LinkIndex baseOf(int limb) const { return limbBases[limb] == noLink ? noLink : firstLink + limbBases[limb]; }
 
     /// The copied pose of a frame, where the character stands.
     void copy(int frame, const WorldPose& performerWorld, LocalPoseRef local, WorldPose& world) const;
@@ -45,17 +57,21 @@ struct Actor {
     CollisionBody performer;
     CollisionBody body;
     Plants plants;
+    SteadyFeet steadyFeet;
     std::vector<Contact> seats; ///< As corrected.
     std::vector<float> seated;  ///< For each sample: the seats' weights, eased in and out.
     std::vector<Vec3> stands;   ///< For each frame, from where it would be alone; or empty.
     std::vector<bool> freeLimbs;
     std::vector<Link> links;
-    int index = 0; ///< Among the actors that are solved together.
+    std::vector<LinkIndex> limbBases; ///< For each limb, among `links`.
+    int index = 0;                    ///< Among the actors that are solved together.
     LinkIndex firstLink = 0;
-    /// For each arm and sample, 0 to 1: how surely its hand is in contact. Empty where no term has said.
-    EnumArray<Side, std::vector<float>> touching;
-    /// Likewise: how far it is drawn to another actor or a prop, and so away from its own body.
-    EnumArray<Side, std::vector<float>> holding;
+
+    // What has been planned for the hands at each solved frame.
+    EnumArray<Side, HandPlan> hands;
+    std::vector<float> clasped;   ///< 0 to 1: how far they are kept together.
+    std::vector<Vec3> claspSides; ///< From the right palm to the left, where they are near; or zero.
+
     RetargetResult result;
 };
 
@@ -64,8 +80,7 @@ struct PosedActor {
     WorldPose performerWorld;
     WorldPose copiedWorld;
     PosedProxy performer;
-    PosedProxy proxy;         ///< The character's, as the solve has moved it.
-    std::vector<float> moves; ///< Metres that each segment of the flesh has moved since this sample was last solved.
+    PosedProxy proxy; ///< The character's, as the solve has moved it.
 };
 
 } // namespace understudy

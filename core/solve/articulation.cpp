@@ -1,37 +1,11 @@
 #include "core/solve/articulation.h"
 
-#include "core/solve/robust_loss.h"
+#include "core/solve/tuning.h"
 
 namespace understudy {
 namespace {
 
-/// How readily a joint leaves the copied pose, and how far it ever does. Radians.
-struct Range {
-    float tolerance;
-    float limit;
-};
-
-// An arm gives way before a leg, and either before the trunk, whose line carries the character of a pose.
-constexpr Range pelvisRange{0.035F, radians(20)};
-constexpr Range spineRange{0.05F, radians(25)};
-constexpr Range neckRange{0.08F, radians(45)};
-constexpr Range tailRange{0.3F, radians(70)};
-constexpr Range clavicleRange{0.12F, radians(20)};
-constexpr Range shoulderRange{0.25F, radians(100)};
-constexpr Range elbowRange{0.28F, radians(120)};
-constexpr Range wristRange{0.3F, radians(60)};
-constexpr Range hipRange{0.13F, radians(60)};
-constexpr Range kneeRange{0.2F, radians(90)};
-constexpr Range ankleRange{0.17F, radians(45)};
-constexpr Range toeRange{0.5F, radians(60)};
-constexpr float toesDown = radians(5); ///< Any more, and a short leg would reach the floor on clawed toes.
-
-// The pelvis's place, in metres at 175 cm. Its height says least about a pose, so that is what meets the floor.
-constexpr float swayTolerance = 0.025F;
-constexpr float riseTolerance = 0.08F;
-constexpr float furthestShift = 1;
-
-Link turning(JointIndex joint, Freedom freedom, JointIndex space, Range range) {
+Link turning(JointIndex joint, Freedom freedom, JointIndex space, tuning::JointRange range) {
     Link link{{joint}, noLink, freedom, space};
     link.stiffness.head<3>().setConstant(weightFor(range.tolerance));
     link.least = -range.limit;
@@ -46,21 +20,22 @@ public:
 
     void addPelvis() {
         Link slide{{rig_.pelvis}, noLink, Freedom::Slide};
-        slide.stiffness << weightFor(swayTolerance), weightFor(riseTolerance), weightFor(swayTolerance), 0;
+        slide.stiffness << weightFor(tuning::swayTolerance), weightFor(tuning::riseTolerance),
+            weightFor(tuning::swayTolerance), 0;
         slide.stiffness /= rig_.scale * rig_.scale;
-        slide.most = furthestShift * rig_.scale;
+        slide.most = tuning::furthestShift * rig_.scale;
         add(slide);
     }
 
     void addTrunk() {
-        add(turning(rig_.pelvis, Freedom::Ball, rig_.pelvis, pelvisRange));
+        add(turning(rig_.pelvis, Freedom::Ball, rig_.pelvis, tuning::pelvisRange));
         if (rig_.spine != noJoint)
-            add(turning(rig_.spine, Freedom::Ball, rig_.pelvis, spineRange));
+            add(turning(rig_.spine, Freedom::Ball, rig_.pelvis, tuning::spineRange));
         if (rig_.neck != noJoint)
-            add(turning(rig_.neck, Freedom::Ball, skeleton_.parent(rig_.neck), neckRange));
+            add(turning(rig_.neck, Freedom::Ball, skeleton_.parent(rig_.neck), tuning::neckRange));
         // A tail gives way at its root and at its middle, so that it curves along the floor.
         for (std::size_t i = 0; i < rig_.tail.size(); i += (rig_.tail.size() + 1) / 2)
-            add(turning(rig_.tail[i], Freedom::Ball, skeleton_.parent(rig_.tail[i]), tailRange));
+            add(turning(rig_.tail[i], Freedom::Ball, skeleton_.parent(rig_.tail[i]), tuning::tailRange));
     }
 
     void addLimb(const LimbChain& limb) {
@@ -69,18 +44,20 @@ public:
         const JointIndex trunk = skeleton_.parent(limb.clavicle == noJoint ? joints[0] : limb.clavicle);
         if (limb.clavicle != noJoint)
             addClavicle(limb, trunk);
-        add(turning(joints[0], Freedom::Ball, trunk, limb.isLeg ? hipRange : shoulderRange));
+        add(turning(joints[0], Freedom::Ball, trunk, limb.isLeg ? tuning::hipRange : tuning::shoulderRange));
         for (std::size_t i = 1; i + 1 < joints.size(); ++i) {
-            Link hinge = hinged(joints[i], joints[i - 1], limb.hinges[i], limb.isLeg ? kneeRange : elbowRange);
+            Link hinge =
+                hinged(joints[i], joints[i - 1], limb.hinges[i], limb.isLeg ? tuning::kneeRange : tuning::elbowRange);
             hinge.bend = Bend{joints[i - 1], joints[i + 1]};
             add(hinge);
         }
         if (joints.size() > 1)
-            add(turning(limb.end(), Freedom::Ball, joints[joints.size() - 2], limb.isLeg ? ankleRange : wristRange));
+            add(turning(limb.end(), Freedom::Ball, joints[joints.size() - 2],
+                        limb.isLeg ? tuning::ankleRange : tuning::wristRange));
         if (!limb.toes.empty() && !rig_.hasPaws) { // A paw lies flat, and toes that bent would slide its skin.
-            Link toes = hinged(limb.toes[0], limb.end(), limb.hinges.back(), toeRange);
+            Link toes = hinged(limb.toes[0], limb.end(), limb.hinges.back(), tuning::toeRange);
             toes.joints = limb.toes;
-            toes.most = toesDown;
+            toes.most = tuning::toesDown;
             add(toes);
         }
     }
@@ -88,7 +65,7 @@ public:
     std::vector<Link> links;
 
 private:
-    Link hinged(JointIndex joint, JointIndex space, const Vec3& axisReference, Range range) const {
+    Link hinged(JointIndex joint, JointIndex space, const Vec3& axisReference, tuning::JointRange range) const {
         Link link = turning(joint, Freedom::Hinge, space, range);
         link.axesLocal.col(0) = reference_.rotation(space).conjugate() * axisReference;
         return link;
@@ -97,7 +74,7 @@ private:
     void addClavicle(const LimbChain& limb, JointIndex trunk) {
         const Vec3 bone = reference_.position(limb.joints[0]) - reference_.position(limb.clavicle);
         const Vec3 along = directionOr(reference_.rotation(trunk).conjugate() * bone, Vec3::UnitX());
-        Link link = turning(limb.clavicle, Freedom::Swing, trunk, clavicleRange);
+        Link link = turning(limb.clavicle, Freedom::Swing, trunk, tuning::clavicleRange);
         link.axesLocal << along.unitOrthogonal(), along.cross(along.unitOrthogonal()), along;
         add(link);
     }

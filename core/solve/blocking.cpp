@@ -1,36 +1,10 @@
 #include "core/solve/blocking.h"
 
-#include "core/solve/terms/plant_hold.h"
-
 // Each mover's shift s minimises, over all samples,
 //     usual weight |s - usual|^2  +  relations' weights |s - wanted|^2  +  stiffness |change of s - change of usual|^2,
 // which for one mover and one axis is tridiagonal. The movers take turns until they agree.
 namespace understudy {
 namespace {
-
-constexpr int turns = 30;
-
-// Weights, beside 1 for a character's usual place.
-constexpr float propWeight = 0.03F; ///< A prop goes where it is taken.
-constexpr float groundWeight = 1e4F;
-constexpr float holdWeight = 25;
-constexpr float restWeight = 80;
-constexpr float clearWeight = 120;
-
-// Seconds over which a shift follows its usual place. A relation of weight w is met sqrt(w) times as fast.
-constexpr float steppingTime = 1.2F;
-constexpr float standingTime = 40;
-constexpr float risingTime = 0.5F;
-constexpr float propTime = 0.4F;
-constexpr float restingPropTime = 400;
-constexpr double standSpread = 0.1;
-
-// Metres, and metres a second.
-constexpr float stillProp = 0.04F;
-constexpr float movingProp = 0.12F;
-constexpr float highestShelf = 0.05F;
-constexpr float squareOn = 0.6F; ///< Hulls that pass within this share of their radii would meet.
-constexpr float clearanceGive = 0.01F;
 
 /// Solves, in place, (weights + stiffnesses as a path's Laplacian) x = sums. `stiffnesses[k]` joins k - 1 to k.
 void solvePath(std::vector<Eigen::Array3d>& weights, const std::vector<Eigen::Array3d>& stiffnesses,
@@ -52,7 +26,7 @@ std::vector<PosedHull> bulkOf(const PosedProxy& proxy) {
     const CollisionBody& body = proxy.body();
     for (int s = 0; s < body.size(); ++s) {
         const bool isThigh = body[s].kind == SegmentKind::Upper && body.rig().limbs[body[s].limb].isLeg;
-        const int count = body[s].limb == noLimb ? static_cast<int>(body[s].hulls.size())
+        const int count = body[s].limb == noLimb ? static_cast<int>(body[s].hulls.size()) - body[s].clothHulls
                           : isThigh              ? body[s].foldedHulls
                                                  : 0;
         for (int h = 0; h < count; ++h)
@@ -72,7 +46,7 @@ std::optional<float> clearance(std::span<const PosedHull> a, std::span<const Pos
         const float back = own.centre.dot(normal) - own.reach(-normal);
         for (std::size_t j = 0; j < b.size(); ++j)
             if (across(own.centre + aside - b[j].centre, normal).norm() <
-                squareOn * (own.hull.radius + b[j].hull.radius))
+                tuning::squareOn * (own.hull.radius + b[j].hull.radius))
                 needed = std::max(needed.value_or(fronts[j] - back), fronts[j] - back);
     }
     return needed;
@@ -107,8 +81,8 @@ Blocking::Spot Blocking::spotOf(const Actor& actor, const PosedActor& posed, int
         const float height = (toe.y() - rig.limbs[limb].pivots[1].y() - groundUnder(toe)) / rig.scale;
         const bool stands = planted[0] || planted[1];
         spot.mobility = stands ? spot.mobility : 1;
-        spot.grounded =
-            std::max(spot.grounded, stands && height < onFloorHeight ? 1 : smoothStep(onFloorHeight, 0, height));
+        spot.grounded = std::max(
+            spot.grounded, stands && height < tuning::onFloorHeight ? 1 : smoothStep(tuning::onFloorHeight, 0, height));
         support += Vec2(groundUnder(toe), 1) * (stands ? 1 : 0.2F);
     }
     // Above its ground a body keeps its own size, but a scene's ground is as high for everyone.
@@ -125,15 +99,15 @@ Blocking::Spot Blocking::spotOf(const PropBody& prop, int sample) const {
     const Vec3 moved = prop.performed[solved_.frame(after)] * prop.hull.centre -
                        prop.performed[solved_.frame(before)] * prop.hull.centre;
     const float mobility =
-        smoothStep(stillProp, movingProp, moved.norm() / static_cast<float>(2 * solved_.sampleTime()));
+        smoothStep(tuning::stillProp, tuning::movingProp, moved.norm() / static_cast<float>(2 * solved_.sampleTime()));
     const Vec3 centre = place * prop.hull.centre;
     const float floor = actors_[0]->source.character.floor;
     const float height = centre.y() - prop.hull.reach(place.rotation.conjugate() * -Vec3::UnitY()) - floor;
     Spot spot{across(centre, Vec3::UnitY()) * (travelScale_ - 1), mobility,
-              smoothStep(highestShelf, highestShelf / 5, height)};
+              smoothStep(tuning::highestShelf, tuning::highestShelf / 5, height)};
     spot.lowest = actors_[0]->target.character.floor - floor - std::max(height, 0.0F);
     if (scenery_.scene)
-        spot.grounded = smoothStep(highestShelf, highestShelf / 5,
+        spot.grounded = smoothStep(tuning::highestShelf, tuning::highestShelf / 5,
                                    height + floor - scenery_.scene->groundUnder(centre, floor).heightAt(centre));
     else
         spot.usual.y() = actors_[0]->target.character.floor - floor + std::max(height, 0.0F) * (travelScale_ - 1);
@@ -153,7 +127,8 @@ void Blocking::observe(const FramePose& pose) {
         if (share > 0)
             relations_[sample].push_back(
                 {meeting.actor, meeting.other + (meeting.onProp() ? actors : 0), meeting.goal.shift,
-                 Vec3(1, lifts ? 1 : 0, 1) * (share * (meeting.goal.ofHand ? holdWeight : restWeight))});
+                 Vec3(1, lifts ? 1 : 0, 1) *
+                     (share * (meeting.goal.ofHand ? tuning::holdWeight : tuning::restWeight))});
     }
     addClearances(pose);
 }
@@ -189,8 +164,8 @@ void Blocking::addClearances(const FramePose& pose) {
                     aside += (relation.shift - aside).cwiseProduct(free) * (relation.weights.x() / firmest);
                 }
             if (const auto needed = clearance(bulkOf(pose.actors[a].proxy), theirs, normal, aside))
-                relations_[sample].push_back({a, b, normal * (*needed - clearanceGive),
-                                              Vec3::Constant(clearWeight * actors_[a]->effect(Stage::PushOut)),
+                relations_[sample].push_back({a, b, normal * (*needed - tuning::clearanceGive),
+                                              Vec3::Constant(tuning::clearWeight * actors_[a]->effect(Stage::PushOut)),
                                               normal});
         }
 }
@@ -203,8 +178,8 @@ void Blocking::settle(int mover) {
     std::vector<Eigen::Array3d> sums(spots.size());
     for (int sample = 0; sample < solved_.count(); ++sample) {
         const Spot& spot = spots[sample];
-        Vec3 weight = Vec3::Constant(isProp ? propWeight : 1);
-        weight.y() += groundWeight * std::pow(spot.grounded, 4.0F);
+        Vec3 weight = Vec3::Constant(isProp ? tuning::propWeight : 1);
+        weight.y() += tuning::groundWeight * std::pow(spot.grounded, 4.0F);
         Vec3 sum = spot.usual.cwiseProduct(weight);
         for (const Relation& relation : relations_[sample]) {
             if (relation.a != mover && relation.b != mover)
@@ -214,7 +189,7 @@ void Blocking::settle(int mover) {
             if (relation.normal) {
                 // It lets go gradually as room opens, or the turns would never agree.
                 const float shortfall = miss.dot(*relation.normal);
-                share = smoothStep(-3 * clearanceGive, 0, shortfall);
+                share = smoothStep(-3 * tuning::clearanceGive, 0, shortfall);
                 miss = *relation.normal * std::max(shortfall, 0.0F);
             }
             // A character leaves half of the miss to the other's turn, and pulls as hard for the rest.
@@ -227,10 +202,11 @@ void Blocking::settle(int mover) {
         sums[sample] = sum.cast<double>();
         if (sample == solved_.shotOf(sample).begin)
             continue;
-        const float along = 1 / std::lerp(1 / (isProp ? restingPropTime : standingTime),
-                                          1 / (isProp ? propTime : steppingTime), spot.mobility);
+        const float along = 1 / std::lerp(1 / (isProp ? tuning::restingPropTime : tuning::standingTime),
+                                          1 / (isProp ? tuning::propTime : tuning::steppingTime), spot.mobility);
         stiffnesses[sample] =
-            (Eigen::Array3d(along, isProp ? along : risingTime, along) / solved_.secondsBefore(sample)).square();
+            (Eigen::Array3d(along, isProp ? along : tuning::risingTime, along) / solved_.secondsBefore(sample))
+                .square();
         const Vec3 change = (spot.usual - spots[sample - 1].usual).cwiseProduct(Vec3(spot.mobility, 0, spot.mobility));
         sums[sample] += stiffnesses[sample] * change.cast<double>().array();
         sums[sample - 1] -= stiffnesses[sample] * change.cast<double>().array();
@@ -248,17 +224,18 @@ void Blocking::solve() {
         for (const Spot& spot : spots)
             shifts_.back().push_back(spot.usual);
     }
-    for (int turn = 0; turn < turns; ++turn)
+    for (int turn = 0; turn < tuning::blockingTurns; ++turn)
         for (int mover = moverCount(); mover-- > 0;)
             settle(mover);
     const int actors = static_cast<int>(actors_.size());
     for (int mover = 0; mover < moverCount(); ++mover) {
-        std::vector<Dofs> track;
-        for (const Vec3& shift : solved_.smoothed(shifts_[mover], mover < actors ? standSpread : standSpread / 4))
-            track.emplace_back(shift.x(), shift.y(), shift.z(), 0);
+        Corrections track(1);
+        for (const Vec3& shift :
+             solved_.smoothed(shifts_[mover], mover < actors ? tuning::standSpread : tuning::standSpread / 4))
+            track[0].emplace_back(shift.x(), shift.y(), shift.z(), 0);
         for (int frame = 0; frame < actors_[0]->motion.frameCount(); ++frame) {
             Dofs shift;
-            solved_.interpolate(track, frame, 1, {&shift, 1});
+            solved_.interpolate(track, frame, {&shift, 1});
             if (mover < actors)
                 actors_[mover]->stands.emplace_back(shift.head<3>());
             else

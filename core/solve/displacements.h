@@ -4,7 +4,7 @@
 
 namespace understudy {
 
-/// One part's say in where a palm, elbow, foot or knee goes: a vector from the skin, in the pose's world.
+/// One part's share in where a palm, elbow, foot or knee goes: a vector from the skin, in the pose's world.
 struct Displacement {
     Limb limb = Limb::LeftArm;
     Vec3 fromSkin;

@@ -1,6 +1,7 @@
 #include "core/solve/egocentric.h"
 
 #include "core/math/rotation.h"
+#include "core/solve/tuning.h"
 
 namespace understudy {
 namespace {
@@ -16,14 +17,7 @@ constexpr std::array<TouchPoint, 4> touchPoints{{{HandPoint::Palm, 1},
                                                  {HandPoint::MiddleTip, 0.04F},
                                                  {HandPoint::IndexTip, 0.04F}}};
 
-/// Elbows, knees and feet have goals only within this gap.
-constexpr float jointRange = 0.08F;
-
-/// A goal with less than this share of a hand's weight would make no difference.
-constexpr float negligible = 0.02F;
-
-/// The gap at which closeness is a half. A weight is its fourth power.
-constexpr float halfWeightGap = 0.04F;
+constexpr float heelImportance = 0.5F;
 
 /// A touch point on both bodies.
 struct TouchBalls {
@@ -86,13 +80,13 @@ BonePath pathTo(const PosedBody& body, Limb limb, BodyPart part) {
 }
 
 /// A guessed skin is a centimetre or two out, so skins that nearly meet did meet.
-float keptGap(const FramePair& frame, float clearance) {
+float keptGap(const FramePair& frame, float clearance, float error = tuning::guessError) {
     const SurfaceModel& source = frame.bodies.source;
     if (frame.bodies.trustsSourceDepth())
         return clearance;
     if (source.surface().evidence != SurfaceEvidence::Proportions)
         return std::max(clearance, 0.0F);
-    return clearance * smoothStep(0, 0.05F * source.scale(), clearance);
+    return clearance * smoothStep(0, error * source.scale(), clearance);
 }
 
 ContactObstacle obstacleOf(BodyPart part) {
@@ -163,7 +157,8 @@ SkinGoal goalBy(const FramePair& frame, const FramePair& owner, Limb limb, BodyP
 float usefulRange(float importance, float weight, float range) {
     if (weight <= 0)
         return range;
-    return std::clamp(halfWeightGap * (std::sqrt(std::sqrt(importance / (negligible * weight))) - 1), 0.0F, range);
+    return std::clamp(tuning::halfWeightGap * (std::sqrt(std::sqrt(importance / (tuning::negligible * weight))) - 1),
+                      0.0F, range);
 }
 
 constexpr std::array solidParts{BodyPart::Trunk,      BodyPart::Head,     BodyPart::LeftThigh,
@@ -196,14 +191,45 @@ void addGoalsOn(std::vector<SkinGoal>& goals, const FramePair& frame, Side side,
         addPart(limbParts[arm].upper);
         addPart(limbParts[arm].lower);
     }
-    const auto slight = [&](const SkinGoal& goal) { return goal.weight < negligible * total; };
+    const auto slight = [&](const SkinGoal& goal) { return goal.weight < tuning::negligible * total; };
     goals.erase(std::remove_if(goals.begin() + static_cast<std::ptrdiff_t>(first), goals.end(), slight), goals.end());
+}
+
+/// From the right palm toward the left, by the way that they face.
+Vec3 facingAxis(const PosedBody& body) {
+    return directionOr(body.model.underside(Limb::RightArm, body.pose) - body.model.underside(Limb::LeftArm, body.pose),
+                       Vec3::Zero());
+}
+
+/// The shift that takes a performer's left hand out of the right one, where the take has their palms sunk together.
+/// Each belongs on the side that its normal says.
+Vec3 uncrossing(const PosedBody& body) {
+    const Vec3 axis = facingAxis(body);
+    float sunk = 0;
+    for (const HandPoint point : {HandPoint::MiddleKnuckle, HandPoint::Palm}) {
+        const Ball a = body.hand(Side::Left, point);
+        const Ball b = body.hand(Side::Right, point);
+        sunk = std::max(sunk, a.radius + b.radius - (a.centre - b.centre).dot(axis));
+    }
+    const float length = body.model.surface().palms[Side::Left].length;
+    return axis * (sunk * palmToPalm(body, tuning::overlappingPalms) * smoothStep(length, 0.6F * length, sunk));
 }
 
 } // namespace
 
+float palmToPalm(const PosedBody& body, float aside) {
+    const Vec3 axis = facingAxis(body);
+    const float facing =
+        -body.model.underside(Limb::LeftArm, body.pose).dot(body.model.underside(Limb::RightArm, body.pose));
+    const Vec3 shoulders = (body.position(Role::LeftUpperArm) - body.position(Role::RightUpperArm)).normalized();
+    const Vec3 apart = body.hand(Side::Left, HandPoint::Palm).centre - body.hand(Side::Right, HandPoint::Palm).centre;
+    const float offset = across(apart, axis).norm() / body.model.surface().palms[Side::Left].length;
+    return smoothStep(0.2F, 0.6F, facing) * smoothStep(-0.5F, 0, axis.dot(shoulders)) *
+           smoothStep(aside + 0.25F, aside, offset);
+}
+
 float weightAtGap(float gap, float range) {
-    const float closeness = 1 / (1 + std::max(gap, 0.0F) / halfWeightGap);
+    const float closeness = 1 / (1 + std::max(gap, 0.0F) / tuning::halfWeightGap);
     return closeness * closeness * closeness * closeness * smoothStep(range, 0.6F * range, gap);
 }
 
@@ -236,7 +262,7 @@ void addHoldGoals(std::vector<SkinGoal>& goals, const HandOf& hand, const FrameP
     addGoalsOn(goals, hand.frame, hand.side, other, {Limb::LeftArm, Limb::RightArm}, range);
 }
 
-[[gnu::flatten]] void addHandToHandGoal(std::vector<SkinGoal>& goals, const HandOf& hand, const HandOf& other,
+[[gnu::flatten]] Vec3 addHandToHandGoal(std::vector<SkinGoal>& goals, const HandOf& hand, const HandOf& other,
                                         float range) {
     const auto both = [&](auto measure) { return (measure(hand) + measure(other)) / 2; };
     const float scale = both([](const HandOf& h) { return h.frame.source.model.scale(); });
@@ -244,9 +270,11 @@ void addHoldGoals(std::vector<SkinGoal>& goals, const HandOf& hand, const FrameP
     const Vec3 apart = hand.frame.source.hand(hand.side, HandPoint::MiddleKnuckle).centre -
                        other.frame.source.hand(other.side, HandPoint::MiddleKnuckle).centre;
     if (apart.norm() > range * scale + 1.2F * handLength)
-        return;
+        return Vec3::Zero();
+    // Small hands have a small gap, but huge ones no wider a gap than the body's size gives.
     const float ratio =
-        both([](const HandOf& h) { return h.frame.target.model.surface().palms[h.side].length; }) / handLength;
+        std::min(both([](const HandOf& h) { return h.frame.target.model.surface().palms[h.side].length; }) / handLength,
+                 both([](const HandOf& h) { return h.frame.target.model.scale(); }) / scale);
     const auto jointOf = [](const PosedBody& body, Side side) { return body.joint(limbRoles[armOf(side)].end); };
     // How far each hand has turned from the performer's. They keep their angle to each other.
     const auto turned = [&](const HandOf& h) {
@@ -260,26 +288,40 @@ void addHoldGoals(std::vector<SkinGoal>& goals, const HandOf& hand, const FrameP
                   jointOf(other.frame.target, other.side)};
     GoalMean mean(goal);
     goal.turn = rotationVector(turned(other) * turned(hand).conjugate());
-    const auto others = touchBalls(other.frame, other.side);
-    for (const TouchBalls& own : touchBalls(hand.frame, hand.side))
+    const Vec3 parting = &hand.frame == &other.frame ? uncrossing(hand.frame.source) : Vec3::Zero();
+    const auto ballsOf = [&](const HandOf& h) {
+        std::array<TouchBalls, touchPoints.size() + 1> balls{};
+        std::ranges::copy(touchBalls(h.frame, h.side), balls.begin());
+        // Two hands on a hilt may be nearest at their wrists.
+        balls.back() = {h.frame.source.hand(h.side, HandPoint::Heel), h.frame.target.hand(h.side, HandPoint::Heel),
+                        heelImportance};
+        return balls;
+    };
+    const float firm =
+        &hand.frame == &other.frame && !hand.frame.bodies.trustsSourceDepth() ? 1 - tuning::claspPress : 1;
+    const auto others = ballsOf(other);
+    for (const TouchBalls& own : ballsOf(hand))
         for (const TouchBalls& theirs : others) {
-            const Vec3 offset = own.source.centre - theirs.source.centre;
-            const float kept = keptGap(hand.frame, offset.norm() - own.source.radius - theirs.source.radius);
+            const Vec3 offset = own.source.centre + parting - theirs.source.centre;
+            const float kept = keptGap(hand.frame, offset.norm() - own.source.radius - theirs.source.radius,
+                                       &hand.frame != &other.frame ? tuning::guessError : tuning::gripError);
             const Vec3 direction = between * directionOr(offset, Vec3::UnitX());
             goal.point = own.target.centre;
             goal.closing = direction * (-kept * ratio);
-            goal.shift = theirs.target.centre + direction * (own.target.radius + theirs.target.radius) - goal.closing -
-                         goal.point;
+            goal.shift = theirs.target.centre + direction * ((own.target.radius + theirs.target.radius) * firm) -
+                         goal.closing - goal.point;
             goal.gap = kept / scale;
             goal.weight = own.importance * theirs.importance * weightAtGap(goal.gap, range);
             mean.add(goal);
         }
     mean.appendTo(goals);
+    const Vec3 palms = hand.frame.source.hand(hand.side, HandPoint::Palm).centre - others[0].source.centre;
+    return between * directionOr(palms + parting, Vec3::Zero());
 }
 
 void addJointGoals(std::vector<SkinGoal>& goals, const FramePair& frame, Limb limb) {
     const auto addBall = [&](Role role, const TouchBalls& balls) {
-        const float within = balls.source.radius + jointRange * frame.source.model.scale();
+        const float within = balls.source.radius + tuning::jointRange * frame.source.model.scale();
         // Where an elbow lies along the trunk is set by the length of the arm.
         for (const BodyPart part : partsFacing(limb))
             if (const auto hit = part == BodyPart::Trunk

@@ -32,23 +32,27 @@ struct SkinGoal {
     float weight = 0;
     float gap = 0; ///< Between the performer's skins.
 
-    /// The gap beyond which a part has no say.
+    /// The gap beyond which a part has no weight.
     static constexpr float range = 0.26F;
 };
 
-/// A part's say falls steeply with its gap, so that many far parts never outvote the one being touched.
+/// A part's weight falls steeply with its gap, so that many far parts never outvote the one being touched.
 float weightAtGap(float gap, float range = SkinGoal::range);
 
 /// A hand, by its palm and fingertips, against the trunk, the head, the legs and the other arm.
 void addHandGoals(std::vector<SkinGoal>& goals, const FramePair& frame, Side side, float range);
 /// A hand against all of another actor but their hands. `onto` is then the other's joint.
 void addHoldGoals(std::vector<SkinGoal>& goals, const HandOf& hand, const FramePair& other, float range);
-/// A hand against the other one, or against another actor's.
-void addHandToHandGoal(std::vector<SkinGoal>& goals, const HandOf& hand, const HandOf& other, float range);
+/// A hand against the other one, or against another actor's. Returns the direction from the other palm to this one,
+/// in the characters' world; or zero when they are far apart.
+Vec3 addHandToHandGoal(std::vector<SkinGoal>& goals, const HandOf& hand, const HandOf& other, float range);
+/// 1 when a body's palms face each other, with the arms uncrossed and one at most `aside` hand lengths beside the
+/// other; falling to 0.
+float palmToPalm(const PosedBody& body, float aside);
 /// An elbow against the head and the legs; or a knee and a foot against the head and the other leg.
 void addJointGoals(std::vector<SkinGoal>& goals, const FramePair& frame, Limb limb);
 
-/// The parts of the trunk, head and legs that have a say in a limb's goals.
+/// The parts of the trunk, head and legs that count in a limb's goals.
 std::span<const BodyPart> partsFacing(Limb limb);
 /// What stands for a hand or a foot as a whole.
 Ball endBall(const PosedBody& body, Limb limb);

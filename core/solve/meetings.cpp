@@ -3,27 +3,12 @@
 namespace understudy {
 namespace {
 
-/// Gaps in metres at 175 cm. Two takes are solved apart and their skins are mostly guessed, so a real touch may show
-/// a gap of several centimetres; and people seldom hold a hand that near to another's without touching.
-struct Closeness {
-    float touching;
-    float parted;
-    float range; ///< A goal is known within this, so that a touch can be eased in.
-};
-constexpr Closeness handOnHand{0.07F, 0.16F, 0.6F};
-constexpr Closeness handOnBody{0.03F, 0.1F, 0.3F};
-constexpr Closeness handOnProp{0.06F, 0.13F, 0.5F};
-constexpr Closeness trunkOnTrunk{0.04F, 0.1F, 0.2F};
-constexpr float askedRange = 3;       ///< A hold that the user asks for finds the nearest thing.
-constexpr float handsFirst = 10;      ///< Held hands are always near each other's wrists, which must not outvote them.
-constexpr double steeringEase = 0.15; ///< Seconds.
-
-const Closeness& closenessOf(const SkinGoal& goal) {
+const tuning::Closeness& closenessOf(const SkinGoal& goal) {
     if (!goal.ofHand)
-        return trunkOnTrunk;
-    return goal.obstacle == ContactObstacle::Hand   ? handOnHand
-           : goal.obstacle == ContactObstacle::Prop ? handOnProp
-                                                    : handOnBody;
+        return tuning::trunkOnTrunk;
+    return goal.obstacle == ContactObstacle::Hand   ? tuning::handOnHand
+           : goal.obstacle == ContactObstacle::Prop ? tuning::handOnProp
+                                                    : tuning::handOnBody;
 }
 
 /// A place on a performer's trunk, on the character's.
@@ -99,16 +84,14 @@ MeetingFinder::Steering MeetingFinder::steering(const Actor& actor, ContactKind 
     for (const ContactCorrection& correction : actor.corrections(kind)) {
         if (correction.site != site || correction.frames.size() <= 0)
             continue;
-        steering.say.resize(solved_.count());
+        steering.decided.resize(solved_.count());
         steering.weight.resize(solved_.count());
-        const FrameRange samples = solved_.among(correction.frames);
-        std::fill(steering.say.begin() + samples.begin, steering.say.begin() + samples.end, 1.0F);
-        std::fill(steering.weight.begin() + samples.begin, steering.weight.begin() + samples.end,
-                  std::min(correction.weight, 1.0F));
+        solved_.paint(steering.decided, correction.frames, 1);
+        solved_.paint(steering.weight, correction.frames, std::min(correction.weight, 1.0F));
     }
-    for (std::vector<float>* track : {&steering.say, &steering.weight})
+    for (std::vector<float>* track : {&steering.decided, &steering.weight})
         if (!track->empty())
-            *track = solved_.smoothed(solved_.widened(*track, steeringEase), steeringEase / 2);
+            *track = solved_.eased(*track, tuning::touchEase);
     return steering;
 }
 
@@ -121,8 +104,9 @@ const MeetingFinder::Steering& MeetingFinder::steeringOf(const Meeting& meeting,
 
 float MeetingFinder::corrected(const Meeting& meeting, int sample, float share) const {
     for (const bool other : {false, true})
-        if (const Steering& steering = steeringOf(meeting, other); !steering.say.empty())
-            share = share * (1 - steering.say[sample]) + steering.weight[sample] * smoothStep(0.1F, 0.5F, meeting.part);
+        if (const Steering& steering = steeringOf(meeting, other); !steering.decided.empty())
+            share =
+                share * (1 - steering.decided[sample]) + steering.weight[sample] * smoothStep(0.1F, 0.5F, meeting.part);
     return std::min(share, 1.0F) * actors_[meeting.actor]->effect(meeting.goal.obstacle == ContactObstacle::Hand
                                                                       ? Stage::HandToHand
                                                                       : Stage::Touches);
@@ -134,17 +118,19 @@ void MeetingFinder::addHands(std::vector<Meeting>& meetings, std::span<const Fra
     for (const Side side : allOf<Side>()) {
         const bool asked = parties_[actor].hands[side].asked(sample) > 0;
         goals.clear();
-        addHoldGoals(goals, {*frames[actor], side}, *frames[other], asked ? askedRange : handOnBody.range);
+        addHoldGoals(goals, {*frames[actor], side}, *frames[other],
+                     asked ? tuning::askedRange : tuning::handOnBody.range);
         for (const SkinGoal& goal : goals)
             meetings.push_back({actor, other, goal});
         for (const Side otherSide : allOf<Side>()) {
             goals.clear();
             if (actor < other)
                 addHandToHandGoal(goals, {*frames[actor], side}, {*frames[other], otherSide},
-                                  asked || parties_[other].hands[otherSide].asked(sample) > 0 ? askedRange
-                                                                                              : handOnHand.range);
+                                  asked || parties_[other].hands[otherSide].asked(sample) > 0
+                                      ? tuning::askedRange
+                                      : tuning::handOnHand.range);
             for (SkinGoal& goal : goals) {
-                goal.weight *= handsFirst;
+                goal.weight *= tuning::handsFirst;
                 meetings.push_back({actor, other, goal, otherSide});
             }
         }
@@ -157,7 +143,8 @@ void MeetingFinder::addProps(std::vector<Meeting>& meetings, const FramePair& fr
     for (int index = 0; index < std::ssize(scenery_.props); ++index)
         for (const Side side : allOf<Side>()) {
             const PropBody& prop = scenery_.props[index];
-            const float range = parties_[actor].hands[side].asked(sample) > 0 ? askedRange : handOnProp.range;
+            const float range =
+                parties_[actor].hands[side].asked(sample) > 0 ? tuning::askedRange : tuning::handOnProp.range;
             const Transform toProp = prop.performed[solved_.frame(sample)].inverse();
             const Ball palm = frame.source.hand(side, HandPoint::Palm);
             const Ball tip = frame.source.hand(side, HandPoint::MiddleTip);
@@ -174,7 +161,7 @@ void MeetingFinder::addProps(std::vector<Meeting>& meetings, const FramePair& fr
                          own.centre;
             goal.closing = place.rotation * hit->normal * -clearance;
             goal.gap = std::min(clearance, tipHit ? std::max(tipHit->distance - tip.radius, 0.0F) : clearance) / scale;
-            goal.weight = handsFirst * weightAtGap(goal.gap, range);
+            goal.weight = tuning::handsFirst * weightAtGap(goal.gap, range);
             meetings.push_back({actor, index, goal});
         }
 }
@@ -189,7 +176,7 @@ void MeetingFinder::settle(std::vector<Meeting>& meetings, int sample) const {
     }
     for (Meeting& meeting : meetings) {
         SkinGoal& goal = meeting.goal;
-        const Closeness& closeness = closenessOf(goal);
+        const tuning::Closeness& closeness = closenessOf(goal);
         const float others = goal.obstacle == ContactObstacle::Hand ? totals[meeting.other][meeting.otherSide] : 0;
         const float asked = std::max(steeringOf(meeting, false).asked(sample), steeringOf(meeting, true).asked(sample));
         if (goal.ofHand)
@@ -228,7 +215,7 @@ std::vector<Meeting> MeetingFinder::find(const FramePose& pose) const {
             addHands(meetings, frames, actor, other, pose.sample);
             const bool asked = parties_[actor].trunk.asked(pose.sample) + parties_[other].trunk.asked(pose.sample) > 0;
             if (auto trunks = actor < other ? trunkMeeting(*frames[actor], *frames[other],
-                                                           asked ? askedRange : trunkOnTrunk.range)
+                                                           asked ? tuning::askedRange : tuning::trunkOnTrunk.range)
                                             : std::nullopt) {
                 trunks->actor = actor;
                 trunks->other = other;

@@ -12,7 +12,7 @@ struct Meeting {
     SkinGoal goal;               ///< Of the trunk unless it is of a hand.
     Side otherSide = Side::Left; ///< When it is on a hand.
     float contact = 0;           ///< 1 where the performers surely touch, falling to 0 as they part.
-    float part = 1;              ///< Its say among the hand's meetings.
+    float part = 1;              ///< Its weight among the hand's meetings.
 
     bool onProp() const { return goal.obstacle == ContactObstacle::Prop; }
     Side side() const { return limbRoles[goal.limb].side; }
@@ -33,10 +33,10 @@ public:
 private:
     /// The corrections of one hand or trunk at each sample, eased; empty when there are none.
     struct Steering {
-        std::vector<float> say; ///< 1 where the user has decided.
+        std::vector<float> decided; ///< 1 where the user has decided.
         std::vector<float> weight;
 
-        float asked(int sample) const { return say.empty() ? 0 : weight[sample]; }
+        float asked(int sample) const { return decided.empty() ? 0 : weight[sample]; }
     };
 
     struct Party {

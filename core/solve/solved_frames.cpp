@@ -1,25 +1,26 @@
 #include "core/solve/solved_frames.h"
 
+#include "core/solve/tuning.h"
+
 namespace understudy {
-namespace {
 
-constexpr double samplesPerSecond = 30;
-
-} // namespace
-
-SolvedFrames::SolvedFrames(std::span<const FrameRange> shots, double frameTime, int period) : frameTime_(frameTime) {
-    int stride = static_cast<int>(std::clamp(1 / samplesPerSecond / frameTime + 0.25, 1.0, 4096.0));
+SolvedFrames::SolvedFrames(const std::vector<bool>& cuts, double frameTime, int period) : frameTime_(frameTime) {
+    assert(frameTime > 0 && period >= 0);
+    int stride = static_cast<int>(std::clamp(1 / tuning::samplesPerSecond / frameTime + 0.25, 1.0, 4096.0));
     while (period % stride != 0)
         --stride;
     sampleTime_ = stride * frameTime;
-    for (const FrameRange& shot : shots) {
+    for (int begin = 0; begin < std::ssize(cuts);) {
+        const auto end = static_cast<int>(std::find(cuts.begin() + begin + 1, cuts.end(), true) - cuts.begin());
         const int first = count();
-        for (int frame = shot.begin; frame < shot.end - 1; frame += stride)
+        for (int frame = begin; frame < end - 1; frame += stride)
             frames_.push_back(frame);
-        frames_.push_back(shot.end - 1);
+        frames_.push_back(end - 1);
         shotIndices_.resize(frames_.size(), static_cast<int>(shots_.size()));
         shots_.push_back({first, count()});
+        begin = end;
     }
+    period_ = shots_.size() == 1 ? period / stride : 0;
 }
 
 FrameRange SolvedFrames::among(FrameRange frames) const {
@@ -30,8 +31,9 @@ FrameRange SolvedFrames::among(FrameRange frames) const {
     return {begin, std::min(std::max(firstFrom(frames.end), begin + 1), count())};
 }
 
-FrameRange SolvedFrames::shotOf(int sample) const {
-    return shots_[shotIndices_[sample]];
+void SolvedFrames::paint(std::vector<float>& track, FrameRange frames, float value) const {
+    if (const FrameRange samples = among(frames); frames.size() > 0 && samples.size() > 0)
+        std::fill(track.begin() + samples.begin, track.begin() + samples.end, value);
 }
 
 SolvedFrames::Place SolvedFrames::place(int frame) const {
@@ -42,22 +44,20 @@ SolvedFrames::Place SolvedFrames::place(int frame) const {
             static_cast<float>(frame - frames_[before]) / static_cast<float>(frames_[before + 1] - frames_[before])};
 }
 
-[[gnu::flatten]] void SolvedFrames::interpolate(std::span<const Dofs> track, int frame, float roundness,
+[[gnu::flatten]] void SolvedFrames::interpolate(std::span<const std::vector<Dofs>> tracks, int frame,
                                                 std::span<Dofs> values) const {
+    assert(tracks.size() == values.size());
     const auto [before, after, t] = place(frame);
     const FrameRange shot = shotOf(before);
-    // The spline is the straight line, plus each end's second difference times a cubic that fades from 1/6 to 0.
-    // A shot's first and last samples have none, so it passes through them.
-    const auto bow = [&](int sample, float away) {
-        return sample == shot.begin || sample == shot.end - 1 ? 0 : roundness * away * away * away / 6;
-    };
-    const float first = bow(before, 1 - t);
-    const float second = bow(after, t);
-    const auto at = [&](int sample) { return &track[std::clamp(sample, shot.begin, shot.end - 1) * values.size()]; };
-    const std::array samples{at(before - 1), at(before), at(after), at(after + 1)};
+    // The spline is the straight line, less each end's second difference times a cubic that is 0 at both ends.
+    // A shot's first and last samples have none.
+    const float first = before == shot.begin ? 0 : -t * (1 - t) * (1 - t) / 2;
+    const float second = after == shot.end - 1 ? 0 : -t * t * (1 - t) / 2;
+    const int earliest = std::max(before - 1, shot.begin);
+    const int latest = std::min(after + 1, shot.end - 1);
     for (std::size_t i = 0; i < values.size(); ++i)
-        values[i] = samples[0][i] * first + samples[1][i] * (1 - t - 2 * first + second) +
-                    samples[2][i] * (t + first - 2 * second) + samples[3][i] * second;
+        values[i] = tracks[i][earliest] * first + tracks[i][before] * (1 - t - 2 * first + second) +
+                    tracks[i][after] * (t + first - 2 * second) + tracks[i][latest] * second;
 }
 
 std::vector<float> SolvedFrames::widened(const std::vector<float>& track, double seconds) const {

@@ -4,15 +4,23 @@
 #include "core/base/parallel.h"
 #include "core/ik/least_squares.h"
 
+#include <cassert>
+
 namespace understudy {
 
+/// For each link, its correction at each solved frame. A link's frames lie side by side, so that several can go through
+/// one vector.
+using Corrections = std::vector<std::vector<Dofs>>;
+
 /// The frames that are solved. Corrections are smooth, so about 30 a second are enough and the rest are interpolated.
-/// Nothing is filtered or interpolated across a cut.
+/// A sample is an index among them. Nothing is filtered or interpolated across a cut.
 class SolvedFrames {
 public:
-    /// `shots` are the frames between cuts, in order. The samples repeat every `period` frames, unless that is 0.
-    SolvedFrames(std::span<const FrameRange> shots, double frameTime, int period);
+    /// `cuts` marks each frame that does not follow from the one before. `period` is a loop's, in frames, or 0.
+    SolvedFrames(const std::vector<bool>& cuts, double frameTime, int period);
 
+    /// A loop's, in samples; 0 unless the take is one unbroken loop.
+    int period() const { return period_; }
     int count() const { return static_cast<int>(frames_.size()); }
     int frame(int sample) const { return frames_[sample]; }
     double sampleTime() const { return sampleTime_; }
@@ -21,8 +29,12 @@ public:
     int within(double seconds) const { return static_cast<int>(std::min(seconds / sampleTime_ + 0.01, 4096.0)); }
     /// The samples among some frames, or else the next one.
     FrameRange among(FrameRange frames) const;
+    /// The frames from a run's first sample up to the sample after it.
+    FrameRange framesOf(FrameRange samples) const {
+        return {frames_[samples.begin], samples.end < count() ? frames_[samples.end] : frames_.back() + 1};
+    }
     /// The samples between the cuts on either side of a sample.
-    FrameRange shotOf(int sample) const;
+    FrameRange shotOf(int sample) const { return shots_[shotIndices_[sample]]; }
 
     /// A frame's place: `share` of the way from sample `before` to sample `after`.
     struct Place {
@@ -32,16 +44,20 @@ public:
     };
     Place place(int frame) const;
 
-    /// The values at a frame, from a track with `values.size()` for each sample. At a `roundness` of 1 they lie on the
-    /// samples' cubic B-spline, which has no kinks; at 0, on straight lines through the samples.
-    void interpolate(std::span<const Dofs> track, int frame, float roundness, std::span<Dofs> values) const;
+    /// Each track's value at a frame, on the Catmull-Rom spline through its samples.
+    void interpolate(std::span<const std::vector<Dofs>> tracks, int frame, std::span<Dofs> values) const;
 
-    /// A Gaussian average over time, of a track with `width` numbers or vectors for each sample. It has no lag, and no
-    /// sample reaches further than three `sigmaSeconds`.
+    /// A Gaussian average over time, for planning. It has no lag, and reaches three `sigmaSeconds`.
     template <class Value>
-    std::vector<Value> smoothed(const std::vector<Value>& track, double sigmaSeconds, int width = 1) const;
+    std::vector<Value> smoothed(const std::vector<Value>& track, double sigmaSeconds) const;
     /// The greatest value within `seconds` of each sample.
     std::vector<float> widened(const std::vector<float>& track, double seconds) const;
+    /// A track that keeps its peaks, and falls from them smoothly over about `seconds`.
+    std::vector<float> eased(const std::vector<float>& track, double seconds) const {
+        return smoothed(widened(track, seconds), seconds / 2);
+    }
+    /// Sets a track's samples among some frames.
+    void paint(std::vector<float>& track, FrameRange frames, float value) const;
 
 private:
     std::vector<float> kernel(double sigmaSeconds) const;
@@ -49,27 +65,24 @@ private:
     std::vector<int> frames_;
     std::vector<FrameRange> shots_;
     std::vector<int> shotIndices_; ///< For each sample.
+    int period_ = 0;
     double frameTime_;
     double sampleTime_;
 };
 
 template <class Value>
-std::vector<Value> SolvedFrames::smoothed(const std::vector<Value>& track, double sigmaSeconds, int width) const {
+std::vector<Value> SolvedFrames::smoothed(const std::vector<Value>& track, double sigmaSeconds) const {
+    assert(track.size() == frames_.size());
     const std::vector<float> weights = kernel(sigmaSeconds);
     std::vector<Value> result(track.size());
     parallelFor(frames_.size(), 1024, [&](std::size_t begin, std::size_t end) {
         for (int sample = static_cast<int>(begin); sample < static_cast<int>(end); ++sample) {
             const FrameRange shot = shotOf(sample);
-            const auto at = [&](int k) { return &track[std::size_t(std::clamp(k, shot.begin, shot.end - 1)) * width]; };
-            Value* const sum = &result[std::size_t(sample) * width];
-            for (int i = 0; i < width; ++i)
-                sum[i] = at(sample)[i] * weights[0];
-            for (int k = 1; k < std::ssize(weights); ++k) {
-                const Value* const before = at(sample - k);
-                const Value* const after = at(sample + k);
-                for (int i = 0; i < width; ++i)
-                    sum[i] += (before[i] + after[i]) * weights[k];
-            }
+            Value sum = track[sample] * weights[0];
+            for (int k = 1; k < std::ssize(weights); ++k)
+                sum +=
+                    (track[std::max(sample - k, shot.begin)] + track[std::min(sample + k, shot.end - 1)]) * weights[k];
+            result[sample] = sum;
         }
     });
     return result;

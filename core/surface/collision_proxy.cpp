@@ -19,6 +19,7 @@ constexpr int mostLimbHulls = 16;
 constexpr std::size_t mostTailHulls = 12;
 constexpr int palmHulls = 3; ///< Beside two for each finger, or two for the toes.
 constexpr int toeHulls = 2;
+constexpr int mostClothHulls = 4;
 constexpr float foldShare = 0.65F; ///< Of a limb's first bone. The rest of it has as many hulls again.
 constexpr float rigidShare =
     0.8F; ///< Skin with less of its weight on its limb stretches toward the trunk, in the fold.
@@ -47,7 +48,7 @@ std::optional<BodyPart> partOf(const Segment& segment) {
 
 /// Each hull rides on the joint that moves most of it.
 void addHulls(std::vector<Hull>& hulls, std::span<const SkinSample> samples, int count) {
-    if (samples.empty())
+    if (samples.empty() || count <= 0)
         return;
     std::vector<Vec3> points;
     for (const SkinSample& sample : samples)
@@ -266,6 +267,9 @@ CollisionProxy collisionProxyOfMesh(const Character& character, const Rig& rig, 
             addEndHulls(segment, character, rig.limbs[segment.limb], samples);
         else
             addSegmentHulls(segment, samples, character, rig);
+        const int firm = static_cast<int>(segment.hulls.size());
+        addHulls(segment.hulls, skin.cloth(segment.joint), std::min(mostClothHulls, Segment::maxHulls - firm));
+        segment.clothHulls = static_cast<int>(segment.hulls.size()) - firm;
         if (segment.joint != noJoint && (surface == nullptr || !partOf(segment)))
             segment.shell = wrappedShell(segment, skin, character, rig);
     });
@@ -296,8 +300,10 @@ CollisionProxy collisionProxyOf(const Character& character, const Rig& rig, cons
 
 void forgetHulls(BodySurface& surface, BodyPart part) {
     for (Segment& segment : surface.proxy)
-        if (partOf(segment) == part)
+        if (partOf(segment) == part) {
             segment.hulls.clear();
+            segment.clothHulls = 0;
+        }
 }
 
 } // namespace understudy

@@ -19,7 +19,8 @@ enum class SegmentKind : std::uint8_t {
 
 inline constexpr int noLimb = -1;
 
-/// The flesh of one bone, in two forms: hulls, which probe other things, and a shell, which others probe.
+/// The collision proxy of one bone, in two forms: convex hulls, and a shell that gives the distance to any point. An
+/// overlap is measured between the hulls of one segment and the shell of another.
 struct Segment {
     static constexpr int maxHulls = 32;
 
@@ -30,6 +31,7 @@ struct Segment {
     std::optional<Shell> shell;
     /// Skin folds into the trunk at the armpit and the groin in any pose. This many hulls, the first, lie in the fold.
     int foldedHulls = 0;
+    int clothHulls = 0; ///< This many, the last, are cloth, which only the floor keeps out.
 };
 
 /// The trunk, the head, and then each limb's segments from the body out. A body with no head has it with no joint.
@@ -41,7 +43,7 @@ inline constexpr int headSegment = 1;
 /// From the character's mesh, which it has. `surface`, where there is one, has the shells of all but hands and feet.
 CollisionProxy collisionProxyOfMesh(const Character& character, const Rig& rig, const BodySurface* surface);
 
-/// The best flesh to be had: the surface's own, completed from its shells. With no surface, that of the mesh, or with
+/// The best proxy to be had: the surface's own, completed from its shells. With no surface, that of the mesh, or with
 /// no mesh either, the bare joints.
 CollisionProxy collisionProxyOf(const Character& character, const Rig& rig, const BodySurface* surface);
 

@@ -3,6 +3,7 @@
 #include "core/math/rotation.h"
 #include "core/rig/joint_name.h"
 #include "core/rig/posing.h"
+#include "core/surface/cloth.h"
 
 namespace understudy {
 namespace {
@@ -37,7 +38,7 @@ bool isHeld(const std::vector<SkinSample>& samples, const Character& character, 
 } // namespace
 
 SkinRegions::SkinRegions(const Character& character, const Rig& rig, std::span<const JointIndex> beginnings)
-    : regions_(character.skeleton.size()) {
+    : cloth_(clothJoints(character)), regions_(character.skeleton.size()) {
     const Skeleton& skeleton = character.skeleton;
     const WorldPose pose = withArmsLowered(character, rig);
     for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
@@ -73,6 +74,28 @@ SkinRegions::SkinRegions(const Character& character, const Rig& rig, std::span<c
             if ((!rigid || region == rig.head || !skinned[region]) && !isHeld(samples, character, rig, pose))
                 add(part, samples);
         }
+    if (!rig.hasPaws)
+        pressCloth(character, rig);
+}
+
+void SkinRegions::pressCloth(const Character& character, const Rig& rig) {
+    std::vector<std::pair<JointIndex, ClothPress>> presses{{rig.head, brimPress(skinFacets(rig.head))}};
+    for (const LimbChain& limb : rig.limbs)
+        for (std::size_t bone = 0; !limb.isLeg && limb.joints.size() > 2 && bone + 1 < limb.joints.size(); ++bone)
+            presses.emplace_back(limb.joints[bone], sleevePress(character, limb, bone, *this));
+    for (const auto& [beginning, press] : presses) {
+        if (!press)
+            continue;
+        Region& region = regions_[beginning];
+        for (SkinSample& sample : region.samples)
+            if (const Vec3 pressed = press(sample.position); pressed != sample.position) {
+                region.cloth.push_back(sample);
+                sample.position = pressed;
+            }
+        for (SkinFacet& facet : region.facets)
+            for (SkinSample& corner : facet)
+                corner.position = press(corner.position);
+    }
 }
 
 SkinSample SkinRegions::sampleOf(const Vec3& position, const VertexWeights& vertex) const {
@@ -95,15 +118,16 @@ SkinSample SkinRegions::sampleOf(const Vec3& position, const VertexWeights& vert
 
 void SkinRegions::add(const MeshPart& part, const std::vector<SkinSample>& samples) {
     const auto counts = [&](const SkinSample& sample) { return sample.position.allFinite() && !socket_[sample.joint]; };
+    const auto isCloth = [&](const SkinSample& sample) { return cloth_[sample.joint]; };
     const auto within = [&](JointIndex region, const SkinSample& sample) {
         return SkinSample{toReference_[region] * sample.position, sample.joint, sample.limbShare};
     };
     for (const SkinSample& sample : samples)
-        if (counts(sample))
-            regions_[regionOf_[sample.joint]].samples.push_back(within(regionOf_[sample.joint], sample));
+        if (Region& region = regions_[regionOf_[sample.joint]]; counts(sample))
+            (isCloth(sample) ? region.cloth : region.samples).push_back(within(regionOf_[sample.joint], sample));
     for (const auto& [a, b, c] : part.triangles) {
         const SkinFacet facet{samples[a], samples[b], samples[c]};
-        if (!std::ranges::all_of(facet, counts))
+        if (!std::ranges::all_of(facet, counts) || std::ranges::any_of(facet, isCloth))
             continue;
         const std::array owners{regionOf_[facet[0].joint], regionOf_[facet[1].joint], regionOf_[facet[2].joint]};
         for (auto owner = owners.begin(); owner != owners.end(); ++owner)
@@ -115,6 +139,10 @@ void SkinRegions::add(const MeshPart& part, const std::vector<SkinSample>& sampl
 
 std::span<const SkinSample> SkinRegions::samples(JointIndex beginning) const {
     return beginning == noJoint ? std::span<const SkinSample>() : regions_[beginning].samples;
+}
+
+std::span<const SkinSample> SkinRegions::cloth(JointIndex beginning) const {
+    return beginning == noJoint ? std::span<const SkinSample>() : regions_[beginning].cloth;
 }
 
 std::span<const SkinFacet> SkinRegions::skinFacets(JointIndex beginning) const {

@@ -3,6 +3,8 @@
 #include "core/rig/rig.h"
 #include "core/surface/skin_rays.h"
 
+#include <functional>
+
 namespace understudy {
 
 /// A vertex in reference space, and the joint of its own region that moves it most.
@@ -25,6 +27,8 @@ public:
 
     /// Empty for noJoint.
     std::span<const SkinSample> samples(JointIndex beginning) const;
+    /// The vertices that are cloth, where they hang. All else that this gives is the body under them.
+    std::span<const SkinSample> cloth(JointIndex beginning) const;
     /// A facet on a border belongs to both sides.
     std::span<const SkinFacet> skinFacets(JointIndex beginning) const;
     std::vector<Vec3> points(JointIndex beginning) const;
@@ -34,11 +38,14 @@ private:
     struct Region {
         std::vector<SkinSample> samples;
         std::vector<SkinFacet> facets;
+        std::vector<SkinSample> cloth;
     };
 
     SkinSample sampleOf(const Vec3& position, const VertexWeights& vertex) const;
     void add(const MeshPart& part, const std::vector<SkinSample>& samples);
+    void pressCloth(const Character& character, const Rig& rig);
 
+    std::vector<bool> cloth_;            ///< For each joint.
     std::vector<JointIndex> regionOf_;   ///< For each joint, the one that begins its region.
     std::vector<bool> socket_;           ///< For each joint: it hangs from a hand, and is named for a prop.
     std::vector<int> limbOf_;            ///< For each joint, or -1.

@@ -1,17 +1,7 @@
-#include "core/collision/obstacle.h"
 #include "core/solve/terms/term.h"
 
 namespace understudy {
 namespace {
-
-constexpr RobustLoss floorFirmness{0.003F, 3000};
-constexpr RobustLoss restFirmness{0.01F, 120};
-
-// Metres, on a body 175 cm tall.
-constexpr float floorWatch = 0.05F;    ///< Flesh this near the floor could be taken through it by one step.
-constexpr float fleshGive = 0.008F;    ///< A back or a knee flattens this much under the body's weight.
-constexpr float restingHeight = 0.04F; ///< A performer's trunk or knee below this is on the floor,
-constexpr float clearHeight = 0.14F;   ///< and above this has nothing to do with it.
 
 class FloorTerm : public Term {
 public:
@@ -37,35 +27,36 @@ public:
         const float scale = actor_.performer.scale();
         for (std::size_t i = 0; i < resting_.size(); ++i) {
             const int own = actor_.performer.counterpart(actor_.body, resting_[i]);
-            const float clear = clearHeight * scale;
+            const float clear = tuning::clearHeight * scale;
             const float height =
                 -findOverlaps(posed.performer, own, allHulls, performersFloor, clear).deepest(-clear) / scale;
-            rests_[pose.sample * resting_.size() + i] = {height * smoothStep(restingHeight / 2, clearHeight, height),
-                                                         smoothStep(clearHeight, restingHeight, height) * strength_};
+            rests_[pose.sample * resting_.size() + i] = {
+                height * smoothStep(tuning::restingHeight / 2, tuning::clearHeight, height),
+                smoothStep(tuning::clearHeight, tuning::restingHeight, height) * strength_};
         }
         for (std::size_t i = 0; i < segments_.size() && strength_ < 1; ++i)
             allowed_[pose.sample * segments_.size() + i] =
                 findOverlaps(posed.proxy, segments_[i], allHulls, floor_, 0).deepest(0) * (1 - strength_);
     }
 
-    void add(FramePose& pose) override {
+    float evaluate(FramePose& pose) const override {
         const PosedProxy& proxy = pose.actors[actor_.index].proxy;
         const float scale = actor_.body.scale();
+        float cost = 0;
         for (std::size_t i = 0; i < segments_.size(); ++i) {
             const int segment = segments_[i];
             const float allowed =
                 (allowed_.empty() ? 0 : allowed_[pose.sample * segments_.size() + i]) + giveOf(segment);
-            for (const Overlap& overlap : findOverlaps(proxy, segment, allHulls, floor_, floorWatch * scale)) {
+            for (const Overlap& overlap : findOverlaps(proxy, segment, allHulls, floor_, tuning::floorWatch * scale)) {
                 const PosedHull hull = proxy.hull(segment, overlap.hull);
-                const float depth = overlap.depth - allowed;
-                pose.problem.addBound(
-                    pose.linkage.moveRow(hull.link, noLink, hull.outermost(-overlap.normal), overlap.normal), depth,
-                    floorFirmness.weight(std::max(depth, 0.0F), scale));
+                cost += pose.push({hull.link}, hull.outermost(-overlap.normal), overlap.normal, overlap.depth - allowed,
+                                  tuning::solidFloor, scale);
             }
         }
         for (std::size_t i = 0; i < resting_.size(); ++i)
             if (const Rest& rest = rests_[pose.sample * resting_.size() + i]; rest.share > 0)
-                addRest(pose, proxy, resting_[i], rest);
+                cost += addRest(pose, proxy, resting_[i], rest);
+        return cost;
     }
 
 private:
@@ -78,19 +69,18 @@ private:
     float giveOf(int segment) const {
         const int limb = actor_.body[segment].limb;
         const bool isEnd = limb != noLimb && actor_.body.endSegment(limb) == segment;
-        return isEnd || actor_.body.rig().hasPaws ? 0 : fleshGive * actor_.body.scale();
+        return isEnd || actor_.body.rig().hasPaws ? 0 : tuning::skinGive * actor_.body.scale();
     }
 
-    void addRest(FramePose& pose, const PosedProxy& proxy, int segment, const Rest& rest) const {
+    float addRest(FramePose& pose, const PosedProxy& proxy, int segment, const Rest& rest) const {
         const float scale = actor_.body.scale();
         const Overlaps lowest = findOverlaps(proxy, segment, allHulls, floor_, scale);
         if (lowest.count == 0)
-            return;
+            return 0;
         const PosedHull hull = proxy.hull(segment, lowest.found[0].hull);
         const Vec3 down = -lowest.found[0].normal;
         const float hover = -lowest.found[0].depth - rest.height * scale;
-        pose.problem.addBound(pose.linkage.moveRow(hull.link, noLink, hull.outermost(down), down), hover,
-                              restFirmness.weight(std::max(hover, 0.0F), scale, rest.share));
+        return pose.push({hull.link}, hull.outermost(down), down, hover, tuning::restingBody, scale, rest.share);
     }
 
     const Actor& actor_;

@@ -1,26 +1,14 @@
 #include "core/anim/frame_runs.h"
-#include "core/collision/obstacle.h"
+#include "core/collision/segment_pairs.h"
 #include "core/math/rotation.h"
-#include "core/solve/terms/paw_hold.h"
+#include "core/solve/plant_plan.h"
 #include "core/solve/terms/term.h"
 
 namespace understudy {
 namespace {
 
-constexpr RobustLoss plantedFoot{0.002F, 2500};
-constexpr RobustLoss plantedHand{0.006F, 90}; ///< An arm that is too short leaves the floor before it bends the trunk.
-/// In the draft a foot slides when the other leg is in its way, and so shows where its plant should be.
-constexpr RobustLoss draftedFoot{0.03F, 900};
-constexpr RobustLoss heelDown{0.02F, 40}; ///< Enough to bend toes, and not to turn an ankle.
-// These two are in radians.
-constexpr RobustLoss flatSole{0.025F, 90};
-constexpr RobustLoss flatPalm{0.12F, 20};
-
-/// A sole or palm that is this near level was meant to be level, and one that is tilted more was not.
-constexpr float surelyFlat = radians(4);
-constexpr float surelyTilted = radians(30);
-
 /// A foot rolls about the back of its heel; and about its ball if its toes have skin to bend, or else about its tip.
+/// One that is modelled on tiptoe rolls about the place that it stands on.
 std::array<Vec3, 2> rollingPivots(const CollisionBody& body, int limb) {
     const LimbChain& chain = body.rig().limbs[limb];
     const std::vector<Hull>& hulls = body[body.endSegment(limb)].hulls;
@@ -33,6 +21,8 @@ std::array<Vec3, 2> rollingPivots(const CollisionBody& body, int limb) {
         const Vec3 corner = hull.centre + hull.outermost(direction);
         return Vec3(chain.pivots[forward > 0 ? 1 : 0].x(), corner.y(), corner.z());
     };
+    if (const Vec3 lowest = edge(0); edge(-1).y() > lowest.y() + tuning::raisedHeel * body.scale())
+        return {lowest, lowest};
     const bool bends = std::ranges::any_of(hulls, [&](const Hull& hull) { return hull.joint != chain.end(); });
     return {edge(-1), bends ? chain.pivots[1] : edge(1)};
 }
@@ -50,6 +40,12 @@ public:
             keep(contact);
         for (int limb = 0; limb < std::ssize(states_); ++limb)
             pivots_.push_back(rollingPivots(actor.body, limb));
+        const Rig& rig = actor.body.rig();
+        if (actor.effect(Stage::PushOut) > 0 && !actor.links.empty())
+            for (const SegmentPair& pair : segmentPairs(actor.body))
+                if (const int limb = actor.body[pair.probe].limb;
+                    rig.limbs[limb].isLeg && actor.body[pair.obstacle].limb == (limb ^ 1))
+                    legPairs_.push_back(pair);
     }
 
     void observe(const FramePose& pose) override {
@@ -60,55 +56,46 @@ public:
             const int end = actor_.body.endSegment(limb);
             EndState& state = states_[limb][pose.sample];
             state.pivots = {posed.proxy.carried(end, pivots_[limb][0]), posed.proxy.carried(end, pivots_[limb][1])};
-            const Vec3 left = actor_.target.character.carrier(chain.end(), posed.copiedWorld).rotation * Vec3::UnitX();
+            const Quat rotation = actor_.target.character.carrier(chain.end(), posed.copiedWorld).rotation;
+            const Vec3 left = rotation * Vec3::UnitX();
             state.heading = std::atan2(-left.z(), left.x());
             state.planted = plants_.limbs[limb][solved_.frame(pose.sample)];
             if (scene_)
                 observeScene(pose, limb);
+            if (state.planted[0] || state.planted[1])
+                state.displacement += roomFor(posed, limb);
             const GroundPlane& ground = groundOf(limb, pose.sample);
             const GroundPlane performersFloor = scene_ ? ground : GroundPlane(actor_.source.character.floor);
             state.height = -findOverlaps(posed.proxy, end, allHulls, ground, distant).deepest(0);
             state.performerHeight = -findOverlaps(posed.performer, actor_.performer.endSegment(limb), allHulls,
-                                                  performersFloor, 2 * onFloorHeight * scale)
+                                                  performersFloor, 2 * tuning::onFloorHeight * scale)
                                          .deepest(-scale) /
                                     scale;
-            if (state.performerHeight > 2 * onFloorHeight)
-                continue;
-            const Vec3 underside =
-                actor_.target.character.carrier(chain.end(), posed.copiedWorld).rotation * -Vec3::UnitY();
-            const Vec3 level = rotationVector(rotationBetween(underside, -ground.normal()));
-            state.levelling = level * (smoothStep(surelyTilted, surelyFlat, level.norm()) * grounded(state) *
-                                       actor_.effect(Stage::Orientation));
+            state.underside = rotation * -Vec3::UnitY();
+            if (grounded(state) > 0)
+                state.levelling = levelling(state.underside, -ground.normal()) *
+                                  (grounded(state) * actor_.effect(Stage::Orientation));
         }
     }
 
     void plan() override {
-        const HoldSettings settings{actor_.copied.heading * plants_.groundVelocity * actor_.copied.scale,
-                                    actor_.body.scale(), actor_.effect(Stage::FootPlants), actor_.effect(Stage::Floor)};
+        const PlantSettings settings{actor_.copied.heading * plants_.groundVelocity * actor_.copied.scale,
+                                     actor_.body.scale(),
+                                     actor_.effect(Stage::FootPlants),
+                                     actor_.effect(Stage::Floor),
+                                     actor_.effect(Stage::Orientation),
+                                     actor_.body.rig().hasPaws};
         parallelFor(states_.size(), 1, [&](std::size_t limb, std::size_t) {
-            goals_[limb] = holdPlants(solved_, states_[limb], runs_[limb], settings);
-            if (actor_.body.rig().hasPaws)
-                holdPaw(solved_, states_[limb], runs_[limb], settings, goals_[limb]);
+            goals_[limb] = planPlants(solved_, states_[limb], runs_[limb], settings);
         });
     }
 
-    void add(FramePose& pose) override {
+    float evaluate(FramePose& pose) const override {
+        float cost = 0;
         for (int limb = 0; limb < std::ssize(states_); ++limb)
-            if (actor_.freeLimbs[limb]) {
-                addTurn(pose, limb);
-                if (goals_[limb][pose.sample].support > 0)
-                    addPlace(pose, limb);
-            }
-    }
-
-    void observeDraft(const FramePose& pose) override {
-        for (int limb = 0; limb < std::ssize(states_); ++limb)
-            states_[limb][pose.sample].displacement -= across(pivotMiss(pose, limb).miss, Vec3::UnitY());
-    }
-
-    void replan() override {
-        drafting_ = false;
-        plan();
+            if (actor_.freeLimbs[limb])
+                cost += addRotation(pose, limb) + (supportOf(limb, pose.sample) > 0 ? addPlace(pose, limb) : 0);
+        return cost;
     }
 
     void addMisses(const FramePose& pose, std::span<LimbMisses> misses) const override {
@@ -116,10 +103,9 @@ public:
             const int index = static_cast<int>(limb);
             if (index >= std::ssize(goals_) || !actor_.freeLimbs[index] || goals_[index][pose.sample].support < 1)
                 continue;
-            LimbMiss& miss = misses[actor_.index][limb];
-            miss.offset = pivotMiss(pose, index).miss;
-            miss.offset.y() = heightGoal(index, pose.sample) + lowest(pose, index, allHulls).deepest(0);
-            miss.planted = actor_.body.rig().limbs[index].isLeg ? actor_.effect(Stage::FootPlants) : 0;
+            Vec3 miss = pivotMiss(pose, index).miss;
+            miss.y() = heightGoal(index, pose.sample) + lowest(pose, index, allHulls).deepest(0);
+            misses[actor_.index][limb] = miss;
         }
     }
 
@@ -132,12 +118,12 @@ private:
     };
 
     static float grounded(const EndState& state) {
-        return smoothStep(1.25F * onFloorHeight, 0.5F * onFloorHeight, state.performerHeight);
+        return smoothStep(1.25F * tuning::onFloorHeight, 0.5F * tuning::onFloorHeight, state.performerHeight);
     }
 
     const GroundPlane& groundOf(int limb, int sample) const { return scene_ ? grounds_[limb][sample] : floor_; }
 
-    /// In a scene a foot stands where the performer's did, on the same stair.
+    /// In a scene a foot stands where the performer's did, on the same stair, and a hand is on the same rail.
     void observeScene(const FramePose& pose, int limb) {
         const PosedProxy& performer = pose.actors[actor_.index].performer;
         const auto& pivots = actor_.performer.rig().limbs[limb].pivots;
@@ -145,8 +131,29 @@ private:
         const Vec3 middle = performer.carried(actor_.performer.endSegment(limb), (pivots[0] + pivots[1]) / 2);
         EndState& state = states_[limb][pose.sample];
         grounds_[limb][pose.sample] = scene_->groundUnder(toe, actor_.source.character.floor);
-        state.displacement =
-            across(middle - (state.pivots[0] + state.pivots[1]) / 2, Vec3::UnitY()) * (1 - actor_.seated[pose.sample]);
+        const Vec3 apart = middle - (state.pivots[0] + state.pivots[1]) / 2;
+        state.displacement = actor_.body.rig().limbs[limb].isLeg
+                                 ? Vec3(across(apart, Vec3::UnitY()) * (1 - actor_.seated[pose.sample]))
+                                 : apart;
+    }
+
+    /// How far aside a foot must stand for its leg to clear the other one.
+    Vec3 roomFor(const PosedActor& posed, int limb) const {
+        const LimbChain& leg = actor_.body.rig().limbs[limb];
+        Vec3 room = Vec3::Zero();
+        for (const SegmentPair& pair : legPairs_) {
+            if (actor_.body[pair.probe].limb != limb)
+                continue;
+            const SegmentObstacle other(posed.proxy, pair.obstacle);
+            for (const Overlap& overlap : findOverlaps(posed.proxy, pair.probe, pair.hulls, other, -pair.give)) {
+                const Vec3& hip = posed.copiedWorld.position(leg.joints[0]);
+                const float lever = leg.length / (posed.proxy.hull(pair.probe, overlap.hull).centre - hip).norm();
+                const Vec3 needed = across(overlap.normal, Vec3::UnitY()) *
+                                    ((overlap.depth - pair.give) * std::clamp(lever, 1.0F, tuning::longestLever));
+                room = needed.squaredNorm() > room.squaredNorm() ? needed : room;
+            }
+        }
+        return room * (tuning::stanceWidening * actor_.effect(Stage::PushOut));
     }
 
     std::vector<Contact> detected() const {
@@ -191,6 +198,12 @@ private:
         return pose.actors[actor_.index].proxy.link(actor_.body.rig().limbs[limb].end());
     }
 
+    /// A hand that holds someone or something goes with that.
+    float supportOf(int limb, int sample) const {
+        const bool isLeg = actor_.body.rig().limbs[limb].isLeg;
+        return goals_[limb][sample].support * (isLeg ? 1 : 1 - actor_.hands[Site::endOf(limb).side()].holding[sample]);
+    }
+
     float heightGoal(int limb, int sample) const {
         return states_[limb][sample].height + goals_[limb][sample].shift.y();
     }
@@ -201,53 +214,58 @@ private:
     }
 
     /// The pivot holds its place along the floor, and the lowest skin its height.
-    void addPlace(FramePose& pose, int limb) const {
+    float addPlace(FramePose& pose, int limb) const {
         const LimbChain& chain = actor_.body.rig().limbs[limb];
         const float scale = actor_.body.scale();
-        const float support = goals_[limb][pose.sample].support;
+        const float support = supportOf(limb, pose.sample);
         // Legs that are too short for their seat dangle.
-        RobustLoss firm = chain.isLeg ? plantedFoot : plantedHand;
-        firm.force = std::lerp(firm.force, plantedHand.force, scene_ ? actor_.seated[pose.sample] : 0);
+        RobustLoss loss = chain.isLeg ? tuning::plantedFoot : tuning::plantedHand;
+        loss.force = std::lerp(loss.force, tuning::plantedHand.force, scene_ ? actor_.seated[pose.sample] : 0);
         const auto [pivot, miss] = pivotMiss(pose, limb);
-        const float weight =
-            (drafting_ && chain.isLeg ? draftedFoot : firm).weight(std::hypot(miss.x(), miss.z()), scale, support);
-        for (const int axis : {0, 2})
-            pose.problem.addEquation(pose.linkage.moveRow(endLink(pose, limb), noLink, pivot, Vec3::Unit(axis)),
-                                     miss[axis], weight);
+        float cost =
+            pose.pullLevel({endLink(pose, limb)}, pivot, miss, loss(std::hypot(miss.x(), miss.z()), scale, support));
+
+        const float raised = std::min(goals_[limb][pose.sample].raised, support);
+        if (raised > 0)
+            cost +=
+                pose.pullAlong({endLink(pose, limb)}, pivot, Vec3::UnitY(), miss.y(), loss(miss.y(), scale, raised));
+        if (raised == support)
+            return cost;
 
         const int end = actor_.body.endSegment(limb);
-        const auto lower = [&](const Overlap& low, const RobustLoss& firmness, float share) {
+        const auto lower = [&](const Overlap& low, const RobustLoss& ofHeight, float share) {
             const PosedHull hull = pose.actors[actor_.index].proxy.hull(end, low.hull);
             const float rise = heightGoal(limb, pose.sample) + low.depth;
-            pose.problem.addEquation(pose.linkage.moveRow(hull.link, noLink, hull.outermost(-low.normal), low.normal),
-                                     rise, firmness.weight(std::abs(rise), scale, share));
+            return pose.pullAlong({hull.link}, hull.outermost(-low.normal), low.normal, rise,
+                                  ofHeight(rise, scale, share));
         };
         const Overlaps whole = lowest(pose, limb, allHulls);
         if (whole.count == 0)
-            return;
-        lower(whole.found[0], firm, support);
+            return cost;
+        cost += lower(whole.found[0], loss, support - raised);
         const std::vector<Hull>& hulls = actor_.body[end].hulls;
         if (!chain.isLeg || actor_.body.rig().hasPaws || hulls[whole.found[0].hull].joint == chain.end())
-            return;
+            return cost;
         HullMask sole = 0;
         for (std::size_t h = 0; h < hulls.size(); ++h)
             sole |= static_cast<HullMask>(hulls[h].joint == chain.end()) << h;
         if (const Overlaps ball = lowest(pose, limb, sole); ball.count > 0 && actor_.effect(Stage::Floor) > 0)
-            lower(ball.found[0], heelDown, support * actor_.effect(Stage::Floor));
+            cost += lower(ball.found[0], tuning::heelDown, support * actor_.effect(Stage::Floor));
+        return cost;
     }
 
     /// A foot by the floor, or a planted hand, keeps the turn that it has in the world, whatever its limb does.
-    void addTurn(FramePose& pose, int limb) const {
+    float addRotation(FramePose& pose, int limb) const {
         const LimbChain& chain = actor_.body.rig().limbs[limb];
         const EndState& state = states_[limb][pose.sample];
-        const float support = goals_[limb][pose.sample].support;
+        const float support = supportOf(limb, pose.sample);
         const float share = chain.isLeg ? std::max(grounded(state), support) : support;
         if (share <= 0 || chain.joints.size() < 3)
-            return;
+            return 0;
         const LinkIndex link = endLink(pose, limb);
-        const Vec3 miss = rotationVector(rotationAbout(Vec3::UnitY(), goals_[limb][pose.sample].swivel) *
+        const Vec3 miss = rotationVector(fromRotationVector(goals_[limb][pose.sample].rotation) *
                                          fromRotationVector(state.levelling) * pose.linkage.turn(link).conjugate());
-        pose.twist(link, noLink, miss, (chain.isLeg ? flatSole : flatPalm).weight(miss.norm(), 1, share));
+        return pose.rotate({link}, miss, (chain.isLeg ? tuning::flatSole : tuning::flatPalm)(miss.norm(), 1, share));
     }
 
     Actor& actor_;
@@ -260,7 +278,7 @@ private:
     std::vector<std::array<Vec3, 2>> pivots_;       ///< For each limb, in reference space.
     std::vector<std::vector<PlantRun>> runs_;
     std::vector<std::vector<EndGoal>> goals_;
-    bool drafting_ = true;
+    std::vector<SegmentPair> legPairs_; ///< Between each leg and its twin.
 };
 
 } // namespace

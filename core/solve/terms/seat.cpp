@@ -4,14 +4,6 @@
 namespace understudy {
 namespace {
 
-constexpr RobustLoss seatHeight{0.004F, 1500};
-constexpr RobustLoss seatPlace{0.01F, 300};
-constexpr double seatEase = 0.3;      ///< Seconds.
-constexpr float carriedHips = 0.85F;  ///< Of their height when standing.
-constexpr float underHips = 0.2F;     ///< Metres at 175 cm from the hips, within which skin is sat on,
-constexpr float furthestSeat = 0.15F; ///< and below that, within which a scene has the seat.
-constexpr float seatGive = 0.008F;    ///< Metres at 175 cm by which flesh flattens on a seat.
-
 /// The height of the lowest skin of the trunk and of the thighs by the hips.
 float undersideOf(const PosedProxy& proxy) {
     const CollisionBody& body = proxy.body();
@@ -21,9 +13,9 @@ float undersideOf(const PosedProxy& proxy) {
         const bool isThigh = body[s].kind == SegmentKind::Upper && body.rig().limbs[body[s].limb].isLeg;
         if (s != trunkSegment && !isThigh)
             continue;
-        for (int h = 0; h < std::ssize(body[s].hulls); ++h) {
+        for (int h = 0; h < std::ssize(body[s].hulls) - body[s].clothHulls; ++h) {
             const PosedHull hull = proxy.hull(s, h);
-            const bool under = across(hull.centre - hips, Vec3::UnitY()).norm() < underHips * body.scale();
+            const bool under = across(hull.centre - hips, Vec3::UnitY()).norm() < tuning::underHips * body.scale();
             if (under && (s == trunkSegment || h < body[s].foldedHulls))
                 lowest = std::min(lowest, hull.centre.y() - hull.reach(-Vec3::UnitY()));
         }
@@ -33,23 +25,21 @@ float undersideOf(const PosedProxy& proxy) {
 
 class SeatTerm : public Term {
 public:
-    SeatTerm(Actor& actor, const Scenery& scenery, const SolvedFrames& solved)
-        : actor_(actor), scenery_(scenery), solved_(solved), heights_(solved.count()), cushions_(solved.count()) {
-        actor.result.contactList.insert(actor.result.contactList.end(), actor.seats.begin(), actor.seats.end());
-    }
+    SeatTerm(const Actor& actor, const Scenery& scenery, const SolvedFrames& solved)
+        : actor_(actor), scenery_(scenery), solved_(solved), heights_(solved.count()), cushions_(solved.count()) {}
 
     void observe(const FramePose& pose) override {
         const PosedActor& posed = pose.actors[actor_.index];
         const Vec3 hips = posed.performer.core(trunkSegment)[0];
         const float performers = undersideOf(posed.performer);
         cushions_[pose.sample] = posed.copiedWorld.position(actor_.body.rig().pelvis).y() - undersideOf(posed.proxy) -
-                                 seatGive * actor_.body.scale();
+                                 tuning::skinGive * actor_.body.scale();
         const float floor = actor_.source.character.floor;
         heights_[pose.sample] = actor_.target.character.floor + (performers - floor) * actor_.copied.scale;
         if (scenery_.scene) {
             const float modelled = scenery_.scene->groundUnder(hips, floor).heightAt(hips);
             heights_[pose.sample] =
-                performers - modelled < furthestSeat * actor_.performer.scale() ? modelled : performers;
+                performers - modelled < tuning::furthestSeat * actor_.performer.scale() ? modelled : performers;
         }
     }
 
@@ -75,10 +65,10 @@ public:
         }
     }
 
-    void add(FramePose& pose) override {
+    float evaluate(FramePose& pose) const override {
         const float share = actor_.seated[pose.sample] * actor_.effect(Stage::Floor);
         if (share <= 1e-3F)
-            return;
+            return 0;
         const PosedActor& posed = pose.actors[actor_.index];
         const float scale = actor_.body.scale();
         const JointIndex pelvis = actor_.body.rig().pelvis;
@@ -87,11 +77,8 @@ public:
         const Vec3 point = pose.linkage.motion(link) * copied;
         const float rise = heights_[pose.sample] + cushions_[pose.sample] - point.y();
         const Vec3 miss = across(copied - point, Vec3::UnitY());
-        pose.problem.addEquation(pose.linkage.moveRow(link, noLink, point, Vec3::UnitY()), rise,
-                                 seatHeight.weight(std::abs(rise), scale, share));
-        for (const int axis : {0, 2})
-            pose.problem.addEquation(pose.linkage.moveRow(link, noLink, point, Vec3::Unit(axis)), miss[axis],
-                                     seatPlace.weight(miss.norm(), scale, share));
+        const float cost = pose.pullAlong({link}, point, Vec3::UnitY(), rise, tuning::seatHeight(rise, scale, share));
+        return cost + pose.pullLevel({link}, point, miss, tuning::seatPlace(miss.norm(), scale, share));
     }
 
 private:
@@ -112,8 +99,9 @@ void findSeats(Actor& actor, bool amongOthers, const Scenery& scenery, const Sol
     const JointIndex pelvis = actor.performer.rig().pelvis;
     for (const FrameRange frames : detectSeats(performer, actor.performer.rig(), actor.motion)) {
         const Vec3 hips = worldTransform(performer.skeleton, actor.motion.frame(frames.begin), pelvis).translation;
-        const bool carried = amongOthers && !scenery.scene &&
-                             hips.y() - performer.floor > carriedHips * performer.reference.world.position(pelvis).y();
+        const bool carried =
+            amongOthers && !scenery.scene &&
+            hips.y() - performer.floor > tuning::carriedHips * performer.reference.world.position(pelvis).y();
         if (!carried)
             actor.seats.push_back({ContactKind::Rest, Site::trunk(), frames});
     }
@@ -124,16 +112,15 @@ void findSeats(Actor& actor, bool amongOthers, const Scenery& scenery, const Sol
                });
     });
     actor.seats = applyCorrections(actor.seats, corrections, actor.motion.frameCount());
-    actor.seated.resize(solved.count());
     for (const Contact& seat : actor.seats) {
-        const FrameRange within = solved.among(seat.frames);
-        std::fill(actor.seated.begin() + within.begin, actor.seated.begin() + within.end, seat.weight);
+        solved.paint(actor.seated, seat.frames, seat.weight);
+        actor.result.contactList.push_back(seat);
     }
     if (!actor.seats.empty())
-        actor.seated = solved.smoothed(solved.widened(actor.seated, seatEase), seatEase / 2);
+        actor.seated = solved.eased(actor.seated, tuning::seatEase);
 }
 
-std::unique_ptr<Term> seatTerm(Actor& actor, const Scenery& scenery, const SolvedFrames& solved) {
+std::unique_ptr<Term> seatTerm(const Actor& actor, const Scenery& scenery, const SolvedFrames& solved) {
     return std::make_unique<SeatTerm>(actor, scenery, solved);
 }
 

@@ -1,81 +1,102 @@
 #pragma once
 
+#include "core/collision/obstacle.h"
 #include "core/solve/actor.h"
-#include "core/solve/robust_loss.h"
 #include "core/solve/scenery.h"
 #include "core/solve/solved_frames.h"
+#include "core/solve/tuning.h"
 
 namespace understudy {
 
-/// All the actors at one sample, and the step that is being set up for them.
+/// The two links between which a residual is measured. Either may be noLink, which is the world.
+struct LinkPair {
+    LinkIndex link;
+    LinkIndex other = noLink;
+};
+
+/// All the actors at one solved frame, and the least-squares step that is being set up for them. Each function adds
+/// one residual to the step and returns its cost.
 struct FramePose {
     int sample = 0;
+    std::span<const Dofs> corrections; ///< For each link.
     Linkage linkage;
     std::vector<PosedActor> actors;
     LeastSquares problem;
 
-    /// Asks that a point on `link` move by `miss`, relative to `other`.
-    void pull(LinkIndex link, LinkIndex other, const Vec3& pointWorld, const Vec3& miss, float weight) {
+    /// Asks that a point move by `miss`.
+    float pull(LinkPair links, const Vec3& pointWorld, const Vec3& miss, Penalty penalty) {
         for (int axis = 0; axis < 3; ++axis)
-            problem.addEquation(linkage.moveRow(link, other, pointWorld, Vec3::Unit(axis)), miss[axis], weight);
+            pullAlong(links, pointWorld, Vec3::Unit(axis), miss[axis], penalty);
+        return penalty.cost;
     }
 
-    /// Asks that `link` turn by the rotation vector `miss`, relative to `other`.
-    void twist(LinkIndex link, LinkIndex other, const Vec3& miss, float weight) {
+    /// The same, whatever the point's height.
+    float pullLevel(LinkPair links, const Vec3& pointWorld, const Vec3& miss, Penalty penalty) {
+        for (const int axis : {0, 2})
+            pullAlong(links, pointWorld, Vec3::Unit(axis), miss[axis], penalty);
+        return penalty.cost;
+    }
+
+    /// Asks that a point move by `miss` along a unit vector.
+    float pullAlong(LinkPair links, const Vec3& pointWorld, const Vec3& direction, float miss, Penalty penalty) {
+        problem.addEquation(linkage.moveRow(links.link, links.other, pointWorld, direction), miss, penalty.weight);
+        return penalty.cost;
+    }
+
+    /// Asks that it move at least `least` along a unit vector. That is negative while there is room to spare.
+    float push(LinkPair links, const Vec3& pointWorld, const Vec3& direction, float least, const RobustLoss& loss,
+               float scale, float share = 1) {
+        const Penalty penalty = loss(std::max(least, 0.0F), scale, share);
+        problem.addBound(linkage.moveRow(links.link, links.other, pointWorld, direction), least, penalty.weight);
+        return penalty.cost;
+    }
+
+    /// Asks that a link rotate by the rotation vector `miss`.
+    float rotate(LinkPair links, const Vec3& miss, Penalty penalty) {
         for (int axis = 0; axis < 3; ++axis)
-            problem.addEquation(linkage.turnRow(link, other, Vec3::Unit(axis)), miss[axis], weight);
+            problem.addEquation(linkage.turnRow(links.link, links.other, Vec3::Unit(axis)), miss[axis], penalty.weight);
+        return penalty.cost;
     }
 };
 
-struct LimbMiss {
-    Vec3 offset = Vec3::Zero(); ///< From a limb's end to where a contact wanted it.
-    float planted = 0;          ///< 0 to 1: how firmly a foot stands there.
-};
-using LimbMisses = EnumArray<Limb, LimbMiss>;
-
-/// One kind of weighted error in the solve. The calls that take a sample come from many threads, each with its own
-/// samples.
-class Term {
+/// Decides, before the solve, what is wanted at each solved frame.
+class Planner {
 public:
-    virtual ~Term() = default;
+    virtual ~Planner() = default;
 
-    /// Sees the performers, and the characters in their copied poses.
+    /// Sees the performers, and the characters in their copied poses. Calls come from many threads, one for each frame.
     virtual void observe(const FramePose& /*pose*/) {}
-    /// Decides over time, when every sample has been observed.
+    /// Decides over time, when every frame has been observed.
     virtual void plan() {}
-    /// Adds its residuals at the present pose. The performers are no longer posed.
-    virtual void add(FramePose& pose) = 0;
-    /// Sees the first, rough solution; and decides again.
-    virtual void observeDraft(const FramePose& /*pose*/) {}
-    virtual void replan() {}
-    /// Says what the last solution leaves unreached, for each actor.
+};
+
+/// From the end of each of an actor's first four limbs to where a contact wants it.
+using LimbMisses = EnumArray<Limb, std::optional<Vec3>>;
+
+/// One term of the objective. Once it has planned, its cost at a frame depends on that frame's pose alone.
+class Term : public Planner {
+public:
+    /// Returns its cost at the pose, and adds its residuals to the step. The performers are no longer posed.
+    virtual float evaluate(FramePose& pose) const = 0;
+    /// Says what the pose leaves unreached, for each actor.
     virtual void addMisses(const FramePose& /*pose*/, std::span<LimbMisses> /*misses*/) const {}
 };
 
-using Terms = std::vector<std::unique_ptr<Term>>;
-
-// The terms of one actor. Those that find contacts add them, as corrected, to its result.
-
-/// Feet and hands stand still on the ground, and soles lie flat.
+/// Each joint stays near its copied rotation, and within its limits.
+std::unique_ptr<Term> postureTerm();
+/// Hands that are together stay as high as they were copied, and their shoulders stay where they were.
+std::unique_ptr<Term> claspTerm(const Actor& actor);
+/// Feet and hands stand still where they are planted, and soles lie flat. It adds the plants to the actor's result.
 std::unique_ptr<Term> plantTerm(Actor& actor, const Scenery& scenery, const SolvedFrames& solved);
-/// All flesh keeps above the floor, and a body that lies, sits or kneels rests on it.
+/// All skin keeps above the floor, and a body that lies, sits or kneels rests on it.
 std::unique_ptr<Term> floorTerm(const Actor& actor, const SolvedFrames& solved);
-/// Hands, elbows, feet and knees keep their places by the skin. Both bodies have a surface.
-std::unique_ptr<Term> touchTerm(Actor& actor, const SolvedFrames& solved);
-class SegmentTracks;
 /// The actor's limbs, trunk and head keep out of those of `other`, which may be the same actor.
-std::unique_ptr<Term> separationTerm(const Actor& actor, const Actor& other, const SegmentTracks& tracks,
-                                     const SolvedFrames& solved);
-/// Fills the actor's seats, which the terms of its feet and the blocking also read.
+std::unique_ptr<Term> separationTerm(const Actor& actor, const Actor& other, const SolvedFrames& solved);
+/// Plans the actor's seats, and adds them to its result.
 void findSeats(Actor& actor, bool amongOthers, const Scenery& scenery, const SolvedFrames& solved);
 /// A body that sits stays on its seat.
-std::unique_ptr<Term> seatTerm(Actor& actor, const Scenery& scenery, const SolvedFrames& solved);
-/// All flesh keeps out of the scene and the props.
+std::unique_ptr<Term> seatTerm(const Actor& actor, const Scenery& scenery, const SolvedFrames& solved);
+/// All skin keeps out of the scene and the props.
 std::unique_ptr<Term> sceneryTerm(const Actor& actor, const Scenery& scenery, const SolvedFrames& solved);
-
-class MeetingFinder;
-/// The one term of all the actors: hands stay on the others and on props, and trunks against each other. It is planned
-/// after the touches.
-std::unique_ptr<Term> holdTerm(std::span<Actor* const> actors, const MeetingFinder& finder, const SolvedFrames& solved);
 
 } // namespace understudy

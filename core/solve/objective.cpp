@@ -1,0 +1,160 @@
+#include "core/solve/objective.h"
+
+#include "core/solve/articulation.h"
+#include "core/solve/blocking.h"
+
+#include <numeric>
+
+namespace understudy {
+namespace {
+
+constexpr std::size_t samplesPerRun = 32;
+
+/// Marks each frame to which the performer leaps, as after a leading T-pose.
+void markCuts(const Actor& actor, std::vector<bool>& cuts) {
+    const Rig& rig = actor.performer.rig();
+    const double leap = std::max(tuning::fastestHand * actor.motion.frameTime(), tuning::shortestLeap) * rig.scale;
+    const int frames = actor.motion.frameCount();
+    for (int limb = 0; limb < std::min(rig.limbCount(), 2); ++limb) {
+        const std::vector<Vec3> path = pivotPaths(actor.source.character, rig.limbs[limb], actor.motion)[0];
+        const auto step = [&](int f) { return f < 1 || f >= frames ? 0 : (path[f] - path[f - 1]).norm(); };
+        for (int f = 1; f < frames; ++f)
+            if (step(f) > leap && step(f) > tuning::suddenness * std::min(step(f - 1), step(f + 1)))
+                cuts[f] = true;
+    }
+}
+
+SolvedFrames solvedFramesOf(std::span<Actor* const> actors, int period) {
+    assert(!actors.empty());
+    std::vector<bool> cuts(actors[0]->motion.frameCount());
+    for (const Actor* actor : actors) {
+        assert(actor->motion.frameCount() == std::ssize(cuts));
+        markCuts(*actor, cuts);
+    }
+    return {cuts, actors[0]->motion.frameTime(), period};
+}
+
+} // namespace
+
+Objective::Objective(std::span<Actor* const> actors, Scenery& scenery, int period, const Progress& progress)
+    : actors_(actors), solved_(solvedFramesOf(actors, period)), smoothness_(actors, solved_), goals_(solved_.count()) {
+    for (int index = 0; Actor * actor : actors) {
+        actor->join(index++, static_cast<LinkIndex>(links_.size()), solved_.count());
+        for (const Link& link : actor->links)
+            links_.push_back(&link);
+        findSeats(*actor, actors.size() > 1, scenery, solved_);
+    }
+    std::optional<MeetingFinder> meetings;
+    std::vector<std::unique_ptr<Planner>> planners;
+    if (actors.size() > 1 || !scenery.empty()) {
+        Blocking blocking(actors, scenery, meetings.emplace(actors, scenery, solved_), solved_);
+        observe(progress.part(0, 0.5F), [&](const FramePose& pose) { blocking.observe(pose); });
+        blocking.solve();
+        planners.push_back(holdPlanner(actors, *meetings, solved_, goals_));
+    }
+    terms_.push_back(postureTerm());
+    terms_.push_back(goalTerm(actors, goals_));
+    for (Actor* actor : actors) {
+        addTerms(*actor, scenery);
+        if (actor->source.surface != nullptr && actor->target.surface != nullptr) {
+            planners.push_back(touchPlanner(*actor, solved_, goals_));
+            terms_.push_back(claspTerm(*actor));
+        }
+    }
+    const auto eachPlanner = [&](auto visit) {
+        for (const auto& planner : planners)
+            visit(*planner);
+        for (const auto& term : terms_)
+            visit(*term);
+        visit(smoothness_);
+    };
+    observe(progress.part(meetings ? 0.5F : 0, 1),
+            [&](const FramePose& pose) { eachPlanner([&](Planner& planner) { planner.observe(pose); }); });
+    eachPlanner([](Planner& planner) { planner.plan(); });
+}
+
+void Objective::addTerms(Actor& actor, const Scenery& scenery) {
+    terms_.push_back(plantTerm(actor, scenery, solved_));
+    if (actor.links.empty())
+        return;
+    if (!actor.seats.empty())
+        terms_.push_back(seatTerm(actor, scenery, solved_));
+    if (actor.effect(Stage::Floor) > 0)
+        terms_.push_back(floorTerm(actor, solved_));
+    if (!scenery.empty())
+        terms_.push_back(sceneryTerm(actor, scenery, solved_));
+    for (const Actor* other : actors_)
+        if (actor.effect(Stage::PushOut) > 0)
+            terms_.push_back(separationTerm(actor, *other, solved_));
+}
+
+void Objective::forEachSample(const Progress& progress, const std::function<void(FramePose&)>& visit) const {
+    const auto run = [&](std::size_t begin, std::size_t end) {
+        FramePose pose;
+        for (const Actor* actor : actors_) {
+            pose.linkage.add(actor->links);
+            const std::vector<LinkIndex> links =
+                linksOfJoints(actor->target.character.skeleton, actor->links, actor->firstLink);
+            pose.actors.push_back(
+                {{}, {}, PosedProxy(actor->performer), PosedProxy(actor->body, &pose.linkage, links)});
+        }
+        for (pose.sample = static_cast<int>(begin); pose.sample < static_cast<int>(end); ++pose.sample)
+            visit(pose);
+    };
+    parallelFor(solved_.count(), samplesPerRun, run, progress);
+}
+
+/// Leaves each solved frame's copied pose in the result's clip, where place() finds it.
+void Objective::observe(const Progress& progress, const std::function<void(const FramePose&)>& see) const {
+    const std::vector<Dofs> none(links_.size(), Dofs::Zero());
+    forEachSample(progress, [&](FramePose& pose) {
+        const int frame = solved_.frame(pose.sample);
+        for (Actor* actor : actors_) {
+            PosedActor& posed = pose.actors[actor->index];
+            toWorld(actor->source.character.skeleton, actor->motion.frame(frame), posed.performerWorld);
+            actor->copy(frame, posed.performerWorld, actor->result.clip.frame(frame), posed.copiedWorld);
+            posed.performer.place(posed.performerWorld);
+        }
+        placeProxies(pose, none);
+        see(pose);
+    });
+}
+
+void Objective::placeProxies(FramePose& pose, std::span<const Dofs> corrections) const {
+    assert(corrections.size() == links_.size());
+    pose.corrections = corrections;
+    for (const Actor* actor : actors_)
+        pose.linkage.place(actor->firstLink, actor->links.size(), pose.actors[actor->index].copiedWorld);
+    pose.linkage.move(corrections);
+    for (PosedActor& posed : pose.actors)
+        posed.proxy.place(posed.copiedWorld);
+}
+
+void Objective::place(FramePose& pose, std::span<const Dofs> corrections) const {
+    for (const Actor* actor : actors_)
+        toWorld(actor->target.character.skeleton, actor->result.clip.frame(solved_.frame(pose.sample)),
+                pose.actors[actor->index].copiedWorld);
+    placeProxies(pose, corrections);
+    pose.problem.reset(pose.linkage.dofCounts());
+}
+
+float Objective::evaluate(FramePose& pose) const {
+    float sum = 0;
+    for (const auto& term : terms_)
+        sum += term->evaluate(pose);
+    return sum;
+}
+
+double Objective::cost(const Corrections& corrections) const {
+    std::vector<float> costs(solved_.count());
+    forEachSample({}, [&](FramePose& pose) {
+        std::vector<Dofs> own;
+        for (const std::vector<Dofs>& track : corrections)
+            own.push_back(track[pose.sample]);
+        place(pose, own);
+        costs[pose.sample] = evaluate(pose);
+    });
+    return std::accumulate(costs.begin(), costs.end(), smoothness_.cost(corrections));
+}
+
+} // namespace understudy

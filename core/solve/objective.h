@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/solve/goals.h"
+#include "core/solve/smoothness.h"
+
+namespace understudy {
+
+/// What the solve minimises: the sum of its terms over the solved frames, plus smoothness over time. The unknowns are
+/// the corrections of all the actors' links, and zero is the copied pose.
+class Objective {
+public:
+    /// Plans every term, and fills the actors' contacts and the props' tracks. It refers to the actors and the scenery.
+    /// `period` is that of a loop that has been unrolled, in frames, or 0.
+    Objective(std::span<Actor* const> actors, Scenery& scenery, int period, const Progress& progress);
+
+    const SolvedFrames& solved() const { return solved_; }
+    std::span<const std::unique_ptr<Term>> terms() const { return terms_; }
+    const Smoothness& smoothness() const { return smoothness_; }
+    Corrections copiedPose() const { return {links_.size(), std::vector<Dofs>(solved_.count(), Dofs::Zero())}; }
+
+    const Link& link(std::size_t index) const { return *links_[index]; }
+
+    /// Calls `visit` for each solved frame, on all cores, with a pose whose sample is set.
+    void forEachSample(const Progress& progress, const std::function<void(FramePose&)>& visit) const;
+    /// Puts the characters at a frame's corrections, which outlive the pose's use, and starts an empty step.
+    void place(FramePose& pose, std::span<const Dofs> corrections) const;
+    /// The cost of all the terms at a placed pose. Their residuals are added to its step.
+    float evaluate(FramePose& pose) const;
+    /// The whole objective.
+    double cost(const Corrections& corrections) const;
+
+private:
+    void addTerms(Actor& actor, const Scenery& scenery);
+    void observe(const Progress& progress, const std::function<void(const FramePose&)>& see) const;
+    void placeProxies(FramePose& pose, std::span<const Dofs> corrections) const;
+
+    std::span<Actor* const> actors_;
+    SolvedFrames solved_;
+    Smoothness smoothness_;
+    std::vector<const Link*> links_;
+    Goals goals_;
+    std::vector<std::unique_ptr<Term>> terms_;
+};
+
+} // namespace understudy

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/solve/terms/term.h"
+
+namespace understudy {
+
+/// The term that ties the solved frames to each other. For each degree of freedom x, of stiffness k, it is the sum over
+/// the frames of
+///     k (T^4 acceleration(x)^2 + damping T^2 speed(x)^2),
+/// where T is the joint's time, which is longer for an arm at rest. Nothing is tied across a cut.
+class Smoothness : public Planner {
+public:
+    Smoothness(std::span<Actor* const> actors, const SolvedFrames& solved);
+
+    void observe(const FramePose& pose) override;
+    void plan() override;
+
+    double cost(const Corrections& corrections) const;
+    /// Whether it is strong enough that a frame is near the mean of its neighbours.
+    bool spansFrames() const { return spansFrames_; }
+    /// Finds the x that minimises this term plus the sum of k coupling (x - wanted)^2.
+    void nearest(const Corrections& wanted, float coupling, Corrections& x) const;
+
+private:
+    /// Links that have the same time: an arm, or all the rest of a body.
+    struct Group {
+        const Actor* actor = nullptr;
+        int arm = noLimb;
+        std::vector<LinkIndex> links;
+        /// The elbow and the hand in the trunk's space, and their heights.
+        std::vector<Eigen::Matrix<float, 4, 2>> places;
+        std::vector<float> times; ///< For each solved frame, and in solved frames.
+    };
+
+    /// The weights of the first difference that ends at a frame, and of the second difference around it.
+    std::array<double, 2> weights(const Group& group, int sample) const;
+    std::vector<float> restOf(Group& group) const;
+    void solveGroup(const Group& group, const Corrections& wanted, float coupling, Corrections& x) const;
+
+    const SolvedFrames& solved_;
+    bool spansFrames_ = true;
+    std::vector<Group> groups_;
+};
+
+} // namespace understudy

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/contact/plants.h"
+
+namespace understudy {
+
+/// Takes the capture's jitter out of planted feet in the copied pose, before the solve. Corrections are smooth, and are
+/// solved at only some of the frames of a fast take, so they could not cancel it.
+class SteadyFeet {
+public:
+    SteadyFeet() = default;
+    /// `strengths` is 0 to 1 for each limb, and `toCharacter` takes a move of the performer's to the character's.
+    SteadyFeet(const Character& performer, const Rig& rig, const Clip& motion, const Plants& plants,
+               std::span<const float> strengths, const Mat3& toCharacter);
+
+    /// Bends each planted leg of three joints a little. Both poses are the character's, and stay in step.
+    void apply(const Character& character, const Rig& rig, int frame, LocalPoseRef local, WorldPose& world) const;
+
+private:
+    std::vector<std::vector<Vec3>> shifts_; ///< Of each limb's ankle in each frame; empty for a limb that is left.
+};
+
+} // namespace understudy
