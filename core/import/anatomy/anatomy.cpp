@@ -51,7 +51,8 @@ Parents parentsByEvidence(const Asset& asset) {
     JointTree tree(asset.skeleton, asset.clip, asset.mesh.get());
     if (tree.size() > 0) {
         hangCopies(tree);
-        hangByNames(tree);
+        if (!asset.roles) // A file that states its roles has them in order.
+            hangByNames(tree);
         hangStrays(tree, topOfSkin(tree), Strays::Unnamed);
     }
     return tree.parents();

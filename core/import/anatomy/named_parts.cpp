@@ -134,7 +134,10 @@ private:
         if (other.line.kind == own.line.kind && other.line.part == own.line.part) {
             if (other.line != own.line)
                 return other.rank < own.rank;
-            return other.order < own.order || (other.rank - own.rank <= 1 && isNearerToBody(above, joint));
+            // A tail may bear the spine's name, and count on from it.
+            const bool countsOn =
+                tree_[above].stem == tree_[joint].stem && tree_[above].name.number + 1 == tree_[joint].name.number;
+            return countsOn || other.order < own.order || (other.rank - own.rank <= 1 && isNearerToBody(above, joint));
         }
         switch (own.line.kind) {
         case LineKind::Trunk:
