@@ -118,7 +118,9 @@ private:
     void measureSymmetry(Role from, Role to) {
         const std::optional<Vec3> left = boneDirection(pose_, roles_, mirrored(from), mirrored(to));
         if (left && hasBothSides(roles_, Role::LeftUpperLeg)) {
-            const Vec3 normal = rightToLeft(pose_, roles_, Role::LeftUpperLeg);
+            Vec3 normal = rightToLeft(pose_, roles_, Role::LeftUpperLeg);
+            if (hasBothSides(roles_, Role::LeftUpperArm)) // An artist may have set one hip higher than the other.
+                normal = directionOr(normal + rightToLeft(pose_, roles_, Role::LeftUpperArm), normal);
             addBone(from, to, *left - 2 * left->dot(normal) * normal);
         }
     }

@@ -331,6 +331,15 @@ private slots:
         QCOMPARE(checkMapping(character).back().fault, MappingFault::LeftBehind);
     }
 
+    void hipsOfUnevenHeightPassTheChecks() {
+        const Asset sound = body();
+        const Character character = test::understood(changed(sound, [&](std::vector<Graft>& grafts) {
+                                        grafts[sound.skeleton.find("LeftUpLeg")].offsetLocal.translation.y() = 0.013F;
+                                    })).character;
+        for (const PoseCheck& check : checkPose(character, character.reference.world, 0.0F))
+            QVERIFY2(check.passed(), check.title.data());
+    }
+
     void aPieceBesideTheSkeletonGoesWithWhatItLiesOn() {
         const Asset sound = body();
         const Vec3 head =
