@@ -119,8 +119,8 @@ private:
         const std::optional<Vec3> left = boneDirection(pose_, roles_, mirrored(from), mirrored(to));
         if (left && hasBothSides(roles_, Role::LeftUpperLeg)) {
             Vec3 normal = rightToLeft(pose_, roles_, Role::LeftUpperLeg);
-            if (hasBothSides(roles_, Role::LeftUpperArm)) // An artist may have set one hip higher than the other.
-                normal = directionOr(normal + rightToLeft(pose_, roles_, Role::LeftUpperArm), normal);
+            if (isHumanoid(roles_)) // An artist may have set one hip higher than the other.
+                normal = directionOr(across(normal, directionOr(bodyLine(pose_, roles_), Vec3::Zero())), normal);
             addBone(from, to, *left - 2 * left->dot(normal) * normal);
         }
     }
