@@ -36,6 +36,16 @@ TakeWalk walkOf(const BatchPlan& plan) {
     return {plan.inputs, plan.folder, std::string(plan.recipe.output.format->endings.front())};
 }
 
+/// What the recipe's active take lends to every input: all but its file and its looks.
+SceneItem takeTemplate(const Project& recipe) {
+    SceneItem item = recipe.take() != nullptr ? *recipe.take() : SceneItem();
+    item.colour.reset();
+    item.visible = true;
+    item.asset.file.clear();
+    item.asset.builtin.clear();
+    return item;
+}
+
 /// A hidden folder in which one result is written. What a killed run left there goes when the result is next made.
 class Staging {
 public:
@@ -311,18 +321,6 @@ private:
 };
 
 } // namespace
-
-SceneItem takeTemplate(const Project& recipe) {
-    const SceneItem* take = recipe.take();
-    if (take == nullptr)
-        return {};
-    SceneItem item = *take;
-    item.colour.reset();
-    item.visible = true;
-    item.asset.file.clear();
-    item.asset.builtin.clear();
-    return item;
-}
 
 Project projectForInput(const Project& recipe, const fs::path& input) {
     Project project{.takes = {takeTemplate(recipe)}, .clips = {recipe.clip()}, .output = recipe.output};

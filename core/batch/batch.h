@@ -25,8 +25,6 @@ struct BatchPlan {
     std::filesystem::path report; ///< Empty for report.csv in `folder`, or report-I-of-N.csv.
 };
 
-/// What the recipe's active take lends to every input: all but its file and its looks.
-SceneItem takeTemplate(const Project& recipe);
 /// The project that a batch runs for one input.
 Project projectForInput(const Project& recipe, const std::filesystem::path& input);
 

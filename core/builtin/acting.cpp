@@ -15,11 +15,6 @@ constexpr float fullestReach = 0.992F;
 constexpr int swayFrames = 9;
 constexpr int bobFrames = 4;
 
-float eased(float from, float to, float time) {
-    const float t = std::clamp((time - from) / (to - from), 0.0F, 1.0F);
-    return t * t * t * (10 - t * (15 - 6 * t));
-}
-
 Quat headingTurn(float heading) {
     return rotationAbout(Vec3::UnitY(), radians(heading));
 }
@@ -165,30 +160,19 @@ private:
                 turned({1, 0.1F, 0.25F}), turned({0.06F, -1, 0.16F + 2 * swing}), turned({0.3F, 0, -1}), 1};
     }
 
-    /// The wrist's place, and the hand's turn on its forearm, which blends well.
-    Transform wristOf(Side side, const Grip& grip, Puppet puppet) const {
-        const Quat hand = rotationAligning(Vec3::UnitY(), reflected(Vec3::UnitX(), side), grip.outward, grip.fingers);
-        const Vec3 wrist = grip.palm - hand * reflected(palm_, side);
-        puppet.reach(armOf(side), wrist, grip.elbow);
-        puppet.orientWorld(onSide(Role::LeftHand, side), hand);
-        return {puppet.local(onSide(Role::LeftHand, side)).rotation, wrist};
-    }
-
     void poseArm(Side side, float time, Grip grip, Puppet& puppet) const {
-        Transform wrist = wristOf(side, grip, puppet);
+        Transform wrist = puppet.wristFor(side, grip, palm_);
         for (const Reach& reach : script_.reaches) {
             const float t = eased(reach.leaves, reach.arrives, time) * eased(reach.returns, reach.releases, time);
             if (reach.side != side || t == 0)
                 continue;
             const Grip goal = reach.grip(time, puppet);
-            wrist = interpolate(wrist, wristOf(side, goal, puppet), t);
+            wrist = interpolate(wrist, puppet.wristFor(side, goal, palm_), t);
             wrist.translation += reach.approach * (4 * t * (1 - t));
             grip.elbow += (goal.elbow - grip.elbow) * t;
             grip.curl = std::lerp(grip.curl, goal.curl, t);
         }
-        puppet.reach(armOf(side), wrist.translation, grip.elbow);
-        puppet.local(onSide(Role::LeftHand, side)).rotation = wrist.rotation;
-        puppet.shareTwist(side);
+        puppet.placeWrist(side, wrist, grip.elbow);
         puppet.curlFingers(body_, side, grip.curl);
     }
 

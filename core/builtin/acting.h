@@ -26,15 +26,6 @@ struct Posture {
     float nod = 0;
 };
 
-/// Where a hand is, in the world.
-struct Grip {
-    Vec3 palm;
-    Vec3 outward; ///< The way that the back of the hand faces.
-    Vec3 fingers;
-    Vec3 elbow;
-    float curl = 0;
-};
-
 /// A hand leaves its hanging place at `leaves`, has its grip from `arrives` to `releases`, and hangs again at
 /// `returns`.
 struct Reach {

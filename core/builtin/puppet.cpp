@@ -1,6 +1,7 @@
 #include "core/builtin/puppet.h"
 
 #include "core/math/rotation.h"
+#include "core/rig/posing.h"
 
 namespace understudy::builtin {
 
@@ -26,16 +27,24 @@ void Puppet::reach(Limb limb, const Vec3& goal, const Vec3& pole) {
 }
 
 void Puppet::orientWorld(Role role, const Quat& rotation) {
-    const JointIndex parent = armature_->skeleton.parent(armature_->roles[role]);
-    local(role).rotation =
-        (worldTransform(armature_->skeleton, pose_, parent).rotation.conjugate() * rotation).normalized();
+    setWorldRotation(armature_->skeleton, pose_, armature_->roles[role], rotation);
 }
 
-void Puppet::shareTwist(Side side) {
+Transform Puppet::wristFor(Side side, const Grip& grip, const Vec3& palm) const {
+    const Quat hand = rotationAligning(Vec3::UnitY(), reflected(Vec3::UnitX(), side), grip.outward, grip.fingers);
+    const Vec3 wrist = grip.palm - hand * reflected(palm, side);
+    Puppet trial = *this;
+    trial.reach(armOf(side), wrist, grip.elbow);
+    trial.orientWorld(onSide(Role::LeftHand, side), hand);
+    return {trial.local(onSide(Role::LeftHand, side)).rotation, wrist};
+}
+
+void Puppet::placeWrist(Side side, const Transform& wrist, const Vec3& elbow) {
     const LimbRoles& arm = limbRoles[armOf(side)];
-    const Quat twist = rotationAbout(Vec3::UnitX(), 0.55F * twistAngle(local(arm.end).rotation, Vec3::UnitX()));
+    reach(armOf(side), wrist.translation, elbow);
+    const Quat twist = rotationAbout(Vec3::UnitX(), 0.55F * twistAngle(wrist.rotation, Vec3::UnitX()));
     local(arm.lower).rotation = local(arm.lower).rotation * twist;
-    local(arm.end).rotation = twist.conjugate() * local(arm.end).rotation;
+    local(arm.end).rotation = twist.conjugate() * wrist.rotation;
 }
 
 void Puppet::curlFingers(const Anatomy& anatomy, Side side, float curl) {

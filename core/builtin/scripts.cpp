@@ -1,5 +1,4 @@
 #include "core/builtin/acting.h"
-#include "core/math/rotation.h"
 
 // What the average mannequin does in the clips that have a partner, a prop or a scene.
 namespace understudy::builtin {

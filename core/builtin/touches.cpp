@@ -67,12 +67,6 @@ std::vector<Beat> routine() {
     };
 }
 
-/// An arm's pose in the terms that blend well.
-struct ArmKey {
-    Vec3 wrist;
-    Quat handLocal;
-};
-
 class TouchPerformer {
 public:
     TouchPerformer(const Sculpture& sculpture, const Armature& armature)
@@ -82,20 +76,19 @@ public:
 
     /// The pose at `t`, from 0 at one beat to 1 at the next.
     LocalPose between(const Beat& from, const Beat& to, float t) const {
-        const float eased = t * t * t * (10 - t * (15 - 6 * t));
-        Puppet puppet = standing(from, to, eased);
+        const float share = eased(0, 1, t);
+        Puppet puppet = standing(from, to, share);
         for (const Side side : allOf<Side>()) {
             const Spot& a = from.spots[side];
             const Spot& b = to.spots[side];
-            const ArmKey start = armKey(from, side);
-            const ArmKey end = armKey(to, side);
-            Vec3 wrist = start.wrist + (end.wrist - start.wrist) * smoothStep(0, 1, eased);
+            const Transform start = wristIn(from, side);
+            const Transform end = wristIn(to, side);
+            Vec3 wrist = start.translation + (end.translation - start.translation) * smoothStep(0, 1, share);
             if (a.place != b.place)
-                wrist += reflected(a.approach * (1 - eased) + b.approach * eased, side) * (3 * eased * (1 - eased));
-            puppet.reach(armOf(side), wrist, reflected(a.elbow + (b.elbow - a.elbow) * eased, side));
-            puppet.local(onSide(Role::LeftHand, side)).rotation = interpolate(start.handLocal, end.handLocal, eased);
-            puppet.shareTwist(side);
-            puppet.curlFingers(sculpture_.anatomy(), side, std::lerp(a.curl, b.curl, eased) + eased * (1 - eased));
+                wrist += reflected(a.approach * (1 - share) + b.approach * share, side) * (3 * share * (1 - share));
+            puppet.placeWrist(side, {interpolate(start.rotation, end.rotation, share), wrist},
+                              reflected(a.elbow + (b.elbow - a.elbow) * share, side));
+            puppet.curlFingers(sculpture_.anatomy(), side, std::lerp(a.curl, b.curl, share) + share * (1 - share));
         }
         return puppet.pose();
     }
@@ -133,16 +126,12 @@ private:
         return {position, skinPoint(skin.position + skin.normal, weights, skinning) - position};
     }
 
-    ArmKey armKey(const Beat& beat, Side side) const {
+    Transform wristIn(const Beat& beat, Side side) const {
         const Spot& spot = beat.spots[side];
-        Puppet puppet = standing(beat, beat, 0);
+        const Puppet puppet = standing(beat, beat, 0);
         const SkinPoint goal = target(spot, side, puppet);
-        const Quat hand =
-            rotationAligning(Vec3::UnitY(), reflected(Vec3::UnitX(), side), goal.normal, reflected(spot.fingers, side));
-        const Vec3 wrist = goal.position - hand * reflected(palm_, side);
-        puppet.reach(armOf(side), wrist, reflected(spot.elbow, side));
-        puppet.orientWorld(onSide(Role::LeftHand, side), hand);
-        return {wrist, puppet.local(onSide(Role::LeftHand, side)).rotation};
+        const Grip grip{goal.position, goal.normal, reflected(spot.fingers, side), reflected(spot.elbow, side)};
+        return puppet.wristFor(side, grip, palm_);
     }
 
     const Sculpture& sculpture_;

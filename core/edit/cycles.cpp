@@ -23,7 +23,7 @@ float squaredGap(const PoseFeatures& a, const PoseFeatures& b) {
                                  [](float x, float y) { return (x - y) * (x - y); });
 }
 
-/// Finds the stretch whose ends are most alike, for how much happens between them: standing still is no cycle.
+/// Finds the frames that are most alike, relative to the movement between them, so that standing still scores badly.
 class CycleSearch {
 public:
     CycleSearch(const Take& take, const Figure& figure)
@@ -107,11 +107,11 @@ private:
 };
 
 /// A difference of two local transforms, in the parent's space.
-struct Twist {
+struct Difference {
     Vec3 turn;
     Vec3 move;
 
-    Twist(const Transform& from, const Transform& to, float scale = 1)
+    Difference(const Transform& from, const Transform& to, float scale = 1)
         : turn(rotationVector(to.rotation * from.rotation.conjugate()) * scale),
           move((to.translation - from.translation) * scale) {}
 
@@ -121,16 +121,16 @@ struct Twist {
     }
 };
 
-Twist velocityAt(const Clip& clip, JointIndex joint, int frame) {
+Difference velocityAt(const Clip& clip, JointIndex joint, int frame) {
     const int before = std::max(frame - 1, 0);
     const int after = std::min(frame + 1, clip.frameCount() - 1);
     return {clip.frame(before)[joint], clip.frame(after)[joint], 1 / float(after - before)};
 }
 
 /// How each joint must change for `pose` to become `wanted`, leaving out travel over the ground.
-std::vector<Twist> poseGap(const Skeleton& skeleton, const Figure& figure, LocalPoseView pose, LocalPose wanted) {
+std::vector<Difference> poseGap(const Skeleton& skeleton, const Figure& figure, LocalPoseView pose, LocalPose wanted) {
     figure.move(wanted, {Quat::Identity(), onGround(figure.position(pose) - figure.position(wanted))});
-    std::vector<Twist> gaps;
+    std::vector<Difference> gaps;
     gaps.reserve(skeleton.size());
     for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
         gaps.emplace_back(pose[joint], wanted[joint]);
@@ -144,13 +144,13 @@ LocalPose poseOf(const Clip& clip, int frame) {
 /// Spreads the gap in pose over the whole cycle, and the gap in velocity over the frames around the seam.
 void closeSeam(Take& take, const Figure& figure, Cycle cycle) {
     Clip& clip = take.clip;
-    const std::vector<Twist> gaps =
+    const std::vector<Difference> gaps =
         poseGap(take.character.skeleton, figure, clip.frame(cycle.last), poseOf(clip, cycle.first));
     const auto length = static_cast<float>(cycle.last - cycle.first);
     const float width = std::min(length / 2, std::max(3.0F, float(0.15 / clip.frameTime())));
     for (JointIndex joint = 0; joint < clip.jointCount(); ++joint) {
-        Twist kink = velocityAt(clip, joint, cycle.first);
-        const Twist arriving = velocityAt(clip, joint, cycle.last);
+        Difference kink = velocityAt(clip, joint, cycle.first);
+        const Difference arriving = velocityAt(clip, joint, cycle.last);
         kink.turn -= arriving.turn;
         kink.move -= arriving.move;
         for (int frame = cycle.first; frame <= cycle.last; ++frame) {
@@ -202,7 +202,7 @@ void perform(const CompleteCycle& /*edit*/, Editing& editing) {
     LocalPose opposite = poseOf(half, 0);
     mirror.reflect(opposite);
     figure.move(opposite, {turn});
-    const std::vector<Twist> gaps = poseGap(editing.take.character.skeleton, figure, half.frame(last), opposite);
+    const std::vector<Difference> gaps = poseGap(editing.take.character.skeleton, figure, half.frame(last), opposite);
     const Transform onward{turn, onGround(figure.position(half.frame(last)) - figure.position(opposite))};
 
     Clip whole = Clip::uninitialised(half.jointCount(), allowedLength(half, 2.0 * last), half.frameTime());

@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/math/rotation.h"
+#include "core/rig/posing.h"
 
 namespace understudy::edits {
 
@@ -26,16 +27,6 @@ void forFrames(FrameRange frames, const std::function<void(int)>& body) {
 
 Vec3 onGround(const Vec3& point) {
     return {point.x(), 0, point.z()};
-}
-
-void setWorld(const Skeleton& skeleton, LocalPoseRef pose, JointIndex joint, const Transform& world) {
-    pose[joint] = worldTransform(skeleton, pose, skeleton.parent(joint)).inverse() * world;
-    pose[joint].rotation.normalize();
-}
-
-void setWorldRotation(const Skeleton& skeleton, LocalPoseRef pose, JointIndex joint, const Quat& rotation) {
-    const Quat parent = worldTransform(skeleton, pose, skeleton.parent(joint)).rotation;
-    pose[joint].rotation = (parent.conjugate() * rotation).normalized();
 }
 
 void slideUnderChildren(const Skeleton& skeleton, LocalPoseRef pose, JointIndex joint, const Transform& world) {

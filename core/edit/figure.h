@@ -20,9 +20,6 @@ void forFrames(FrameRange frames, const std::function<void(int)>& body);
 
 Vec3 onGround(const Vec3& point);
 
-/// Sets a joint's local transform so that it has this one in the world.
-void setWorld(const Skeleton& skeleton, LocalPoseRef pose, JointIndex joint, const Transform& world);
-void setWorldRotation(const Skeleton& skeleton, LocalPoseRef pose, JointIndex joint, const Quat& rotation);
 /// Gives `joint` a new world transform, and keeps its children where they are.
 void slideUnderChildren(const Skeleton& skeleton, LocalPoseRef pose, JointIndex joint, const Transform& world);
 

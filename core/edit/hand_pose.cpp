@@ -23,10 +23,7 @@ void perform(const HandPose& edit, Editing& editing) {
             if (distance <= edit.ease)
                 blendFingers(hand, shaped, fade(distance, edit.ease + 1), clip.frame(frame));
         });
-        const std::string wrist = jointLabel(character.skeleton, hand.wrist);
-        editing.mark(FrameMark::Kind::Key, range.begin, wrist, 0);
-        if (range.size() > 1)
-            editing.mark(FrameMark::Kind::Key, range.end - 1, wrist, 1);
+        editing.markEnds(range, character.skeleton.label(hand.wrist));
     }
     if (!posed)
         throw Error({character.file}, "that hand has no finger joints with roles, so it cannot be posed");

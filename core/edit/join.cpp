@@ -2,6 +2,7 @@
 #include "core/edit/lookup.h"
 #include "core/edit/operations.h"
 #include "core/math/rotation.h"
+#include "core/rig/posing.h"
 
 #include <fmt/format.h>
 

@@ -4,6 +4,7 @@
 #include "core/edit/mirror.h"
 #include "core/edit/operations.h"
 #include "core/math/rotation.h"
+#include "core/rig/posing.h"
 
 #include <fmt/format.h>
 #include <map>
@@ -44,13 +45,10 @@ void correct(Transform& local, const Transform& correction, float share) {
 LocalPose copiedPose(const PastePose& edit, const Take& take, Diagnostics& diagnostics) {
     const LocalPoseView base = take.clip.frame(frameIn(take.clip, edit.pose.empty() ? edit.from : edit.frame));
     LocalPose pose(base.begin(), base.end());
-    std::map<std::string, JointIndex> joints;
-    for (JointIndex joint = 0; joint < take.clip.jointCount(); ++joint)
-        joints[jointLabel(take.character.skeleton, joint)] = joint;
     int unknown = 0;
     for (const PosedJoint& posed : edit.pose) {
-        if (const auto found = joints.find(posed.joint); found != joints.end())
-            pose[found->second] = {posed.rotation.normalized(), posed.translation};
+        if (const JointIndex joint = take.character.skeleton.findLabel(posed.joint); joint != noJoint)
+            pose[joint] = {posed.rotation.normalized(), posed.translation};
         else
             ++unknown;
     }

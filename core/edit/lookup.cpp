@@ -9,26 +9,16 @@
 
 namespace understudy::edits {
 
-std::string jointLabel(const Skeleton& skeleton, JointIndex joint) {
-    const std::string& name = skeleton[joint].name;
-    const auto earlier = std::ranges::count(std::span(skeleton.joints()).first(joint), name, &Joint::name);
-    return earlier == 0 ? name : fmt::format("{}#{}", name, earlier + 1);
-}
-
 JointIndex jointNamed(const Character& character, std::string_view name) {
     const Skeleton& skeleton = character.skeleton;
-    if (const JointIndex joint = skeleton.find(name); joint != noJoint)
+    if (const JointIndex joint = skeleton.findLabel(name); joint != noJoint)
         return joint;
     if (const auto role = roleFromName(name); role && character.roles.has(*role))
         return character.roles[*role];
     constexpr int mostListed = 40;
     std::string known;
-    for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
-        if (name.starts_with(skeleton[joint].name) && jointLabel(skeleton, joint) == name)
-            return joint;
-        if (joint < mostListed)
-            known += (joint > 0 ? ", " : "") + jointLabel(skeleton, joint);
-    }
+    for (JointIndex joint = 0; joint < std::min(skeleton.size(), mostListed); ++joint)
+        known += (joint > 0 ? ", " : "") + skeleton.label(joint);
     throw Error({character.file}, fmt::format("there is no joint '{}'; give a role, such as leftHand, or one of {}{}",
                                               name, known, skeleton.size() > mostListed ? ", ..." : ""));
 }

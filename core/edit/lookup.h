@@ -7,8 +7,6 @@ namespace understudy::edits {
 
 /// By name, or else by role. "name#2" is the second joint of a repeated name.
 JointIndex jointNamed(const Character& character, std::string_view name);
-/// The text by which jointNamed finds this joint.
-std::string jointLabel(const Skeleton& skeleton, JointIndex joint);
 /// Parents first; every joint when there are no names.
 std::vector<JointIndex> jointsNamed(const Character& character, const std::vector<std::string>& names);
 

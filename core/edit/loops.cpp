@@ -2,7 +2,7 @@
 
 #include "core/edit/figure.h"
 #include "core/math/rotation.h"
-#include "core/rig/chains.h"
+#include "core/rig/posing.h"
 
 namespace understudy {
 namespace {
@@ -19,7 +19,7 @@ std::vector<JointIndex> travellers(const Character& character) {
     const JointIndex hips = character.roles[Role::Hips];
     std::vector<JointIndex> joints;
     for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
-        if (skeleton.parent(joint) == noJoint || joint == hips || (hips != noJoint && skeleton.isAncestor(joint, hips)))
+        if (skeleton.parent(joint) == noJoint || skeleton.isAncestor(joint, hips))
             joints.push_back(joint);
     return joints;
 }
@@ -68,17 +68,7 @@ LocalPose closingPose(const Character& character, const Clip& clip) {
             worldTransform(skeleton, clip.frame(0), joint).translation + cycleTravel(skeleton, clip, joint);
         const Vec3 gapWorld = wanted - worldTransform(skeleton, pose, joint).translation;
         if (gapWorld.norm() >= leastTravelMetres / 2)
-            pose[joint].translation +=
-                worldTransform(skeleton, pose, skeleton.parent(joint)).rotation.conjugate() * gapWorld;
-    }
-    for (const Chain* leg : legChains(character.chains)) {
-        const JointIndex paw = leg->joints.back();
-        const JointIndex above = leg->joints[leg->joints.size() - 2];
-        if (!skeleton.isAncestor(above, paw)) // A loose paw goes with its leg.
-            edits::setWorld(skeleton, pose, paw,
-                            worldTransform(skeleton, pose, above) *
-                                worldTransform(skeleton, clip.frame(0), above).inverse() *
-                                worldTransform(skeleton, clip.frame(0), paw));
+            shiftInWorld(skeleton, pose, joint, gapWorld);
     }
     return pose;
 }

@@ -1,7 +1,6 @@
 #include "core/edit/mirror.h"
 
 #include "core/anim/joint_scales.h"
-#include "core/base/parallel.h"
 #include "core/edit/operations.h"
 #include "core/math/rotation.h"
 #include "core/rig/body_measures.h"
@@ -12,10 +11,6 @@
 
 namespace understudy::edits {
 namespace {
-
-Vec3 reflected(const Vec3& v) {
-    return {-v.x(), v.y(), v.z()};
-}
 
 Quat reflected(const Quat& q) {
     return {q.w(), q.x(), -q.y(), -q.z()};
@@ -158,7 +153,7 @@ void addPartnersByShape(const Character& character, const Quat& squaring, std::v
             partners[joint] = joint;
         if (partners[joint] != noJoint || partners[parent] == noJoint)
             continue;
-        const JointIndex other = unpaired[partners[parent]].nearest(sizes[joint], reflected(branch(joint)));
+        const JointIndex other = unpaired[partners[parent]].nearest(sizes[joint], mirroredInX(branch(joint)));
         if (other == noJoint)
             continue;
         unpaired[parent].remove({joint, sizes[joint], branch(joint)});
@@ -182,7 +177,7 @@ bool bonesMirror(const Character& character, const std::vector<JointIndex>& part
     return std::ranges::all_of(character.skeleton.children(joint), [&](JointIndex child) {
         const Vec3& own = character.reference.local[child].translation;
         return partners[child] != noJoint &&
-               (axes * own - reflected(character.reference.local[partners[child]].translation)).norm() <=
+               (axes * own - mirroredInX(character.reference.local[partners[child]].translation)).norm() <=
                    sameWithin * own.norm() + 1e-6F;
     });
 }
@@ -216,9 +211,9 @@ PoseMirror::PoseMirror(const Character& character, const Figure& figure)
     }
 }
 
-void PoseMirror::reflect(LocalPoseRef pose, WorldPose& before, WorldPose& after) const {
-    toWorld(skeleton_, pose, before);
-    after.joints.resize(pose.size());
+void PoseMirror::reflect(LocalPoseRef pose) const {
+    const WorldPose before = toWorld(skeleton_, pose);
+    WorldPose after = before;
     for (JointIndex joint = 0; joint < skeleton_.size(); ++joint) {
         const JointIndex parent = skeleton_.parent(joint);
         const Transform above = parent == noJoint ? Transform{} : after[parent];
@@ -226,33 +221,22 @@ void PoseMirror::reflect(LocalPoseRef pose, WorldPose& before, WorldPose& after)
             const Quat back = above.rotation.conjugate();
             pose[joint].rotation = (back * reflected(before.rotation(partner)) * axes_[joint]).normalized();
             if (parent == noJoint || figure_.isFixed(parent))
-                pose[joint].translation = above.inverse() * reflected(before.position(partner));
+                pose[joint].translation = above.inverse() * mirroredInX(before.position(partner));
             else if (travels_[joint])
                 pose[joint].translation =
-                    back * reflected(Vec3(before.position(partner) - before.position(skeleton_.parent(partner))));
+                    back * mirroredInX(before.position(partner) - before.position(skeleton_.parent(partner)));
         }
         after[joint] = above * pose[joint];
     }
 }
 
-void PoseMirror::reflect(LocalPoseRef pose) const {
-    WorldPose before;
-    WorldPose after;
-    reflect(pose, before, after);
-}
-
 void PoseMirror::reflect(Clip& clip) const {
+    forFrames({0, clip.frameCount()}, [&](int frame) { reflect(clip.frame(frame)); });
     std::map<std::string, std::string> opposites;
     for (JointIndex joint = 0; joint < skeleton_.size(); ++joint)
         if (partners_[joint] != noJoint)
             opposites[skeleton_[joint].name] = skeleton_[partners_[joint]].name;
     moveScaleCurves(clip, opposites);
-    parallelFor(clip.frameCount(), 256, [&](std::size_t begin, std::size_t end) {
-        WorldPose before;
-        WorldPose after;
-        for (std::size_t frame = begin; frame < end; ++frame)
-            reflect(clip.frame(frame), before, after);
-    });
 }
 
 void perform(const Mirror& /*edit*/, Editing& editing) {

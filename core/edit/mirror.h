@@ -14,8 +14,6 @@ public:
     void reflect(Clip& clip) const;
 
 private:
-    void reflect(LocalPoseRef pose, WorldPose& before, WorldPose& after) const;
-
     const Skeleton& skeleton_;
     const Figure& figure_;
     std::vector<JointIndex> partners_; ///< A joint on the centre line is its own; a one-sided joint has none.

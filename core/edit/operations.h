@@ -21,6 +21,13 @@ struct Editing {
     void mark(FrameMark::Kind kind, int frame, const std::string& text, std::size_t key = 0) {
         marks.push_back({kind, frame, text, entry, key});
     }
+
+    /// A key at each end of a range.
+    void markEnds(FrameRange range, const std::string& joint) {
+        mark(FrameMark::Kind::Key, range.begin, joint, 0);
+        if (range.size() > 1)
+            mark(FrameMark::Kind::Key, range.end - 1, joint, 1);
+    }
 };
 
 // timing.cpp
@@ -71,6 +78,9 @@ void perform(const PinLimb& edit, Editing& editing);
 void perform(const DragJoint& edit, Editing& editing);
 // hand_pose.cpp
 void perform(const HandPose& edit, Editing& editing);
+
+/// A clip of `length` frames, each from the place in `clip` that `source` names, which may be between two frames.
+Clip resequenced(const Clip& clip, double length, const std::function<double(int)>& source);
 
 /// Keeps the frames of a range that is inside the clip, and the marks on them.
 void keepFrames(Editing& editing, FrameRange frames);

@@ -14,7 +14,7 @@ edits::LayerKey& keyAt(edits::Layer& layer, const Character& character, JointInd
         if (key.frame == frame && edits::jointNamed(character, key.joint) == joint)
             return key;
     const Transform present = edits::layerCorrection(layer, character, joint, frame);
-    layer.keys.push_back({edits::jointLabel(character.skeleton, joint), frame, present.rotation, present.translation});
+    layer.keys.push_back({character.skeleton.label(joint), frame, present.rotation, present.translation});
     return layer.keys.back();
 }
 
@@ -68,14 +68,14 @@ void slideKey(edits::Layer& layer, std::size_t key, int frame) {
 std::vector<edits::PosedJoint> copyPose(const Take& shown, int frame) {
     std::vector<edits::PosedJoint> pose;
     for (const Transform& local : shown.clip.frame(edits::frameIn(shown.clip, frame)))
-        pose.push_back({edits::jointLabel(shown.character.skeleton, static_cast<JointIndex>(pose.size())),
-                        local.rotation, local.translation});
+        pose.push_back(
+            {shown.character.skeleton.label(static_cast<JointIndex>(pose.size())), local.rotation, local.translation});
     return pose;
 }
 
 Edit dragEdit(const Character& character, JointIndex joint, FrameRange frames, edits::PinMode mode,
               const Vec3& offsetWorld) {
-    const std::string name = edits::jointLabel(character.skeleton, joint);
+    const std::string name = character.skeleton.label(joint);
     if (edits::limbEndingAt(character, joint))
         return edits::PinLimb{name, frames, mode, offsetWorld};
     return edits::DragJoint{name, frames, mode, offsetWorld};

@@ -1,8 +1,8 @@
 #include "core/edit/reacher.h"
 
 #include "core/edit/edits.h"
-#include "core/edit/figure.h"
 #include "core/ik/two_bone.h"
+#include "core/rig/posing.h"
 
 namespace understudy::edits {
 namespace {

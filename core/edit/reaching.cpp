@@ -49,9 +49,7 @@ void holdOver(const Hold& edit, Editing& editing, JointIndex joint, const Reache
         const Transform& change = changes[inside - range.begin];
         return {scaledRotation(change.rotation, share), change.translation * share};
     });
-    editing.mark(FrameMark::Kind::Key, range.begin, edit.joint, 0);
-    if (range.size() > 1)
-        editing.mark(FrameMark::Kind::Key, range.end - 1, edit.joint, 1);
+    editing.markEnds(range, edit.joint);
 }
 
 } // namespace

@@ -18,7 +18,7 @@ Path pathOf(const Route& route, float turnRadius, const Editing& editing) {
     return {lineOf(route, route.file.empty() ? Polyline() : editing.context.loadPath(route)), turnRadius};
 }
 
-/// Each stays with its frame's first showing.
+/// Moves each mark to the first of the new frames that shows its old one. `frames` has the old frame for each new one.
 void carryMarks(std::vector<FrameMark>& marks, const std::vector<double>& frames) {
     for (FrameMark& mark : marks)
         mark.frame = static_cast<int>(std::ranges::lower_bound(frames, mark.frame - 0.5) - frames.begin());

@@ -2,6 +2,7 @@
 
 #include "core/edit/lookup.h"
 #include "core/edit/loops.h"
+#include "core/edit/operations.h"
 #include "core/locomotion/gait.h"
 
 #include <complex>
@@ -52,7 +53,7 @@ Track withoutSway(Track track) {
     const auto valueAt = [&](int frame) { return atHeight(track.stances[frame].place, track.stances[frame].heading); };
     const auto sigma = static_cast<float>(std::min(swaySeconds / track.frameTime, last / 3.0));
     const std::vector<Vec3> smooth = blurred<Vec3>(last + 1, sigma, [&](int frame) -> Vec3 {
-        const int end = std::clamp(frame, 0, last); // Places go on beyond the ends, and headings turn back.
+        const int end = std::clamp(frame, 0, last); // Beyond an end, the path goes on and the heading is mirrored.
         const Vec3 mirrored = valueAt(2 * end - frame);
         return atHeight(planOf(2 * valueAt(end) - mirrored), mirrored.y());
     });
@@ -61,21 +62,21 @@ Track withoutSway(Track track) {
     return track;
 }
 
-/// Metres travelled by each frame, with a belt's velocity added.
-std::vector<double> distancesOf(const Track& track, const Vec2& belt) {
+/// Metres travelled by each frame, with a treadmill's velocity added.
+std::vector<double> distancesOf(const Track& track, const Vec2& treadmill) {
     std::vector<double> distances{0};
     for (int frame = 1; frame < track.frameCount(); ++frame)
         distances.push_back(
             distances.back() +
-            (track.stances[frame].place - track.stances[frame - 1].place + belt * track.frameTime).norm());
+            (track.stances[frame].place - track.stances[frame - 1].place + treadmill * track.frameTime).norm());
     return distances;
 }
 
 /// The mean angle from the way that the body faces to the way that it goes: half a turn for a walk backward.
-float driftOf(const Track& track, const Vec2& belt) {
+float driftOf(const Track& track, const Vec2& treadmill) {
     std::complex<float> sum;
     for (int frame = 1; frame < track.frameCount(); ++frame) {
-        const Vec2 step = track.stances[frame].place - track.stances[frame - 1].place + belt * track.frameTime;
+        const Vec2 step = track.stances[frame].place - track.stances[frame - 1].place + treadmill * track.frameTime;
         sum += std::polar(step.norm(), headingAlong(step) - track.stances[frame].heading);
     }
     return std::arg(sum);
@@ -94,11 +95,11 @@ Stride::Stride(const Take& take)
     if (body_)
         footing = findFooting(*body_, inPlace_,
                               static_cast<float>(distancesOf(own_, Vec2::Zero()).back() / inPlace_.duration()));
-    distances_ = distancesOf(own_, footing.belt);
+    distances_ = distancesOf(own_, footing.treadmill);
     if (const auto speed = static_cast<float>(distance() / inPlace_.duration()); speed > leastSpeed * turnRadius()) {
         speed_ = speed;
         plants_ = std::move(footing.plants);
-        const float drift = driftOf(own_, footing.belt);
+        const float drift = driftOf(own_, footing.treadmill);
         for (Stance& stance : own_.stances)
             stance.heading += drift;
     }
@@ -143,26 +144,20 @@ Stride::Schedule Stride::onceAlong(const Path& path, double pace) const {
 
 Clip Stride::carried(const Schedule& schedule) const {
     const Track& track = schedule.track;
-    Clip clip = Clip::uninitialised(inPlace_.jointCount(), track.frameCount(), track.frameTime);
+    const auto ownFrame = [&](int frame) {
+        const double counted = schedule.frames[frame];
+        return counted > lastFrame() ? std::fmod(counted, lastFrame()) : counted;
+    };
+    Clip clip = resequenced(inPlace_, track.frameCount(), ownFrame);
+    clip.setFrameTime(track.frameTime);
     clip.loops = track.loops;
-    for (const ScalarCurve& curve : inPlace_.curves)
-        clip.curves.push_back({curve.name, std::vector<float>(track.frameCount())});
     std::vector<float> turns(track.frameCount());
     std::vector plants(plants_.size(), std::vector<PlantedPivots>(track.frameCount()));
     forFrames({0, track.frameCount()}, [&](int frame) {
-        const double own = schedule.frames[frame] > lastFrame() ? std::fmod(schedule.frames[frame], lastFrame())
-                                                                : schedule.frames[frame];
-        sample(inPlace_, own * inPlace_.frameTime(), clip.frame(frame));
         figure_.move(clip.frame(frame), track.stances[frame].transform());
-        turns[frame] = track.stances[frame].heading - own_.at(own).heading;
+        turns[frame] = track.stances[frame].heading - own_.at(ownFrame(frame)).heading;
         for (std::size_t leg = 0; leg < plants.size(); ++leg)
-            plants[leg][frame] = plants_[leg][std::lround(own)];
-        const int before = std::min(static_cast<int>(own), lastFrame() - 1);
-        for (std::size_t i = 0; i < clip.curves.size(); ++i) {
-            const std::vector<float>& values = inPlace_.curves[i].values;
-            clip.curves[i].values[frame] =
-                std::lerp(values[before], values[before + 1], static_cast<float>(own - before));
-        }
+            plants[leg][frame] = plants_[leg][std::lround(ownFrame(frame))];
     });
     if (body_ && !plants.empty())
         replant(*body_, plants, turns, clip);

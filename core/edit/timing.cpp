@@ -7,32 +7,6 @@
 namespace understudy::edits {
 namespace {
 
-/// Gives the clip `length` frames, each from the place in the old one that `source` names, which may be fractional.
-void resequence(Clip& clip, double length, const std::function<double(int)>& source) {
-    Clip result = Clip::uninitialised(clip.jointCount(), allowedLength(clip, length), clip.frameTime());
-    forFrames({0, result.frameCount()}, [&](int frame) {
-        const double place = std::clamp(source(frame), 0.0, clip.frameCount() - 1.0);
-        const auto before = static_cast<std::size_t>(place);
-        const auto share = static_cast<float>(place - std::floor(place));
-        const LocalPoseRef pose = result.frame(frame);
-        std::ranges::copy(clip.frame(before), pose.begin());
-        if (share > 0)
-            for (std::size_t joint = 0; joint < pose.size(); ++joint)
-                pose[joint] = interpolate(pose[joint], clip.frame(before + 1)[joint], share);
-    });
-    for (const ScalarCurve& curve : clip.curves) {
-        std::vector<float> values(result.frameCount());
-        for (int frame = 0; frame < result.frameCount(); ++frame) {
-            const double place = std::clamp(source(frame), 0.0, clip.frameCount() - 1.0);
-            values[frame] = std::lerp(curve.values[std::size_t(place)], curve.values[std::size_t(std::ceil(place))],
-                                      static_cast<float>(place - std::floor(place)));
-        }
-        result.curves.push_back({curve.name, std::move(values)});
-    }
-    result.loops = clip.loops;
-    clip = std::move(result);
-}
-
 void shiftMarks(Editing& editing, int from, int by) {
     for (FrameMark& mark : editing.marks)
         if (mark.frame >= from)
@@ -59,6 +33,31 @@ void cutFrames(Editing& editing, FrameRange range) {
 
 } // namespace
 
+Clip resequenced(const Clip& clip, double length, const std::function<double(int)>& source) {
+    Clip result = Clip::uninitialised(clip.jointCount(), allowedLength(clip, length), clip.frameTime());
+    forFrames({0, result.frameCount()}, [&](int frame) {
+        const double place = std::clamp(source(frame), 0.0, clip.frameCount() - 1.0);
+        const auto before = static_cast<std::size_t>(place);
+        const auto share = static_cast<float>(place - std::floor(place));
+        const LocalPoseRef pose = result.frame(frame);
+        std::ranges::copy(clip.frame(before), pose.begin());
+        if (share > 0)
+            for (std::size_t joint = 0; joint < pose.size(); ++joint)
+                pose[joint] = interpolate(pose[joint], clip.frame(before + 1)[joint], share);
+    });
+    for (const ScalarCurve& curve : clip.curves) {
+        std::vector<float> values(result.frameCount());
+        for (int frame = 0; frame < result.frameCount(); ++frame) {
+            const double place = std::clamp(source(frame), 0.0, clip.frameCount() - 1.0);
+            values[frame] = std::lerp(curve.values[std::size_t(place)], curve.values[std::size_t(std::ceil(place))],
+                                      static_cast<float>(place - std::floor(place)));
+        }
+        result.curves.push_back({curve.name, std::move(values)});
+    }
+    result.loops = clip.loops;
+    return result;
+}
+
 void keepFrames(Editing& editing, FrameRange frames) {
     cutFrames(editing, {frames.end, editing.take.clip.frameCount()});
     cutFrames(editing, {0, frames.begin});
@@ -71,7 +70,7 @@ void perform(const Trim& edit, Editing& editing) {
 void perform(const InsertFrames& edit, Editing& editing) {
     Clip& clip = editing.take.clip;
     const int at = frameIn(clip, edit.frame);
-    resequence(clip, double(clip.frameCount()) + edit.count, [&](int frame) -> double {
+    clip = resequenced(clip, double(clip.frameCount()) + edit.count, [&](int frame) -> double {
         if (covers({at, at + edit.count}, frame))
             return at - 1 + (frame - at + 1.0) / (edit.count + 1);
         return frame < at ? frame : frame - edit.count;
@@ -82,8 +81,8 @@ void perform(const InsertFrames& edit, Editing& editing) {
 void perform(const HoldFrame& edit, Editing& editing) {
     Clip& clip = editing.take.clip;
     const int at = frameIn(clip, edit.frame);
-    resequence(clip, double(clip.frameCount()) + edit.count,
-               [&](int frame) { return frame <= at ? frame : std::max(at, frame - edit.count); });
+    clip = resequenced(clip, double(clip.frameCount()) + edit.count,
+                       [&](int frame) { return frame <= at ? frame : std::max(at, frame - edit.count); });
     shiftMarks(editing, at + 1, edit.count);
 }
 
@@ -117,7 +116,7 @@ void perform(const Resample& edit, Editing& editing) {
         const double steps = std::max(std::round(clip.duration() * edit.fps), open ? 1.0 : 0.0);
         const bool cycle = steps > 0 && (open || endsAsItStarts(editing.take.character, clip));
         const double step = cycle ? (clip.frameCount() - 1) / steps : 1 / (edit.fps * clip.frameTime());
-        resequence(clip, open ? steps : steps + 1, [&](int frame) { return frame * step; });
+        clip = resequenced(clip, open ? steps : steps + 1, [&](int frame) { return frame * step; });
         clip.loops = open;
         for (FrameMark& mark : editing.marks)
             mark.frame = std::min(static_cast<int>(std::lround(mark.frame / step)), clip.frameCount() - 1);

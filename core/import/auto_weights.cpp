@@ -13,8 +13,8 @@ namespace {
 constexpr std::size_t skinSampleCount = 400;
 constexpr float shoulderShareOfHeight = 0.81F;
 
-/// A guess at how the mesh lies round the skeleton.
-struct Wearing {
+/// A guess at where the mesh is, and at the pose in which the skeleton lies inside it.
+struct MeshFit {
     Affine meshToWorld;
     WorldPose pose;
     float misfit = std::numeric_limits<float>::max();
@@ -69,10 +69,10 @@ public:
         : mesh_(mesh), character_(character), samples_(skinSamples(mesh)) {}
 
     /// The mesh as it is, round the skeleton's rest pose, in the usual units and axes.
-    Wearing asGiven() const {
+    MeshFit asGiven() const {
         const WorldPose rest = toWorld(character_.skeleton, restPose(character_.skeleton));
         const auto own = static_cast<float>(character_.skeleton.space().metresPerUnit);
-        Wearing best;
+        MeshFit best;
         for (const UpAxis up : {UpAxis::Y, UpAxis::Z})
             for (const float unit : {own, 1.0F, 0.1F, 0.0254F, 0.01F, 0.001F})
                 keepBetter(best,
@@ -81,29 +81,29 @@ public:
     }
 
     /// The mesh stood on the floor at the skeleton's height, and the limbs swung into its own.
-    Wearing searched() const {
-        Wearing best;
+    MeshFit searched() const {
+        MeshFit best;
         for (const UpAxis up : {UpAxis::Y, UpAxis::Z}) {
             for (const float heading : {0.0F, pi, pi / 2, -pi / 2}) {
                 const Affine upright = standing(rotationAbout(Vec3::UnitY(), heading) * FileSpace{1, up}.toCore());
                 if (toesPointBack(upright))
                     continue;
-                Wearing wearing = refined(upright, best.misfit);
-                wearing.misfit *= heading == 0 ? 1 : 1.04F; // For a mesh whose feet say nothing.
-                keepBetter(best, std::move(wearing));
+                MeshFit fit = refined(upright, best.misfit);
+                fit.misfit *= heading == 0 ? 1 : 1.04F; // For a mesh whose feet say nothing.
+                keepBetter(best, std::move(fit));
             }
         }
         return best;
     }
 
 private:
-    static void keepBetter(Wearing& best, Wearing other) {
+    static void keepBetter(MeshFit& best, MeshFit other) {
         if (other.misfit < best.misfit)
             best = std::move(other);
     }
 
     /// Skin far from every bone and bones far from all skin both count, in the mesh's own units.
-    Wearing judged(const Affine& meshToWorld, WorldPose pose) const {
+    MeshFit judged(const Affine& meshToWorld, WorldPose pose) const {
         const std::vector<BoneSegment> bones = boneSegments(character_, pose);
         std::vector<float> boneGaps(bones.size(), std::numeric_limits<float>::max());
         float skinGaps = 0;
@@ -154,7 +154,7 @@ private:
         return !feet.isEmpty() && !shins.isEmpty() && feet.center().z() < shins.center().z() - 0.01F;
     }
 
-    Wearing inStance(const Affine& upright, const Stance& stance) const {
+    MeshFit inStance(const Affine& upright, const Stance& stance) const {
         const Skeleton& skeleton = character_.skeleton;
         LocalPose local = character_.reference.local;
         const auto swing = [&](Role role, const Vec3& axis, float angle) {
@@ -175,16 +175,16 @@ private:
     }
 
     /// Gives up early on a way of standing that is far worse than `toBeat`.
-    Wearing refined(const Affine& upright, float toBeat) const {
+    MeshFit refined(const Affine& upright, float toBeat) const {
         Stance stance{};
-        Wearing best;
+        MeshFit best;
         const auto tryStep = [&](Freedom freedom, float step) {
             Stance other = stance;
             other[freedom] += step;
-            Wearing wearing = inStance(upright, other);
-            const bool better = wearing.misfit < best.misfit && std::abs(other[freedom]) < 8 * firstSteps[freedom];
+            MeshFit fit = inStance(upright, other);
+            const bool better = fit.misfit < best.misfit && std::abs(other[freedom]) < 8 * firstSteps[freedom];
             if (better) {
-                best = std::move(wearing);
+                best = std::move(fit);
                 stance = other;
             }
             return better;
@@ -246,33 +246,33 @@ Skeleton restingIn(const Skeleton& skeleton, LocalPoseView pose) {
 Character withSkin(Character character, SkinnedMesh mesh, const std::filesystem::path& meshFile,
                    Diagnostics& diagnostics) {
     const Fitter fitter(mesh, character);
-    Wearing wearing = fitter.asGiven();
-    Wearing found = missingRoles(character).empty() ? fitter.searched() : Wearing{};
-    const bool moved = found.misfit < 0.9F * wearing.misfit;
+    MeshFit fit = fitter.asGiven();
+    MeshFit found = missingRoles(character).empty() ? fitter.searched() : MeshFit{};
+    const bool moved = found.misfit < 0.9F * fit.misfit;
     if (moved)
-        wearing = std::move(found);
-    if (!(wearing.misfit < std::numeric_limits<float>::max()))
+        fit = std::move(found);
+    if (!(fit.misfit < std::numeric_limits<float>::max()))
         throw Error({meshFile}, "the mesh has no size that could be fitted to the skeleton");
     diagnostics.note({meshFile}, fmt::format("the mesh is taken at {:.4g} m a unit, {}, and weighted automatically",
-                                             wearing.meshToWorld.scale(),
+                                             fit.meshToWorld.scale(),
                                              moved ? "fitted to the skeleton" : "in the skeleton's rest pose"));
 
-    LocalPose worn(character.skeleton.size());
-    toLocal(character.skeleton, wearing.pose, worn);
-    if (foldsTooFar(character.skeleton, worn)) {
-        character.skeleton = restingIn(character.skeleton, worn);
+    LocalPose fitted(character.skeleton.size());
+    toLocal(character.skeleton, fit.pose, fitted);
+    if (foldsTooFar(character.skeleton, fitted)) {
+        character.skeleton = restingIn(character.skeleton, fitted);
         diagnostics.note({character.file}, "the zero pose is no pose for a skin, so the mesh's pose takes its place");
     }
 
-    const std::vector<BoneSegment> bones = boneSegments(character, wearing.pose);
+    const std::vector<BoneSegment> bones = boneSegments(character, fit.pose);
     const WorldPose rest = toWorld(character.skeleton, restPose(character.skeleton));
     for (MeshPart& part : mesh.parts) {
         for (Vec3& position : part.positions)
-            position = wearing.meshToWorld * position;
+            position = fit.meshToWorld * position;
         for (Vec3& normal : part.normals)
-            normal = (wearing.meshToWorld.linear * normal).normalized();
+            normal = (fit.meshToWorld.linear * normal).normalized();
         diffuseWeights(part, bones);
-        unpose(part, rest, wearing.pose);
+        unpose(part, rest, fit.pose);
     }
     character.mesh = std::make_shared<const SkinnedMesh>(std::move(mesh));
     return character;

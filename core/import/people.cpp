@@ -4,6 +4,7 @@
 #include "core/import/mapping/person_or_animal.h"
 #include "core/rig/body_measures.h"
 #include "core/rig/pose_samples.h"
+#include "core/rig/regraft.h"
 
 namespace understudy {
 namespace {
@@ -24,40 +25,31 @@ std::vector<int> subtreeSizes(const Skeleton& skeleton) {
     return sizes;
 }
 
-/// The skeleton and motion from `top` down. `kept` gets each of the asset's joints' place in it, or noJoint.
-Asset bareSubtree(const Asset& asset, JointIndex top, std::vector<JointIndex>& kept) {
-    const Skeleton& skeleton = asset.skeleton;
-    kept.assign(skeleton.size(), noJoint);
-    std::vector<Joint> joints;
-    for (JointIndex joint = top; joint < skeleton.size(); ++joint) {
-        const JointIndex parent = skeleton.parent(joint) == noJoint ? noJoint : kept[skeleton.parent(joint)];
-        if (joint != top && parent == noJoint)
-            continue;
-        kept[joint] = static_cast<JointIndex>(joints.size());
-        joints.push_back(skeleton[joint]);
-        joints.back().parent = parent;
-    }
-    joints.front().rest = worldTransform(skeleton, restPose(skeleton), top);
-    Clip clip = Clip::uninitialised(static_cast<int>(joints.size()), asset.clip.frameCount(), asset.clip.frameTime());
-    for (int frame = 0; frame < clip.frameCount(); ++frame) {
-        for (JointIndex joint = top; joint < skeleton.size(); ++joint)
-            if (kept[joint] != noJoint)
-                clip.frame(frame)[kept[joint]] = asset.clip.frame(frame)[joint];
-        clip.frame(frame)[0] = worldTransform(skeleton, asset.clip.frame(frame), top);
-    }
-    return {asset.file, Skeleton(std::move(joints), skeleton.space()), std::move(clip)};
+/// Keeps the joints from `top` down, where they are in the world.
+Regraft subtreeAt(const Skeleton& skeleton, JointIndex top) {
+    std::vector<JointIndex> places(skeleton.size(), noJoint);
+    std::vector<Graft> grafts;
+    for (JointIndex joint = top; joint < skeleton.size(); ++joint)
+        if (skeleton.isAncestor(top, joint)) {
+            places[joint] = static_cast<JointIndex>(grafts.size());
+            grafts.push_back({skeleton[joint], joint});
+            grafts.back().joint.parent = joint == top ? noJoint : places[skeleton.parent(joint)];
+        }
+    return {skeleton, std::move(grafts)};
 }
 
 /// The triangles whose corners all hang mainly from kept joints. Null when there are none.
-std::shared_ptr<const SkinnedMesh> skinOfJoints(const SkinnedMesh& mesh, const std::vector<JointIndex>& kept) {
+std::shared_ptr<const SkinnedMesh> skinOfJoints(const SkinnedMesh& mesh, const Regraft& kept) {
     auto own = std::make_shared<SkinnedMesh>(SkinnedMesh{{}, mesh.textures});
     for (MeshPart part : mesh.parts) {
-        const auto foreign = [&](std::uint32_t vertex) { return kept[part.weights[vertex].joints[0]] == noJoint; };
+        const auto foreign = [&](std::uint32_t vertex) {
+            return kept.placeOf(part.weights[vertex].joints[0]) == noJoint;
+        };
         std::erase_if(part.triangles, [&](const Triangle& corners) { return std::ranges::any_of(corners, foreign); });
         for (VertexWeights& vertex : part.weights) {
-            const JointIndex main = std::max(kept[vertex.joints[0]], 0);
+            const JointIndex main = std::max(kept.placeOf(vertex.joints[0]), 0);
             for (std::uint16_t& joint : vertex.joints)
-                joint = static_cast<std::uint16_t>(kept[joint] == noJoint ? main : kept[joint]);
+                joint = static_cast<std::uint16_t>(kept.placeOf(joint) == noJoint ? main : kept.placeOf(joint));
         }
         if (!part.triangles.empty())
             own->parts.push_back(std::move(part));
@@ -78,8 +70,8 @@ struct Presence {
 };
 
 std::optional<Presence> presenceOf(const Asset& asset, JointIndex top) {
-    std::vector<JointIndex> kept;
-    const Asset person = bareSubtree(asset, top, kept);
+    const Regraft kept = subtreeAt(asset.skeleton, top);
+    const Asset person{asset.file, kept.skeleton(), kept.carry(asset.clip)};
     const RoleMap roles = autoMap(person.skeleton, person.clip).roles;
     if (!isHumanoid(roles) || rolesIfAnimal(person, {}))
         return std::nullopt;
@@ -141,20 +133,15 @@ std::vector<JointIndex> peopleIn(const Asset& asset) {
 }
 
 Asset personAt(const Asset& asset, JointIndex top) {
-    std::vector<JointIndex> kept;
-    Asset bare = bareSubtree(asset, top, kept);
+    const Regraft kept = subtreeAt(asset.skeleton, top);
     Asset person = asset;
-    person.skeleton = std::move(bare.skeleton);
-    person.clip = std::move(bare.clip);
-    person.clip.name = asset.clip.name;
-    person.clip.loops = asset.clip.loops;
-    person.clip.curves = asset.clip.curves;
+    person.skeleton = kept.skeleton();
+    person.clip = kept.carry(asset.clip);
     if (asset.mesh)
         person.mesh = skinOfJoints(*asset.mesh, kept);
     if (person.roles)
         for (RoleBinding& binding : person.roles->bindings)
-            if (binding.joint != noJoint)
-                binding.joint = kept[binding.joint];
+            binding.joint = kept.placeOf(binding.joint);
     return person;
 }
 

@@ -58,7 +58,7 @@ float armSpreadOf(const WalkingBody& body) {
     const Role end = roles.has(Role::LeftHand) ? Role::LeftHand : Role::LeftLowerArm;
     const float length = roles.has(end) ? (body.standing().position(roles[end]) - shoulder).norm() : 0;
     float spread = leastArmSpread;
-    for (const auto& [joint, point] : fleshOf(*body.character, body.standing())) {
+    for (const auto& [joint, point] : skinPointsOf(*body.character, body.standing())) {
         const float drop = shoulder.y() - point.y();
         if (drop > length / 2 && drop < 1.2F * length && !body.skeleton().isAncestor(upper, joint))
             spread = std::max(spread, std::atan2(point.x() + armRadius * length - shoulder.x(), drop));

@@ -3,6 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/ik/two_bone.h"
 #include "core/locomotion/track.h"
+#include "core/rig/posing.h"
 
 #include <cassert>
 
@@ -43,11 +44,8 @@ public:
     /// Writes the leg into the pose, with its paw turned as given.
     void write(const Skeleton& skeleton, const Quat& pawWorld, LocalPoseRef pose) {
         joints_.back().rotation = pawWorld;
-        for (std::size_t i = 0; i < joints_.size(); ++i) {
-            const JointIndex joint = leg_.joints[i];
-            const Quat parent = worldTransform(skeleton, pose, skeleton.parent(joint)).rotation;
-            pose[joint].rotation = (parent.conjugate() * joints_[i].rotation).normalized();
-        }
+        for (std::size_t i = 0; i < joints_.size(); ++i)
+            setWorldRotation(skeleton, pose, leg_.joints[i], joints_[i].rotation);
     }
 
 private:

@@ -8,8 +8,8 @@
 namespace understudy {
 namespace {
 
-constexpr float downHeight =
-    0.015F; ///< Hip heights above its usual lowest, within which a paw shows the ground's speed.
+/// Hip heights above its usual lowest, within which a paw shows the ground's speed.
+constexpr float downHeight = 0.015F;
 constexpr float stillSpeed = 0.15F; ///< Hip heights a second.
 /// Seconds beyond a plant for which a paw that has not yet risen is held too. Speeds blur the ends of a plant.
 constexpr double plantMargin = 0.05;
@@ -21,23 +21,19 @@ std::vector<std::vector<Vec2>> slidesOf(const WalkingBody& body, const Rig& legs
     std::vector<std::vector<Vec2>> slides(clip.frameCount());
     for (const LimbChain& leg : legs.limbs)
         for (const std::vector<Vec3>& path : pivotPaths(*body.character, leg, clip)) {
-            std::vector<float> heights(path.size());
-            std::ranges::transform(path, heights.begin(), [](const Vec3& point) { return point.y(); });
-            const float down = quantile(heights, 0.1F) + downHeight * body.size;
+            const float down = quantile(path, 0.1F, [](const Vec3& at) { return at.y(); }) + downHeight * body.size;
             for (std::size_t frame = 1; frame < path.size(); ++frame)
-                if (heights[frame - 1] + heights[frame] < 2 * down)
+                if (path[frame - 1].y() + path[frame].y() < 2 * down)
                     slides[frame].push_back(planOf(path[frame] - path[frame - 1]));
         }
     return slides;
 }
 
 Vec2 medianOf(const std::vector<std::vector<Vec2>>& slides) {
-    std::array<std::vector<float>, 2> axes;
+    std::vector<Vec2> all;
     for (const std::vector<Vec2>& frame : slides)
-        for (const Vec2& slide : frame)
-            for (const int axis : {0, 1})
-                axes[axis].push_back(slide[axis]);
-    return axes[0].empty() ? Vec2::Zero() : Vec2(quantile(axes[0], 0.5F), quantile(axes[1], 0.5F));
+        all.insert(all.end(), frame.begin(), frame.end());
+    return planOf(medianVectorOver(all, [](const Vec2& slide) { return atHeight(slide, 0); }));
 }
 
 /// A paw's change from the take: X and Z are its shift in metres, and Y is its turn in radians.
@@ -88,7 +84,7 @@ private:
     }
     float height(int i, int pivot) const { return (paws_[i % frames_] * pivotLocal(pivot)).y(); }
 
-    /// Undoes each frame's turn and slide, and then centres the result, which keeps the corrections least.
+    /// Cancels the paw's turn and slide in each frame, and then subtracts the mean, to keep the corrections small.
     void hold(FrameRange plant) {
         Correction mean = Correction::Zero();
         for (int i = plant.begin + 1; i < plant.end; ++i)
@@ -145,7 +141,7 @@ Footing findFooting(const WalkingBody& body, Clip clip, float bodySpeed) {
     Footing footing;
     if (usual.norm() / clip.frameTime() > std::max(bodySpeed, stillSpeed * body.size)) {
         // The paws of a cycle keyed in place go back unevenly. It is carried forward by as much, so that they stand.
-        footing.belt = -usual / clip.frameTime();
+        footing.treadmill = -usual / clip.frameTime();
         Vec2 travel = Vec2::Zero();
         for (int frame = 1; frame < clip.frameCount(); ++frame) {
             const auto oddness = [&](const Vec2& slide) { return (slide - usual).norm(); };

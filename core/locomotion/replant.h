@@ -10,7 +10,7 @@ namespace understudy {
 /// How a take's paws meet the ground.
 struct Footing {
     std::vector<std::vector<PlantedPivots>> plants; ///< For each leg and frame: its heel and its ball.
-    Vec2 belt = Vec2::Zero(); ///< Metres a second at which a take that stays in place seems to travel.
+    Vec2 treadmill = Vec2::Zero(); ///< Metres a second at which a take that stays in place seems to travel.
 };
 
 /// `bodySpeed` is the take's own over the ground, in metres a second.

@@ -4,7 +4,6 @@
 #include "core/locomotion/footfalls.h"
 #include "core/locomotion/paws.h"
 #include "core/math/rotation.h"
-#include "core/rig/body_measures.h"
 #include "core/rig/hand.h"
 
 namespace understudy {

@@ -1,8 +1,7 @@
 #include "core/locomotion/walking_body.h"
 
 #include "core/locomotion/track.h"
-#include "core/math/rotation.h"
-#include "core/rig/body_measures.h"
+#include "core/math/statistics.h"
 
 namespace understudy {
 namespace {
@@ -10,14 +9,14 @@ namespace {
 constexpr float straightestLeg = 0.995F; ///< Of its length: a knee is then still bent by 11 degrees.
 constexpr float usableSlack = 0.8F;      ///< Of what a leg that stands bent would gain by straightening.
 constexpr float highestToeJoint = 0.09F; ///< Leg lengths. A foot cannot roll over a higher one.
-constexpr float heelRock = radians(-20); ///< The pitches at which the lowest flesh is the heel,
+constexpr float heelRock = radians(-20); ///< The pitches at which the lowest skin is the heel,
 constexpr float ballRock = radians(45);  ///< and the ball.
 constexpr float sprawlingHeight = 0.75F; ///< Of the way from hip to sole: as high as an upright leg of like stride.
 constexpr float tightestTurn = 0.5F;     ///< Hip heights, for a body whose legs are close together.
 constexpr float bellyClearance = 0.15F;  ///< Of a sprawling body's size.
 constexpr int toelinePoints = 9;
 
-using Flesh = std::vector<std::pair<JointIndex, Vec3>>;
+using SkinPoints = std::vector<std::pair<JointIndex, Vec3>>;
 
 std::vector<JointIndex> carriersOf(const Skeleton& skeleton, JointIndex root) {
     const auto isAbove = [&](JointIndex joint) { return joint != root && skeleton.isAncestor(joint, root); };
@@ -36,15 +35,15 @@ float reachOf(const WalkingLeg& leg, const WorldPose& standing) {
     return leg.joints.size() == 2 ? length : std::min(straightestLeg * length, std::lerp(chord, length, usableSlack));
 }
 
-void findSole(WalkingLeg& leg, const WalkingBody& body, const Flesh& flesh) {
+void findSole(WalkingLeg& leg, const WalkingBody& body, const SkinPoints& skin) {
     const Vec3& ankle = body.standing().position(leg.end());
     const bool skinned = body.character->mesh != nullptr;
     std::vector<Vec3> points;
-    bool toesHaveFlesh = false;
-    for (const auto& [joint, point] : flesh)
+    bool toesHaveSkin = false;
+    for (const auto& [joint, point] : skin)
         if (body.skeleton().isAncestor(leg.end(), joint)) {
             points.push_back(skinned ? point : atHeight(planOf(point), 0));
-            toesHaveFlesh = toesHaveFlesh || joint != leg.end();
+            toesHaveSkin = toesHaveSkin || joint != leg.end();
         }
     if (points.empty())
         points.push_back(atHeight(planOf(ankle), 0));
@@ -57,7 +56,7 @@ void findSole(WalkingLeg& leg, const WalkingBody& body, const Flesh& flesh) {
     leg.tip = lowestAt(pi / 2);
     for (int i = 1; i <= toelinePoints; ++i)
         leg.toeline.push_back(lowestAt(pi / 2 * static_cast<float>(i) / toelinePoints));
-    if (!leg.toes.empty() && toesHaveFlesh) {
+    if (!leg.toes.empty() && toesHaveSkin) {
         const Vec3& toe = body.standing().position(leg.toes.front());
         leg.toesBend = toe.z() > ankle.z() &&
                        toe.y() < highestToeJoint * std::max(leg.length, body.standing().position(leg.hip()).y());
@@ -85,12 +84,12 @@ void measurePosture(WalkingBody& body) {
     body.turnRadius = std::max(spread, tightestTurn * body.size);
 }
 
-float bellyLiftOf(const WalkingBody& body, const Flesh& flesh) {
+float bellyLiftOf(const WalkingBody& body, const SkinPoints& skin) {
     float lowest = bellyClearance * body.size;
-    for (const auto& [joint, point] : flesh) {
+    for (const auto& [joint, point] : skin) {
         const auto carries = [&, joint = joint](JointIndex top) { return body.skeleton().isAncestor(top, joint); };
-        const auto isOf = [&](const WalkingLeg& leg) { return std::ranges::any_of(leg.joints, carries); };
-        if (point.y() < lowest && std::ranges::any_of(body.carriers, carries) && std::ranges::none_of(body.legs, isOf))
+        if (point.y() < lowest && std::ranges::any_of(body.carriers, carries) &&
+            std::ranges::none_of(body.legs, carries, &WalkingLeg::hip))
             lowest = point.y();
     }
     return bellyClearance * body.size - std::max(lowest, 0.0F);
@@ -99,10 +98,7 @@ float bellyLiftOf(const WalkingBody& body, const Flesh& flesh) {
 } // namespace
 
 Vec3 WalkingBody::middleOfHips(const WorldPose& pose) const {
-    Vec3 sum = Vec3::Zero();
-    for (const WalkingLeg& leg : legs)
-        sum += pose.position(leg.hip());
-    return sum / static_cast<float>(legs.size());
+    return meanVectorOver(legs, [&](const WalkingLeg& leg) { return pose.position(leg.hip()); });
 }
 
 void WalkingBody::move(LocalPoseRef pose, const WorldPose& world, const Transform& motion) const {
@@ -113,21 +109,21 @@ void WalkingBody::move(LocalPoseRef pose, const WorldPose& world, const Transfor
     }
 }
 
-Flesh fleshOf(const Character& character, const WorldPose& pose) {
-    Flesh flesh;
+SkinPoints skinPointsOf(const Character& character, const WorldPose& pose) {
+    SkinPoints skin;
     if (!character.mesh) {
         for (JointIndex joint = 0; joint < character.skeleton.size(); ++joint) {
-            flesh.emplace_back(joint, pose.position(joint));
+            skin.emplace_back(joint, pose.position(joint));
             if (const std::optional<Vec3>& end = character.skeleton[joint].endSite)
-                flesh.emplace_back(joint, pose[joint] * *end);
+                skin.emplace_back(joint, pose[joint] * *end);
         }
-        return flesh;
+        return skin;
     }
     const std::vector<Transform> skinning = skinningTransforms(character.skeleton, pose);
     for (const MeshPart& part : character.mesh->parts)
         for (std::size_t i = 0; i < part.weights.size(); ++i)
-            flesh.emplace_back(part.weights[i].joints[0], skinPoint(part.positions[i], part.weights[i], skinning));
-    return flesh;
+            skin.emplace_back(part.weights[i].joints[0], skinPoint(part.positions[i], part.weights[i], skinning));
+    return skin;
 }
 
 std::optional<WalkingBody> walkingBodyOf(const Character& character) {
@@ -136,7 +132,7 @@ std::optional<WalkingBody> walkingBodyOf(const Character& character) {
         return std::nullopt;
     WalkingBody body{.character = &character, .rig = std::move(*limbs)};
     body.carriers = carriersOf(character.skeleton, body.rig.pelvis);
-    const Flesh flesh = fleshOf(character, body.standing());
+    const SkinPoints skin = skinPointsOf(character, body.standing());
     for (LimbChain& limb : body.rig.limbs) {
         if (!limb.isLeg)
             continue;
@@ -144,11 +140,11 @@ std::optional<WalkingBody> walkingBodyOf(const Character& character) {
             return std::nullopt;
         WalkingLeg& leg = body.legs.emplace_back(WalkingLeg{limb});
         leg.reach = reachOf(leg, body.standing());
-        findSole(leg, body, flesh);
+        findSole(leg, body, skin);
     }
     measurePosture(body);
     if (body.posture == Posture::Sprawling)
-        body.bellyLift = bellyLiftOf(body, flesh);
+        body.bellyLift = bellyLiftOf(body, skin);
     return body.size > 0 ? std::optional(std::move(body)) : std::nullopt;
 }
 

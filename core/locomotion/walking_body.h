@@ -48,6 +48,6 @@ std::optional<WalkingBody> walkingBodyOf(const Character& character);
 
 /// The skin in `pose`, each point with the joint that it mostly follows. With no mesh, the joints and their
 /// end sites.
-std::vector<std::pair<JointIndex, Vec3>> fleshOf(const Character& character, const WorldPose& pose);
+std::vector<std::pair<JointIndex, Vec3>> skinPointsOf(const Character& character, const WorldPose& pose);
 
 } // namespace understudy

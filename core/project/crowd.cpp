@@ -65,7 +65,8 @@ public:
         const Clip clip = walker_ ? walker_->along(trial, 0, nullptr, unheard) : along(trial, 0, unheard);
         float farthest = guess.radius;
         for (int frame = 0; frame < trialFrames; frame += 2)
-            for (const auto& [joint, point] : fleshOf(character(), toWorld(character().skeleton, clip.frame(frame))))
+            for (const auto& [joint, point] :
+                 skinPointsOf(character(), toWorld(character().skeleton, clip.frame(frame))))
                 if (character().mesh || !isDummyRoot(joint))
                     farthest = std::max(farthest, (planOf(point) - trial.stances[frame].place).norm());
         return farthest * (radiusMargin + (character().mesh ? 0 : bareFlesh));

@@ -10,31 +10,7 @@ constexpr float holdGap = 0.025F;      ///< Metres. Wider than a touch's, as the
 constexpr float restingSpeed = 0.2F;   ///< Metres a second. A part that is faster only passes the scene.
 constexpr double restingSeconds = 0.1; ///< That speed is taken over this long each way.
 
-/// All of a list but the first, in one frame after another.
-class Others {
-public:
-    explicit Others(std::span<const Mover> movers) : movers_(movers) {
-        for (const Mover& mover : movers) {
-            posed_.emplace_back(*mover.skin);
-            if (mover.clip->empty())
-                posed_.back().pose(restPose(mover.skin->skeleton()));
-        }
-    }
-
-    void pose(int frame) {
-        for (std::size_t i = 1; i < movers_.size(); ++i)
-            if (!movers_[i].clip->empty())
-                posed_[i].pose(movers_[i].clip->frame(frame));
-    }
-
-    const PosedSkin& operator[](std::size_t i) const { return posed_[i]; }
-
-private:
-    std::span<const Mover> movers_;
-    std::vector<PosedSkin> posed_;
-};
-
-/// As forEachSample, with the others posed too.
+/// As forEachSample, with a posed skin for each of `movers`.
 template <class Visit>
 void forEachSampleOfAll(std::span<const Mover> movers, const Progress& progress, Visit visit) {
     const Clip& clip = *movers.front().clip;
@@ -42,12 +18,15 @@ void forEachSampleOfAll(std::span<const Mover> movers, const Progress& progress,
         return mover.clip->empty() || mover.clip->frameCount() == clip.frameCount();
     }));
     forEachRunOfSamples(clip, progress, [&](std::span<const FrameRange> samples) {
-        PosedSkin first(*movers.front().skin);
-        Others others(movers);
+        std::vector<PosedSkin> posed;
+        posed.reserve(movers.size());
+        for (const Mover& mover : movers)
+            posed.emplace_back(*mover.skin, restPose(mover.skin->skeleton()));
         for (const FrameRange frames : samples) {
-            first.pose(clip.frame(frames.begin));
-            others.pose(frames.begin);
-            visit(frames, first, others);
+            for (std::size_t i = 0; i < movers.size(); ++i)
+                if (!movers[i].clip->empty())
+                    posed[i].pose(movers[i].clip->frame(frames.begin));
+            visit(frames, posed);
         }
     });
 }
@@ -98,7 +77,8 @@ Reading deepestIn(const PosedSkin& first, const PosedSkin& other) {
 
 HoldTrack readHolds(std::span<const Mover> performed, const Progress& progress) {
     HoldTrack holds(performed.front().clip->frameCount());
-    forEachSampleOfAll(performed, progress, [&](FrameRange frames, const PosedSkin& first, const Others& others) {
+    forEachSampleOfAll(performed, progress, [&](FrameRange frames, std::span<const PosedSkin> posed) {
+        const PosedSkin& first = posed.front();
         const float range = holdGap * first.skin().scale();
         for (std::size_t other = 1; other < performed.size(); ++other)
             for (const SkinPart part : allOf<SkinPart>()) {
@@ -108,7 +88,7 @@ HoldTrack readHolds(std::span<const Mover> performed, const Progress& progress) 
                 for (const SkinPart solid : allOf<SkinPart>())
                     hold.touched[static_cast<std::size_t>(solid)] =
                         (part != SkinPart::Trunk || solid == part) &&
-                        first[part].gapTo(others[other][solid], range) < range;
+                        first[part].gapTo(posed[other][solid], range) < range;
                 if (hold.touched.any())
                     holds[frames.begin].push_back(hold);
             }
@@ -120,13 +100,13 @@ void measureCompany(std::span<const Mover> cast, const HoldTrack& holds, Quality
     assert(std::ssize(holds) == cast.front().clip->frameCount());
     std::vector<Reading> misses(holds.size());
     std::vector<Reading> overlaps(holds.size());
-    forEachSampleOfAll(cast, progress, [&](FrameRange frames, const PosedSkin& first, const Others& others) {
+    forEachSampleOfAll(cast, progress, [&](FrameRange frames, std::span<const PosedSkin> posed) {
         Reading miss;
         for (const Hold& hold : holds[frames.begin])
-            miss.note(missedHold(first, others[hold.other], hold));
+            miss.note(missedHold(posed.front(), posed[hold.other], hold));
         Reading overlap;
         for (std::size_t other = 1; other < cast.size(); ++other)
-            overlap.note(deepestIn(first, others[other]));
+            overlap.note(deepestIn(posed.front(), posed[other]));
         std::fill_n(misses.begin() + frames.begin, frames.size(), miss);
         std::fill_n(overlaps.begin() + frames.begin, frames.size(), overlap);
     });

@@ -7,9 +7,9 @@ namespace {
 
 constexpr double speedSeconds = 1.0 / 30; ///< Speeds are taken over this long each way, which a marker's noise is not.
 // On a body 175 cm tall.
-constexpr float sittingHips = 0.3F;  ///< Metres above the floor.
-constexpr float swayWidth = 0.4F;    ///< Metres within which the hips stay in a clip that is played in place.
-constexpr float slowestBelt = 0.15F; ///< Metres a second. Feet that move less than this merely stand.
+constexpr float sittingHips = 0.3F;       ///< Metres above the floor.
+constexpr float swayWidth = 0.4F;         ///< Metres within which the hips stay in a clip that is played in place.
+constexpr float slowestTreadmill = 0.15F; ///< Metres a second. Feet that move less than this merely stand.
 
 } // namespace
 
@@ -26,11 +26,11 @@ Footwork::Footwork(const Skin& skin, const Clip& clip, const Progress& progress)
         }
     };
     parallelFor(soles_.size(), cheapFramesPerRun, run, progress);
-    ground_ = beltVelocity(skin.scale());
+    ground_ = treadmillVelocity(skin.scale());
 }
 
 /// The median velocity of the lower foot, if the body stays where it is.
-Vec3 Footwork::beltVelocity(float scale) const {
+Vec3 Footwork::treadmillVelocity(float scale) const {
     TriangleTree::Box visited;
     for (const Vec3& hips : hips_)
         visited.extend(across(hips, Vec3::UnitY()));
@@ -50,7 +50,7 @@ Vec3 Footwork::beltVelocity(float scale) const {
         std::ranges::nth_element(steps, middle, {}, [&](const auto& step) { return step.second[axis]; });
         median[axis] = middle->second[axis];
     }
-    return median.norm() > slowestBelt * scale ? median : Vec3::Zero();
+    return median.norm() > slowestTreadmill * scale ? median : Vec3::Zero();
 }
 
 std::size_t Footwork::lowestPoint(int frame, Side side) const {

@@ -22,7 +22,7 @@ public:
 private:
     Vec3 velocity(int frame, Side side, std::size_t point) const;
     std::size_t lowestPoint(int frame, Side side) const;
-    Vec3 beltVelocity(float scale) const;
+    Vec3 treadmillVelocity(float scale) const;
 
     std::vector<EnumArray<Side, std::array<Vec3, 3>>> soles_;
     std::vector<Vec3> hips_;

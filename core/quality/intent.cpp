@@ -1,6 +1,5 @@
 #include "core/quality/intent.h"
 
-#include "core/math/rotation.h"
 #include "core/quality/footwork.h"
 #include "core/quality/gesture.h"
 #include "core/quality/sampling.h"

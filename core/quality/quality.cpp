@@ -8,7 +8,7 @@
 namespace understudy {
 namespace {
 
-/// Metres, on a body 175 cm tall, that flesh and sleeves give where an upper arm lies against the trunk.
+/// Metres, on a body 175 cm tall, that soft tissue and sleeves yield where an upper arm lies against the trunk.
 constexpr float armpitGive = 0.035F;
 /// Metres, likewise, that an animator leaves an arm in the body rather than turn it further than `largeTurn`.
 constexpr float modestOverlap = 0.06F;

@@ -128,10 +128,9 @@ void Skin::spareNearEnd(Limb limb, const WorldPose& bind) {
 void PosedSkin::pose(LocalPoseView local) {
     assert(std::ssize(local) == skin_.skeleton().size());
     toWorld(skin_.skeleton(), local, world_);
-    fromBind_.resize(local.size());
+    skinning_.resize(local.size());
     for (JointIndex joint = 0; joint < skin_.skeleton().size(); ++joint)
-        fromBind_[joint] = skin_.skinning(joint, world_);
-    toMatrices(fromBind_, skinning_);
+        skinning_[joint] = skinningMatrix(skin_.skinning(joint, world_));
     posed_ = {};
 }
 

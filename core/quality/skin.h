@@ -74,8 +74,6 @@ public:
     float depth(SkinPart part, SkinPart solid, float least = 0) const {
         return (*this)[part].depthIn((*this)[solid], least);
     }
-    /// 0 when they overlap, and endless when either is missing.
-    float gap(SkinPart part, SkinPart other) const { return (*this)[part].gapTo((*this)[other]); }
     /// The height of the lowest point above the character's floor; negative under it.
     float lowest(SkinPart part) const { return (*this)[part].bounds().min().y() - skin_.floor(); }
     float lowest() const;
@@ -83,7 +81,6 @@ public:
 private:
     const Skin& skin_;
     WorldPose world_;
-    std::vector<Transform> fromBind_;
     std::vector<SkinningMatrix> skinning_;
     mutable EnumArray<SkinPart, PosedSolid> parts_; ///< Each is posed when first needed.
     mutable EnumArray<SkinPart, bool> posed_;

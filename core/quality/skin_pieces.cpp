@@ -1,5 +1,6 @@
 #include "core/quality/skin_pieces.h"
 
+#include "core/anim/mesh_tools.h"
 #include "core/surface/surface_drawing.h"
 
 namespace understudy {
@@ -26,10 +27,6 @@ void addFaces(const MeshPart& from, std::span<const SkinPart> partOfJoint, SkinP
         }
         piece.triangles.push_back(face);
     }
-}
-
-VertexWeights boundTo(JointIndex joint) {
-    return {{static_cast<std::uint16_t>(joint)}};
 }
 
 /// Turns the faces outward, if the volume that they enclose comes out negative.
@@ -59,7 +56,7 @@ VertexWeights spineWeights(const Character& character, float height) {
             return {{static_cast<std::uint16_t>(spine[i]), static_cast<std::uint16_t>(spine[i + 1])},
                     {1 - upper, upper}};
         }
-    return boundTo(spine.back());
+    return rigidWeights(spine.back());
 }
 
 /// A wedge on the sole, as high as the ankle at the heel. Its tip follows the toes.
@@ -74,7 +71,7 @@ MeshPart footPiece(const Character& character, const Sole& sole, Side side) {
         for (std::uint32_t k = 0; k < 4; ++k) {
             const Vec3 offset(k == 0 || k == 3 ? -sole.halfWidth : sole.halfWidth, k < 2 ? 0 : ankle * heights[s], 0);
             piece.positions.emplace_back(stations[s] + offset);
-            piece.weights.push_back(boundTo(s == 2 && toes != noJoint ? toes : foot));
+            piece.weights.push_back(rigidWeights(s == 2 && toes != noJoint ? toes : foot));
             if (const std::uint32_t here = 4 * s + k, next = 4 * s + (k + 1) % 4; s > 0)
                 piece.triangles.insert(piece.triangles.end(), {{here - 4, next - 4, next}, {here - 4, next, here}});
         }
@@ -126,7 +123,7 @@ SkinPieces piecesOfSurface(const Character& character, const BodySurface& surfac
         MeshPart& piece = pieces[part] = {.positions = drawing.positions, .triangles = drawing.triangles};
         for (const Vec3& position : piece.positions)
             piece.weights.push_back(part == Trunk ? spineWeights(character, position.y())
-                                                  : boundTo(carrierOf(character, part)));
+                                                  : rigidWeights(carrierOf(character, part)));
         faceOutward(piece);
     }
     for (const Side side : allOf<Side>())

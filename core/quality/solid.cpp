@@ -1,5 +1,7 @@
 #include "core/quality/solid.h"
 
+#include "core/math/statistics.h"
+
 #include <meshoptimizer.h>
 #include <numeric>
 #include <set>
@@ -103,12 +105,8 @@ void closeOpenings(Faces& faces, Solid& solid) {
 }
 
 void addRimCentres(const Solid& solid, std::vector<Vec3>& vertices) {
-    for (const std::vector<std::uint32_t>& rim : solid.rims) {
-        Vec3 sum = Vec3::Zero();
-        for (const std::uint32_t v : rim)
-            sum += vertices[v];
-        vertices.emplace_back(sum / static_cast<float>(rim.size()));
-    }
+    for (const std::vector<std::uint32_t>& rim : solid.rims)
+        vertices.push_back(meanVectorOver(rim, [&](std::uint32_t v) { return vertices[v]; }));
 }
 
 Eigen::Matrix<float, 6, 1> alongDiagonals(const Vec3& point) {
@@ -184,12 +182,11 @@ Solid makeSolid(const MeshPart& piece, float scale, Probes probes) {
     return solid;
 }
 
-void toMatrices(std::span<const Transform> skinning, std::vector<SkinningMatrix>& matrices) {
-    matrices.assign(skinning.size(), SkinningMatrix::Zero());
-    for (std::size_t j = 0; j < skinning.size(); ++j) {
-        matrices[j].topLeftCorner<3, 3>() = skinning[j].rotation.toRotationMatrix();
-        matrices[j].topRightCorner<3, 1>() = skinning[j].translation;
-    }
+SkinningMatrix skinningMatrix(const Transform& skinning) {
+    SkinningMatrix matrix = SkinningMatrix::Zero();
+    matrix.topLeftCorner<3, 3>() = skinning.rotation.toRotationMatrix();
+    matrix.topRightCorner<3, 1>() = skinning.translation;
+    return matrix;
 }
 
 void PosedSolid::pose(const Solid& solid, std::span<const SkinningMatrix> skinning) {
@@ -221,10 +218,7 @@ bool PosedSolid::encloses(const Vec3& point) const {
 }
 
 Vec3 PosedSolid::centre() const {
-    Vec3 sum = Vec3::Zero();
-    for (const Vec3& point : probes())
-        sum += point;
-    return probes().empty() ? Vec3(bounds_.center()) : Vec3(sum / static_cast<float>(probes().size()));
+    return probes().empty() ? Vec3(bounds_.center()) : meanVectorOver(probes());
 }
 
 const TriangleTree::Shape& PosedSolid::fitted() const {

@@ -37,7 +37,7 @@ enum class Probes : std::uint8_t { All, None };
 Solid makeSolid(const MeshPart& piece, float scale, Probes probes = Probes::All);
 
 using SkinningMatrix = Eigen::Matrix<float, 4, 4>;
-void toMatrices(std::span<const Transform> skinning, std::vector<SkinningMatrix>& matrices);
+SkinningMatrix skinningMatrix(const Transform& skinning);
 
 /// A solid in one pose. Keep one and pose it again, so that no frame allocates. It is for one thread.
 class PosedSolid {

@@ -25,7 +25,6 @@ public:
     TriangleTree(std::vector<Face> faces, std::span<const Vec3> vertices);
 
     bool empty() const { return faces_.empty(); }
-    std::span<const Face> faces() const { return faces_; }
     void fit(Shape& shape) const;
 
     /// True inside any of the closed surfaces that the faces make up, which may overlap.

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/rig/body_measures.h"
 #include "core/rig/joint_name.h"
-#include "core/rig/rig_outline.h"
+#include "core/rig/leg_measures.h"
 
 #include <fmt/format.h>
 #include <map>
@@ -133,7 +133,8 @@ std::optional<LeggedBody> leggedBodyOf(const Character& character) {
          {std::pair(spineChain, &named.spine), {neckChain, &named.neck}, {tailChain, &named.tail}})
         if (const Chain* chain = findChain(character.chains, name))
             *joints = chain->joints;
-    return measureLegs(character.skeleton, character.reference.world, character.mesh.get(), std::move(named));
+    const RigOutline outline(character.skeleton, character.reference.world, character.mesh.get());
+    return measureBody(character.skeleton, outline, std::move(named));
 }
 
 void renumberChains(std::vector<Chain>& chains, const std::vector<JointIndex>& places) {

@@ -14,4 +14,9 @@ constexpr Role fingerRole(Side side, Finger finger, int segment) {
     return onSide(static_cast<Role>(left), side);
 }
 
+/// The way that a finger runs in the T-pose. The thumb's is not quite of length 1.
+inline Vec3 restFingerLine(Side side, Finger finger) {
+    return finger == Finger::Thumb ? Vec3(0.75F * sideSign(side), -0.25F, 0.6F) : Vec3(sideSign(side), 0, 0);
+}
+
 } // namespace understudy

@@ -152,8 +152,7 @@ Hand handOf(const Character& character, Side side) {
 }
 
 Vec3 straightDirection(Side side, Finger finger) {
-    return finger == Finger::Thumb ? Vec3(0.75F * sideSign(side), -0.25F, 0.6F).normalized()
-                                   : Vec3(sideSign(side), 0, 0);
+    return restFingerLine(side, finger).normalized();
 }
 
 Vec3 curlAxis(Side side, Finger finger) {

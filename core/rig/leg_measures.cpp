@@ -6,7 +6,7 @@ namespace understudy {
 namespace {
 
 // Shares of a leg's length.
-constexpr float soleDepth = 0.03F; ///< Flesh this near to the paw's lowest is its sole.
+constexpr float soleDepth = 0.03F; ///< Skin this near to the paw's lowest is its sole.
 constexpr float toeHeight = 0.1F;  ///< A branch of the paw that comes no lower is a dewclaw or a spur.
 
 /// The joint above the hip, if it carries no other leg.
@@ -24,7 +24,7 @@ JointIndex rootOf(const Skeleton& skeleton, const RigOutline& outline, const Leg
         carried.push_back(leg.hip());
     for (const JointIndex joint : outline.body()) {
         const auto isOfPaw = [&](const Leg& leg) { return skeleton.isAncestor(leg.paw(), joint); };
-        if (outline.isSkinned() && !outline[joint].flesh.empty() && std::ranges::none_of(body.legs, isOfPaw))
+        if (outline.isSkinned() && !outline[joint].skin.empty() && std::ranges::none_of(body.legs, isOfPaw))
             carried.push_back(joint);
     }
     JointIndex root = body.spine.front();
@@ -41,15 +41,15 @@ Leg measuredLeg(const RigOutline& outline, Leg leg, const Vec3& forward) {
     leg.length = 0;
     for (std::size_t i = 1; i < leg.joints.size(); ++i)
         leg.length += (outline[leg.joints[i]].position - outline[leg.joints[i - 1]].position).norm();
-    const bool hasFlesh = !paw.flesh.empty() || !paw.children.empty();
-    const float bottom = hasFlesh ? paw.bottom : paw.position.y();
+    const bool hasSkin = !paw.skin.empty() || !paw.children.empty();
+    const float bottom = hasSkin ? paw.bottom : paw.position.y();
     leg.toes = paw.children;
     std::erase_if(leg.toes, [&](JointIndex toe) { return outline[toe].bottom > bottom + toeHeight * leg.length; });
 
     const Vec3 left = Vec3::UnitY().cross(forward);
     Eigen::AlignedBox2f sole;
     for (const JointIndex joint : outline.below(leg.paw()))
-        for (const Vec3& point : outline[joint].flesh)
+        for (const Vec3& point : outline[joint].skin)
             if (point.y() <= bottom + soleDepth * leg.length)
                 sole.extend(Vec2(point.dot(left), point.dot(forward)));
     if (sole.isEmpty())
@@ -84,11 +84,6 @@ std::optional<LeggedBody> measureBody(const Skeleton& skeleton, const RigOutline
     body.floor = std::ranges::min(body.legs, {}, [](const Leg& leg) { return leg.sole.y(); }).sole.y();
     body.root = rootOf(skeleton, outline, body);
     return body;
-}
-
-std::optional<LeggedBody> measureLegs(const Skeleton& skeleton, const WorldPose& standing, const SkinnedMesh* mesh,
-                                      LeggedBody named) {
-    return measureBody(skeleton, RigOutline(skeleton, standing, mesh), std::move(named));
 }
 
 } // namespace understudy

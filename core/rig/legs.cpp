@@ -223,7 +223,7 @@ private:
         return chain;
     }
 
-    /// An unnamed head is on the chain that goes farthest forward and up: its joint with most flesh, or most children.
+    /// An unnamed head is on the chain that goes farthest forward and up: its joint with most skin, or most children.
     void findNeck() {
         const JointList free = freeJoints();
         const auto named = std::ranges::find_if(free, [&](JointIndex joint) { return isCalled(joint, "head"); });
@@ -241,7 +241,7 @@ private:
         const auto head = std::max_element(body_.neck.rbegin(), body_.neck.rend(), [&](JointIndex a, JointIndex b) {
             const auto weight = [&](JointIndex joint) {
                 const Branch& branch = outline_[joint];
-                return std::pair(branch.flesh.size() > 2 ? branch.flesh.size() : 0, branch.children.size() > 1);
+                return std::pair(branch.skin.size() > 2 ? branch.skin.size() : 0, branch.children.size() > 1);
             };
             return weight(a) < weight(b);
         });

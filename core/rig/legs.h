@@ -9,7 +9,7 @@ namespace understudy {
 struct Leg {
     Side side = Side::Left;
     JointIndex girdle = noJoint; ///< The shoulder blade or half pelvis that it hangs from, if there is one.
-    /// From the hip to the paw; two or more. A paw may be loose: posed beside its leg, and not hanging from it.
+    /// From the hip to the paw; two or more. In a file's own tree, the paw need not hang from its leg.
     std::vector<JointIndex> joints;
     std::vector<JointIndex> toes; ///< The paw's children that reach the floor.
     Vec3 sole = Vec3::Zero();     ///< The middle of what touches the floor.
@@ -34,10 +34,5 @@ struct LeggedBody {
 /// Finds legs as chains that end on the floor in mirrored pairs. Names only help to tell the head from the tail.
 /// `standing` has Y up, and may face any way. `mesh` may be null. Empty for a rig that stands on no pair.
 std::optional<LeggedBody> findLegs(const Skeleton& skeleton, const WorldPose& standing, const SkinnedMesh* mesh);
-
-/// Completes a body of which the legs' joints and sides are known, and perhaps the spine, the neck and the tail.
-/// Empty when its legs hang from different roots.
-std::optional<LeggedBody> measureLegs(const Skeleton& skeleton, const WorldPose& standing, const SkinnedMesh* mesh,
-                                      LeggedBody named);
 
 } // namespace understudy

@@ -21,15 +21,6 @@ float speedOfJoint(const Skeleton& skeleton, const Clip& clip, const PoseSample&
     return moved.norm() / static_cast<float>(step * clip.frameTime());
 }
 
-float quantile(std::vector<float> values, float fraction) {
-    std::erase_if(values, [](float value) { return !std::isfinite(value); });
-    if (values.empty())
-        return 0;
-    const auto place = values.begin() + std::lround(fraction * static_cast<float>(values.size() - 1));
-    std::nth_element(values.begin(), place, values.end());
-    return *place;
-}
-
 JointIndex commonAncestor(const Skeleton& skeleton, JointIndex a, JointIndex b) {
     // Parents come first, so the later of two joints is never above the other.
     while (a != b && a != noJoint && b != noJoint) {

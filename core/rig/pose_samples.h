@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/anim/clip.h"
+#include "core/math/statistics.h"
 
 namespace understudy {
 
@@ -18,9 +19,6 @@ inline constexpr float stillFootSpeed = 0.3F;
 
 /// A joint's speed in the world at a sample of `clip`.
 float speedOfJoint(const Skeleton& skeleton, const Clip& clip, const PoseSample& sample, JointIndex joint);
-
-/// The value that `fraction` of the values lie below; 0 when there are none.
-float quantile(std::vector<float> values, float fraction);
 
 /// The lowest joint that is `a`, `b` or above both; noJoint when they have different roots.
 JointIndex commonAncestor(const Skeleton& skeleton, JointIndex a, JointIndex b);

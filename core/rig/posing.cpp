@@ -2,21 +2,32 @@
 
 namespace understudy {
 
+void setWorld(const Skeleton& skeleton, LocalPoseRef pose, JointIndex joint, const Transform& world) {
+    pose[joint] = worldTransform(skeleton, pose, skeleton.parent(joint)).inverse() * world;
+    pose[joint].rotation.normalize();
+}
+
+void setWorldRotation(const Skeleton& skeleton, LocalPoseRef pose, JointIndex joint, const Quat& rotationWorld) {
+    const Quat parent = worldTransform(skeleton, pose, skeleton.parent(joint)).rotation;
+    pose[joint].rotation = (parent.conjugate() * rotationWorld).normalized();
+}
+
+void shiftInWorld(const Skeleton& skeleton, LocalPoseRef pose, JointIndex joint, const Vec3& offsetWorld) {
+    const Quat parent = worldTransform(skeleton, pose, skeleton.parent(joint)).rotation;
+    pose[joint].translation += parent.conjugate() * offsetWorld;
+}
+
 Posing::Posing(const Skeleton& skeleton, LocalPose local)
     : skeleton_(&skeleton), local_(std::move(local)), world_(toWorld(skeleton, local_)) {}
 
 void Posing::setRotation(JointIndex joint, const Quat& rotationWorld) {
-    local_[joint].rotation = (parentWorld(joint).rotation.conjugate() * rotationWorld).normalized();
+    setWorldRotation(*skeleton_, local_, joint, rotationWorld);
     toWorld(*skeleton_, local_, world_);
 }
 
 void Posing::shift(JointIndex joint, const Vec3& offsetWorld) {
-    local_[joint].translation += parentWorld(joint).rotation.conjugate() * offsetWorld;
+    shiftInWorld(*skeleton_, local_, joint, offsetWorld);
     toWorld(*skeleton_, local_, world_);
-}
-
-Transform Posing::parentWorld(JointIndex joint) const {
-    return worldTransform(*skeleton_, local_, skeleton_->parent(joint));
 }
 
 } // namespace understudy

@@ -4,6 +4,12 @@
 
 namespace understudy {
 
+// Each of these changes one joint's local transform, to give it a place in the world. The joints below go with it.
+
+void setWorld(const Skeleton& skeleton, LocalPoseRef pose, JointIndex joint, const Transform& world);
+void setWorldRotation(const Skeleton& skeleton, LocalPoseRef pose, JointIndex joint, const Quat& rotationWorld);
+void shiftInWorld(const Skeleton& skeleton, LocalPoseRef pose, JointIndex joint, const Vec3& offsetWorld);
+
 /// A pose that is edited joint by joint in the world. Each edit carries the joints below.
 class Posing {
 public:
@@ -17,8 +23,6 @@ public:
     void shift(JointIndex joint, const Vec3& offsetWorld);
 
 private:
-    Transform parentWorld(JointIndex joint) const;
-
     const Skeleton* skeleton_;
     LocalPose local_;
     WorldPose world_;

@@ -19,7 +19,8 @@ struct LimbChain {
     JointIndex end() const { return joints.back(); }
 };
 
-/// A body as contacts see it: a trunk, a head, and limbs. A humanoid's limbs are in the order of Limb.
+/// A body as contacts see it: a trunk, a head, and limbs. A humanoid's limbs are in the order of Limb, and a
+/// creature's legs come from the front, the left before the right.
 struct Rig {
     JointIndex pelvis = noJoint; ///< It carries all the rest.
     JointIndex spine = noJoint;  ///< Where the trunk bends, if it can.
@@ -35,9 +36,7 @@ struct Rig {
     int limbCount() const { return static_cast<int>(limbs.size()); }
 };
 
-/// Empty for a rig whose limbs are unknown. A chain stops short of a hand or foot that does not hang from it.
+/// Empty for a character whose limbs are unknown. A chain stops short of a joint that was mapped to the wrong limb.
 std::optional<Rig> rigOf(const Character& character);
-/// What that gives for a creature: its legs from the front, the left before the right. A paw may be loose.
-std::optional<Rig> creaturePlanOf(const Character& character);
 
 } // namespace understudy

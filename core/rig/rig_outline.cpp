@@ -45,9 +45,9 @@ bool RigOutline::takeSkin(const Skeleton& skeleton, const WorldPose& pose, const
     const std::vector<Transform> skinning = skinningTransforms(skeleton, pose);
     for (const MeshPart& part : mesh.parts)
         for (std::size_t v = 0; v < part.weights.size(); ++v)
-            branches_[part.weights[v].joints[0]].flesh.push_back(
+            branches_[part.weights[v].joints[0]].skin.push_back(
                 skinPoint(part.positions[v], part.weights[v], skinning));
-    return std::ranges::count_if(branches_, [](const Branch& b) { return !b.flesh.empty(); }) >= fewestSkinnedJoints;
+    return std::ranges::count_if(branches_, [](const Branch& b) { return !b.skin.empty(); }) >= fewestSkinnedJoints;
 }
 
 void RigOutline::takeBones(const Skeleton& skeleton, const WorldPose& pose) {
@@ -55,25 +55,25 @@ void RigOutline::takeBones(const Skeleton& skeleton, const WorldPose& pose) {
     for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
         if (!deforming.empty() && !deforming[joint])
             continue;
-        std::vector<Vec3>& flesh = branches_[joint].flesh;
-        flesh = {pose.position(joint)};
+        std::vector<Vec3>& skin = branches_[joint].skin;
+        skin = {pose.position(joint)};
         if (const std::optional<Vec3>& end = skeleton[joint].endSite)
-            flesh.push_back(pose[joint] * *end);
+            skin.push_back(pose[joint] * *end);
         // A Biped's nub, or any tip that is far longer than the bone that it ends, is wherever a tool left it.
         const JointIndex parent = skeleton.parent(joint);
         const std::string& name = skeleton[joint].name;
         if (skeleton.children(joint).empty() && parent != noJoint && parseJointName(name).helper &&
             (nameKey(name).ends_with("nub") || boneLength(joint) > 2 * boneLength(parent)))
-            flesh.clear();
+            skin.clear();
     }
 }
 
-/// Lists each joint's children that lead to flesh, and measures the branches.
+/// Lists each joint's children that lead to skin, and measures the branches.
 void RigOutline::connect() {
     std::vector<bool> inBody(branches_.size());
     for (JointIndex joint = 0; joint < std::ssize(branches_); ++joint) {
         branches_[joint].children.clear();
-        for (JointIndex above = joint; !branches_[joint].flesh.empty() && above != noJoint && !inBody[above];
+        for (JointIndex above = joint; !branches_[joint].skin.empty() && above != noJoint && !inBody[above];
              above = branches_[above].parent)
             inBody[above] = true;
     }
@@ -89,7 +89,7 @@ void RigOutline::connect() {
 void RigOutline::measure() {
     for (auto joint = body_.rbegin(); joint != body_.rend(); ++joint) {
         Branch& own = branches_[*joint];
-        own.bottom = own.flesh.empty() ? std::numeric_limits<float>::max() : lowestOf(own.flesh).y();
+        own.bottom = own.skin.empty() ? std::numeric_limits<float>::max() : lowestOf(own.skin).y();
         own.centre = own.position;
         own.count = 1;
         own.reach = 0;
@@ -105,8 +105,8 @@ void RigOutline::measure() {
             }
         }
         own.centre /= static_cast<float>(own.count);
-        for (std::size_t i = 0; i < own.flesh.size() && own.children.empty(); ++i)
-            own.reach = std::max(own.reach, (own.flesh[i] - own.position).norm());
+        for (std::size_t i = 0; i < own.skin.size() && own.children.empty(); ++i)
+            own.reach = std::max(own.reach, (own.skin[i] - own.position).norm());
     }
 }
 
@@ -117,7 +117,7 @@ void RigOutline::attachLoosePaws() {
         return;
     Eigen::AlignedBox3f box;
     for (const JointIndex joint : body_)
-        for (const Vec3& point : branches_[joint].flesh)
+        for (const Vec3& point : branches_[joint].skin)
             box.extend(point);
     const float height = box.sizes().y();
     const auto isLow = [&](JointIndex joint) {
@@ -133,7 +133,7 @@ void RigOutline::attachLoosePaws() {
         for (const JointIndex end : body_)
             if (branches_[end].children.empty() && !taken.contains(end) && path(paw, end).size() != 1 &&
                 branches_[end].parent != noJoint && !isLow(branches_[end].parent))
-                ends.emplace((lowestOf(branches_[end].flesh) - branches_[paw].position).norm(), end);
+                ends.emplace((lowestOf(branches_[end].skin) - branches_[paw].position).norm(), end);
         const float fromParent = parent == noJoint ? height : boneLength(paw);
         if (ends.empty() || ends.begin()->first > std::min(loosePawGap * height, fromParent / 2))
             continue;

@@ -12,9 +12,9 @@ struct Branch {
     JointIndex longest = noJoint;     ///< The child on the longest way down.
     Vec3 position = Vec3::Zero();
     Vec3 centre = Vec3::Zero(); ///< Of the branch's joints.
-    std::vector<Vec3> flesh;    ///< The skin that mostly follows the joint; with no mesh, the joint and its end site.
-    float bottom = 0;           ///< The height of the branch's lowest flesh.
-    float reach = 0;            ///< Along the bones, to the farthest flesh.
+    std::vector<Vec3> skin;     ///< The skin that mostly follows the joint; with no mesh, the joint and its end site.
+    float bottom = 0;           ///< The height of the branch's lowest skin.
+    float reach = 0;            ///< Along the bones, to the farthest skin.
     int count = 1;              ///< Of the branch's joints.
 };
 
@@ -27,7 +27,7 @@ public:
     const Branch& operator[](JointIndex joint) const { return branches_[joint]; }
     /// The joints that are part of the body, parents first.
     const std::vector<JointIndex>& body() const { return body_; }
-    /// False when the flesh is only that of bones.
+    /// False when the skin is only that of bones.
     bool isSkinned() const { return skinned_; }
     /// Level, and at right angles to the mirror plane. It may point to either side.
     const Vec3& sideways() const { return sideways_; }

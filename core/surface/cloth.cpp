@@ -62,7 +62,7 @@ ClothPress sleevePress(const Character& character, const LimbChain& arm, std::si
             radii.push_back(
                 across(sample.position - pose.position(arm.joints[b]), along(std::min(b, arm.joints.size() - 2)))
                     .norm());
-        return quantile(std::move(radii), share);
+        return quantile(radii, share);
     };
     const float most = std::max(radius(0, 0.25F) * (bone == 0 ? thickestUpperArm : thickestForearm),
                                 radius(arm.joints.size() - 1, 0.5F) * thickestWrist);

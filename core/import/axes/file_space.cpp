@@ -68,10 +68,7 @@ double extraScale(const Asset& asset, const RoleMap& roles, double metresPerUnit
 } // namespace
 
 float medianBodySize(const Skeleton& skeleton, const RoleMap& roles, const std::vector<PoseSample>& poses) {
-    std::vector<float> sizes(poses.size());
-    std::ranges::transform(poses, sizes.begin(),
-                           [&](const PoseSample& pose) { return bodySize(skeleton, roles, pose.world); });
-    return quantile(sizes, 0.5F);
+    return medianOver(poses, [&](const PoseSample& pose) { return bodySize(skeleton, roles, pose.world); });
 }
 
 double findScale(const Asset& asset, const RoleMap& roles, const Overrides& overrides, Diagnostics& diagnostics) {

@@ -163,7 +163,7 @@ private:
                     gradientSquareTo(pose.rotation(roles_[end]) * (rest_.rotation(roles_[end]).conjugate() * restUp)));
     }
 
-    /// It is the mean that vanishes over time, as otherwise the body would gather speed.
+    /// The mean and not the median: a body that leaned on average would keep gathering speed.
     Vec2 meanGradient(Vec3 Support::*line) const {
         Vec3 sum = Vec3::Zero();
         for (const Support& support : supports_)
@@ -172,11 +172,8 @@ private:
     }
 
     bool sways(const Vec2& gradient) const {
-        std::vector<float> places(supports_.size());
-        std::ranges::transform(supports_, places.begin(), [&](const Support& support) {
-            return onPlan(support.shoulders).dot(gradient.normalized());
-        });
-        return quantile(places, 0.98F) - quantile(places, 0.02F) > leastSway * leg_;
+        const auto place = [&](const Support& support) { return onPlan(support.shoulders).dot(gradient.normalized()); };
+        return quantile(supports_, 0.98F, place) - quantile(supports_, 0.02F, place) > leastSway * leg_;
     }
 
     /// The mean of the quartiles, which passes over heel strikes and is fair to both feet, and their distance.
@@ -184,10 +181,11 @@ private:
         Vec2 gradient;
         Vec2 spread;
         for (int axis = 0; axis < 2; ++axis) {
-            std::vector<float> values(soles_.size());
-            std::ranges::transform(soles_, values.begin(), [&](const Vec2& sole) { return sole[axis]; });
-            gradient[axis] = (quantile(values, 0.25F) + quantile(values, 0.5F) + quantile(values, 0.75F)) / 3;
-            spread[axis] = quantile(values, 0.75F) - quantile(values, 0.25F);
+            const auto at = [&](float share) {
+                return quantile(soles_, share, [&](const Vec2& v) { return v[axis]; });
+            };
+            gradient[axis] = (at(0.25F) + at(0.5F) + at(0.75F)) / 3;
+            spread[axis] = at(0.75F) - at(0.25F);
         }
         return {gradient, spread.norm()};
     }

@@ -121,10 +121,7 @@ void settleSides(BodyTracks& body, PointRoles& meaning, const Location& where, D
 
 /// Fingers count only below a row of knuckles. Without one, the farthest finger and thumb just point the hand.
 void settleFingers(BodyTracks& body, PointRoles& meaning, Side side) {
-    std::vector<Role> knuckles;
-    for (const Finger finger : {Finger::Index, Finger::Middle, Finger::Ring, Finger::Little})
-        if (body.has(fingerRole(side, finger, 0)))
-            knuckles.push_back(fingerRole(side, finger, 0));
+    const std::vector<Role> knuckles = knucklesOf(body, side);
     const bool hasWrist = body.has(onSide(Role::LeftHand, side));
     if (hasWrist && knuckles.size() > 1 &&
         distanceBetween(body[knuckles.front()], body[knuckles.back()]).median > body.shortestBone() + body.noise)
@@ -154,11 +151,10 @@ void makeUp(BodyTracks& body, Role role, Place place) {
 
 bool pelvisStaysAtOrigin(const BodyTracks& body) {
     constexpr float leastSway = 0.003F; // Metres. Even one who stands still moves more.
-    std::vector<float> distances;
-    for (const int frame : sampleFrames(body.frames))
-        distances.push_back(
-            (body.has(Role::Hips) ? body[Role::Hips][frame] : body.middle(Role::LeftUpperLeg, frame)).norm());
-    return quantile(std::move(distances), 0.95F) < leastSway + 3 * body.noise;
+    const auto distance = [&](int frame) {
+        return (body.has(Role::Hips) ? body[Role::Hips][frame] : body.middle(Role::LeftUpperLeg, frame)).norm();
+    };
+    return quantile(sampleFrames(body.frames), 0.95F, distance) < leastSway + 3 * body.noise;
 }
 
 void completeTrunk(BodyTracks& body) {
@@ -198,6 +194,14 @@ void completeLimb(BodyTracks& body, const LimbRoles& limb) {
 }
 
 } // namespace
+
+std::vector<Role> knucklesOf(const BodyTracks& body, Side side) {
+    std::vector<Role> knuckles;
+    for (const Finger finger : {Finger::Index, Finger::Middle, Finger::Ring, Finger::Little})
+        if (body.has(fingerRole(side, finger, 0)))
+            knuckles.push_back(fingerRole(side, finger, 0));
+    return knuckles;
+}
 
 Quat BodyTracks::trunkAxes(int frame) const {
     return rotationAligning(Vec3::UnitY(), Vec3::UnitX(), trunk(frame),

@@ -62,6 +62,9 @@ struct BodyTracks {
     }
 };
 
+/// From the index finger's to the little finger's. After gatherTracks(), a hand has two or more, or none.
+std::vector<Role> knucklesOf(const BodyTracks& body, Side side);
+
 /// Copies and scales the points that have a meaning. A point that is never seen loses it, and so do fingers that show
 /// nothing of the hand's turn. Left and right change places where the knees say so. Throws Error for a body with no
 /// trunk to measure.

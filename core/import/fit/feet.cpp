@@ -17,10 +17,7 @@ public:
             return;
         trust_ = directionTrust(body, distanceBetween(back_, body[leg_.tip]).median);
         rest_ = restDirection();
-        std::vector<float> heights;
-        for (const int frame : sampleFrames(body.frames))
-            heights.push_back(body[leg_.tip][frame].dot(up_));
-        toesOnFloor_ = quantile(std::move(heights), 0.2F);
+        toesOnFloor_ = quantile(sampleFrames(body.frames), 0.2F, [&](int at) { return body[leg_.tip][at].dot(up_); });
     }
 
     Quat foot(int frame) const {

@@ -51,7 +51,7 @@ public:
             if (bound != meaning.roles.bindings.end())
                 addRole(static_cast<Role>(bound - meaning.roles.bindings.begin()));
             else
-                addRider(point);
+                addRolelessPoint(point);
         }
         for (const Role role : allOf<Role>())
             if (body.has(role))
@@ -129,8 +129,8 @@ private:
         return roles_[role];
     }
 
-    /// A point with no role rides on the bone that it moves least on, and of several such on the nearest.
-    void addRider(int point) {
+    /// A point with no role hangs from the bone that it moves least on, and of several such on the nearest.
+    void addRolelessPoint(int point) {
         constexpr int framesToJudgeBy = 40;
         constexpr float costOfDistance = 0.05F;
         const auto placeOn = [&](Role role) {
@@ -159,8 +159,8 @@ private:
         addJoint(meaning_.names[point], parent, medianVectorOver(frames_, placeOn(best)));
     }
 
-    /// The direction of a hand or a foot with no joints below it is read from what rides on it, so only the points
-    /// that gave it that direction may.
+    /// The roles that a point with no role may hang from. A hand or foot with no joints below it takes only its own
+    /// keypoints, because its direction is later read from its children.
     std::vector<Role> candidatesFor(int point) const {
         for (const Keypoint keypoint : allOf<Keypoint>())
             if (meaning_.keypoints[keypoint] == point && body_.has(keypoint))

@@ -6,15 +6,6 @@
 namespace understudy {
 namespace {
 
-/// From the index finger's to the little finger's. A body has two or more, or none.
-std::vector<Role> knucklesOf(const BodyTracks& body, Side side) {
-    std::vector<Role> knuckles;
-    for (const Finger finger : {Finger::Index, Finger::Middle, Finger::Ring, Finger::Little})
-        if (body.has(fingerRole(side, finger, 0)))
-            knuckles.push_back(fingerRole(side, finger, 0));
-    return knuckles;
-}
-
 float medianLength(const PointTrack& vectors) {
     return medianOver(sampleFrames(static_cast<int>(vectors.size())), [&](int frame) { return vectors[frame].norm(); });
 }
@@ -57,8 +48,7 @@ void twistHand(const BodyTracks& body, const LimbRoles& arm, const PointTrack& t
 }
 
 void orientFinger(const BodyTracks& body, Side side, Finger finger, BodyRotations& rotations) {
-    // The fingers of the shared T-pose.
-    const Vec3 rest = finger == Finger::Thumb ? Vec3(0.75F * sideSign(side), -0.25F, 0.6F) : Vec3(sideSign(side), 0, 0);
+    const Vec3 rest = restFingerLine(side, finger);
     constexpr float coupling = 0.66F; // One tendon bends a finger's last joint by two thirds of the one before.
     for (int segment = 0; segment < jointsPerFinger; ++segment) {
         const Role role = fingerRole(side, finger, segment);

@@ -1,5 +1,6 @@
 #include "core/import/fit/mend.h"
 
+#include "core/anim/frame_runs.h"
 #include "core/import/rest_pose/checks.h"
 #include "core/math/rotation.h"
 
@@ -146,15 +147,7 @@ int dropSpikes(BodyTracks& body) {
 }
 
 std::vector<FrameRange> gapsIn(const PointTrack& track) {
-    std::vector<FrameRange> gaps;
-    for (int frame = 0; frame < std::ssize(track); ++frame) {
-        if (isSeen(track[frame]))
-            continue;
-        if (gaps.empty() || gaps.back().end != frame)
-            gaps.push_back({frame, frame});
-        ++gaps.back().end;
-    }
-    return gaps;
+    return runsWhere(std::ssize(track), [&](int frame) { return !isSeen(track[frame]); });
 }
 
 /// Moves the point on a Hermite curve in the space of `carrier(frame)`, or holds it there at either end of the take.

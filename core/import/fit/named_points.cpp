@@ -6,8 +6,6 @@
 #include "core/import/mapping/auto_map.h"
 #include "core/rig/joint_name.h"
 
-#include <numeric>
-
 namespace understudy {
 namespace {
 

@@ -16,27 +16,6 @@ inline FrameSample sampleFrames(int frames, int most = 500) {
     return sample;
 }
 
-/// Of the values of `measure(frame)` that are finite; 0 when none is.
-template <class Measure>
-float medianOver(const FrameSample& frames, Measure measure) {
-    std::vector<float> values;
-    for (const int frame : frames)
-        if (const float value = measure(frame); std::isfinite(value))
-            values.push_back(value);
-    return quantile(std::move(values), 0.5F);
-}
-
-/// The median of each coordinate.
-template <class Measure>
-Vec3 medianVectorOver(const FrameSample& frames, Measure measure) {
-    std::array<std::vector<float>, 3> coordinates;
-    for (const int frame : frames)
-        if (const Vec3 value = measure(frame); isSeen(value))
-            for (int axis = 0; axis < 3; ++axis)
-                coordinates[axis].push_back(value[axis]);
-    return {quantile(coordinates[0], 0.5F), quantile(coordinates[1], 0.5F), quantile(coordinates[2], 0.5F)};
-}
-
 /// The standard deviation of a normal distribution over its median absolute deviation.
 inline constexpr float deviationsPerMad = 1.4826F;
 

@@ -41,18 +41,18 @@ std::vector<TwistSample> measureTwist(std::span<const TwistEvidence> evidence, d
 }
 
 /// The x that minimises the sum of weight (x - angle)^2 + stiffness (x - previous x)^2. Going forward, all terms so far
-/// are one quadratic in the present x, with a `mean` and a `firmness`; going back, each x settles between that mean
+/// are one quadratic in the present x, with a `mean` and a `weight`; going back, each x settles between that mean
 /// and the next x.
 std::vector<double> smoothAngles(const std::vector<TwistSample>& samples, double stiffness) {
     std::vector<double> mean(samples.size());
-    std::vector<double> firmness(samples.size());
+    std::vector<double> weight(samples.size());
     for (std::size_t i = 0; i < samples.size(); ++i) {
-        const double passed = i == 0 ? 0 : firmness[i - 1] * stiffness / (firmness[i - 1] + stiffness);
-        firmness[i] = passed + samples[i].weight;
-        mean[i] = ((i == 0 ? 0 : passed * mean[i - 1]) + samples[i].weight * samples[i].angle) / firmness[i];
+        const double passed = i == 0 ? 0 : weight[i - 1] * stiffness / (weight[i - 1] + stiffness);
+        weight[i] = passed + samples[i].weight;
+        mean[i] = ((i == 0 ? 0 : passed * mean[i - 1]) + samples[i].weight * samples[i].angle) / weight[i];
     }
     for (std::size_t i = samples.size() - 1; i-- > 0;)
-        mean[i] = (firmness[i] * mean[i] + stiffness * mean[i + 1]) / (firmness[i] + stiffness);
+        mean[i] = (weight[i] * mean[i] + stiffness * mean[i + 1]) / (weight[i] + stiffness);
     return mean;
 }
 

@@ -1,5 +1,6 @@
 #include "core/import/repair/dropouts.h"
 
+#include "core/anim/frame_runs.h"
 #include "core/base/parallel.h"
 #include "core/math/rotation.h"
 
@@ -21,8 +22,8 @@ constexpr LeastJump leastShift{0.06F, 4};                 ///< Leg lengths, and 
 constexpr float leastJumpOfPose = radians(30);            ///< Summed over all joints.
 constexpr float leastCatchUp = radians(2); ///< Likewise. Slow motion in rounded numbers repeats its frames too.
 constexpr float jumpOverSteps = 4;         ///< How many of the steps around it a jump exceeds.
-constexpr float beyondAnyLimb =
-    4; ///< Times the least speed of a jump. A pitcher's elbow reaches 2,400 degrees a second.
+/// Times the least speed of a jump. A pitcher's elbow reaches 2,400 degrees a second.
+constexpr float beyondAnyLimb = 4;
 constexpr double longestFlickerSeconds = 0.051;
 constexpr double longestSpikeSeconds = 0.15;
 constexpr double longestLossSeconds = 2; ///< Of a joint that stands at one value meanwhile.
@@ -73,20 +74,6 @@ void bridge(const Fault& fault, Clip& clip) {
         else
             local.translation = between.translation;
     }
-}
-
-/// The runs of frames for which `holds` is true.
-template <class Holds>
-std::vector<FrameRange> runsWhere(int frames, Holds holds) {
-    std::vector<FrameRange> runs;
-    for (int frame = 0; frame < frames; ++frame) {
-        if (!holds(frame))
-            continue;
-        if (runs.empty() || runs.back().end != frame)
-            runs.push_back({frame, frame});
-        ++runs.back().end;
-    }
-    return runs;
 }
 
 class FaultFinder {

@@ -12,7 +12,7 @@ std::vector<FrameRange> repairMotion(const RoleMap& roles, const Overrides& over
 void levelWorld(const RoleMap& roles, const Overrides& overrides, Purpose purpose, Asset& asset,
                 Diagnostics& diagnostics);
 
-/// This one needs the T-pose's soles.
+/// This comes after the T-pose is found, as it needs the height of the soles.
 void groundBody(const Overrides& overrides, Purpose purpose, Take& take, Diagnostics& diagnostics);
 
 } // namespace understudy

@@ -2,6 +2,7 @@
 
 #include "core/rig/body_measures.h"
 #include "core/rig/pose_samples.h"
+#include "core/rig/posing.h"
 
 namespace understudy {
 namespace {
@@ -31,14 +32,14 @@ std::vector<BearingPoint> bearingPoints(const Character& character) {
         for (const float ahead : {ankle.z() - 0.04F * leg, ball})
             points.push_back({roles[limb.end], reference[roles[limb.end]].inverse() * Vec3(ankle.x(), 0, ahead)});
     }
-    // An adult's flesh around the other joints, in leg lengths, for those who kneel, crawl and lie.
-    constexpr std::array<std::pair<Role, float>, 6> flesh{{{Role::LeftLowerLeg, 0.06F},
+    // The radius of an adult's body at the other joints, in leg lengths, for those who kneel, crawl and lie.
+    constexpr std::array<std::pair<Role, float>, 6> radii{{{Role::LeftLowerLeg, 0.06F},
                                                            {Role::LeftUpperLeg, 0.11F},
                                                            {Role::LeftUpperArm, 0.07F},
                                                            {Role::LeftLowerArm, 0.05F},
                                                            {Role::LeftHand, 0.03F},
                                                            {Role::Head, 0.11F}}};
-    for (const auto& [left, radius] : flesh)
+    for (const auto& [left, radius] : radii)
         for (const Role role : {left, mirrored(left)})
             if (roles.has(role))
                 points.push_back({roles[role], Vec3::Zero(), radius * leg});
@@ -53,14 +54,9 @@ std::vector<Vec3> coastedThroughFlight(const std::vector<Vec3>& strides, float f
     const auto reach = static_cast<std::ptrdiff_t>(std::min(halfWindowSeconds / frameSeconds, 100.0F));
     std::vector<Vec3> coasted = strides;
     for (std::ptrdiff_t frame = 1; frame < std::ssize(strides); ++frame) {
-        Vec3 usual = Vec3::Zero();
-        for (const int axis : {0, 2}) {
-            std::vector<float> around;
-            for (auto other = std::max<std::ptrdiff_t>(frame - reach, 1);
-                 other < std::min(frame + reach + 1, std::ssize(strides)); ++other)
-                around.push_back(strides[other][axis]);
-            usual[axis] = quantile(std::move(around), 0.5F);
-        }
+        const Vec3 usual =
+            medianVectorOver(std::span(strides.begin() + std::max<std::ptrdiff_t>(frame - reach, 1),
+                                       strides.begin() + std::min(frame + reach + 1, std::ssize(strides))));
         if ((strides[frame] - usual).norm() > mostSurge * leg * frameSeconds)
             coasted[frame] = usual;
     }
@@ -123,11 +119,8 @@ std::vector<Vec3> groundingShifts(const Take& take, Pinning pinning, float floor
 void shiftBody(const std::vector<Vec3>& shifts, Take& take) {
     const Skeleton& skeleton = take.character.skeleton;
     const JointIndex carrier = bodyRoot(skeleton, take.character.roles);
-    for (int frame = 0; frame < take.clip.frameCount(); ++frame) {
-        const LocalPoseRef pose = take.clip.frame(frame);
-        pose[carrier].translation +=
-            worldTransform(skeleton, pose, skeleton.parent(carrier)).rotation.conjugate() * shifts[frame];
-    }
+    for (int frame = 0; frame < take.clip.frameCount(); ++frame)
+        shiftInWorld(skeleton, take.clip.frame(frame), carrier, shifts[frame]);
 }
 
 } // namespace understudy

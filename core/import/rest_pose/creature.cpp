@@ -72,9 +72,9 @@ std::optional<Standing> stanceInMotion(const Asset& asset, UpAxis up) {
     for (PoseSample& sample : samples)
         for (Transform& joint : sample.world.joints)
             joint = toCore * joint;
-    std::optional<Standing> stance = stanceIn(asset, usualPose(asset.skeleton, samples), false);
+    std::optional<Standing> stance = stanceIn(asset, usualPose(asset.skeleton, samples, {}), false);
     if (stance)
-        stance->pose = usualStance(asset.skeleton, samples, stance->body.legs);
+        stance->pose = usualPose(asset.skeleton, samples, stance->body.legs);
     return stance;
 }
 

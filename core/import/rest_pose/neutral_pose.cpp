@@ -14,10 +14,11 @@ Quat trunkFrame(const WorldPose& pose, const RoleMap& roles) {
                             trunkLine(pose, roles));
 }
 
-/// True when a bone of each side, seen from the trunk as a left one, is accepted, and the two mirror each other.
-/// A bone that the rig lacks passes.
+/// True when a bone of each side, seen from the trunk as a left one, is accepted, and the two mirror each other
+/// to the angle `within`. A bone that the rig lacks passes.
 template <class Direction, class Accept>
-bool sidesPass(const WorldPose& pose, const RoleMap& roles, Direction direction, Accept accept) {
+bool sidesPass(const WorldPose& pose, const RoleMap& roles, Direction direction, Accept accept,
+               float within = radians(20)) {
     const std::optional<Vec3> left = direction(Side::Left);
     const std::optional<Vec3> right = direction(Side::Right);
     if (!left || !right)
@@ -25,13 +26,14 @@ bool sidesPass(const WorldPose& pose, const RoleMap& roles, Direction direction,
     const Quat toTrunk = trunkFrame(pose, roles).conjugate();
     const Vec3 a = toTrunk * *left;
     const Vec3 b = mirroredInX(toTrunk * *right);
-    return accept(a) && accept(b) && angleBetween(a, b) < radians(20);
+    return accept(a) && accept(b) && angleBetween(a, b) < within;
 }
 
 template <class Accept>
-bool bonesPass(const WorldPose& pose, const RoleMap& roles, Role from, Role to, Accept accept) {
+bool bonesPass(const WorldPose& pose, const RoleMap& roles, Role from, Role to, Accept accept,
+               float within = radians(20)) {
     const auto direction = [&](Side side) { return boneDirection(pose, roles, onSide(from, side), onSide(to, side)); };
-    return sidesPass(pose, roles, direction, accept);
+    return sidesPass(pose, roles, direction, accept, within);
 }
 
 bool standsLikeAHuman(const Skeleton& skeleton, const WorldPose& pose, const RoleMap& roles) {
@@ -223,15 +225,10 @@ std::optional<int> frameUnlikeHeldPosture(const PoseEvidence& evidence, const Po
 /// A rig is built square, so a pose that is not was left behind by some frame of the motion.
 bool isSquare(const WorldPose& pose, const RoleMap& roles) {
     constexpr float mostAsymmetry = radians(6);
-    const Quat toTrunk = trunkFrame(pose, roles).conjugate();
-    constexpr std::array<std::pair<Role, Role>, 3> bones{{{Role::LeftShoulder, Role::LeftUpperArm},
-                                                          {Role::LeftUpperArm, Role::LeftHand},
-                                                          {Role::LeftUpperLeg, Role::LeftFoot}}};
-    return std::ranges::all_of(bones, [&](const std::pair<Role, Role>& bone) {
-        const std::optional<Vec3> left = boneDirection(pose, roles, bone.first, bone.second);
-        const std::optional<Vec3> right = boneDirection(pose, roles, mirrored(bone.first), mirrored(bone.second));
-        return !left || !right || angleBetween(toTrunk * *left, mirroredInX(toTrunk * *right)) < mostAsymmetry;
-    });
+    const auto any = [](const Vec3& /*bone*/) { return true; };
+    return bonesPass(pose, roles, Role::LeftShoulder, Role::LeftUpperArm, any, mostAsymmetry) &&
+           bonesPass(pose, roles, Role::LeftUpperArm, Role::LeftHand, any, mostAsymmetry) &&
+           bonesPass(pose, roles, Role::LeftUpperLeg, Role::LeftFoot, any, mostAsymmetry);
 }
 
 bool isNatural(const PoseEvidence& evidence, const WorldPose& pose) {

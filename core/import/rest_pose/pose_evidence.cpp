@@ -29,11 +29,7 @@ std::vector<int> plantedSamples(const PoseEvidence& evidence, const LimbRoles& l
         std::erase_if(standing, sunk);
         std::erase_if(still, sunk);
     }
-    const auto level = [&](const std::vector<int>& samples, float fraction) {
-        std::vector<float> heights(samples.size());
-        std::ranges::transform(samples, heights.begin(), height);
-        return quantile(heights, fraction);
-    };
+    const auto level = [&](const std::vector<int>& samples, float share) { return quantile(samples, share, height); };
     const auto keepUnder = [&](std::vector<int>& samples, float limit) {
         std::erase_if(samples, [&](int i) { return height(i) > limit + 0.015F * length; });
     };
@@ -79,15 +75,9 @@ std::optional<Vec3> plantedUpLocal(const PoseEvidence& evidence, Side side, std:
     if (evidence.planted[side].size() < fewestSamples)
         return std::nullopt;
     // The median of each coordinate passes over heel strikes.
-    std::array<std::vector<float>, 3> coordinates;
-    for (const int i : evidence.planted[side]) {
-        const Vec3 up = evidence.samples[i].world.rotation(evidence.roles[onSide(Role::LeftFoot, side)]).conjugate() *
-                        Vec3::UnitY();
-        for (int axis = 0; axis < 3; ++axis)
-            coordinates[axis].push_back(up[axis]);
-    }
-    return directionOr({quantile(coordinates[0], 0.5F), quantile(coordinates[1], 0.5F), quantile(coordinates[2], 0.5F)},
-                       Vec3::UnitY());
+    const JointIndex foot = evidence.roles[onSide(Role::LeftFoot, side)];
+    const auto up = [&](int i) { return evidence.samples[i].world.rotation(foot).conjugate() * Vec3::UnitY(); };
+    return directionOr(medianVectorOver(evidence.planted[side], up), Vec3::UnitY());
 }
 
 std::optional<Vec3> hingeAxisLocal(const PoseEvidence& evidence, const LimbRoles& limb) {

@@ -19,13 +19,6 @@ std::optional<Vec3> unlessMadeUp(const std::optional<Vec3>& tip, const Vec3& bon
     return tip && angleBetween(*tip, boneBefore) < radians(70) ? tip : std::nullopt;
 }
 
-Vec3 meanPoint(const std::vector<Vec3>& points) {
-    Vec3 sum = Vec3::Zero();
-    for (const Vec3& point : points)
-        sum += point;
-    return sum / std::max<std::size_t>(points.size(), 1);
-}
-
 class Straightener {
 public:
     Straightener(const PoseEvidence& evidence, const NeutralPose& neutral)
@@ -62,7 +55,7 @@ private:
         const std::vector<Vec3> skin = skinOfJoint(evidence_, joint);
         if (skin.empty() || evidence_.skeleton[joint].endSite)
             return tipDirection(evidence_.skeleton, world(), joint);
-        return world().rotation(joint) * meanPoint(skin);
+        return world().rotation(joint) * meanVectorOver(skin);
     }
 
     /// The shoulder of a block figure is at the edge of its arm. That arm is straight when its skin is, whatever its
@@ -73,7 +66,7 @@ private:
         if (!upper || !lower || !evidence_.mesh || angleBetween(*upper, *lower) < radians(20))
             return upper;
         const std::vector<Vec3> skin = skinOfJoint(evidence_, roles_[limb.upper], roles_[limb.lower]);
-        const Vec3 toMiddle = world().position(roles_[limb.lower]) - world()[roles_[limb.upper]] * meanPoint(skin);
+        const Vec3 toMiddle = world().position(roles_[limb.lower]) - world()[roles_[limb.upper]] * meanVectorOver(skin);
         return !skin.empty() && angleBetween(toMiddle, *lower) < radians(5) ? lower : upper;
     }
 
@@ -132,7 +125,7 @@ private:
             length = std::max(length, point.norm());
         // The fingers are long and straight enough, whereas the thumb stands aside.
         std::erase_if(skin, [&](const Vec3& point) { return point.norm() < 0.7F * length; });
-        return world().rotation(hand) * meanPoint(skin);
+        return world().rotation(hand) * meanVectorOver(skin);
     }
 
     /// The widest way across the fingers of a skin that is clearly flat, on the side nearer to +Z.
@@ -144,7 +137,7 @@ private:
             length = std::max(length, std::abs(point.x()));
         }
         std::erase_if(skin, [&](const Vec3& point) { return std::abs(point.x()) < 0.65F * length; });
-        const Vec3 centre = meanPoint(skin);
+        const Vec3 centre = meanVectorOver(skin);
         Vec2 doubled = Vec2::Zero(); // The spread's direction, at twice its angle from Z.
         float spread = 0;
         for (const Vec3& point : skin) {
@@ -194,8 +187,7 @@ private:
 
     void straightenFingers(Side side) {
         for (const Finger finger : allOf<Finger>()) {
-            const Vec3 along =
-                finger == Finger::Thumb ? Vec3(0.75F * sideSign(side), -0.25F, 0.6F) : Vec3(sideSign(side), 0, 0);
+            const Vec3 along = restFingerLine(side, finger);
             std::optional<Vec3> boneLocal; // A last joint with no tip has the axes of the one before.
             for (int segment = 0; segment < jointsPerFinger; ++segment) {
                 const JointIndex joint = roles_[fingerRole(side, finger, segment)];
@@ -285,11 +277,7 @@ float lowestJoint(const PoseEvidence& evidence, const WorldPose& pose) {
 
 /// The height under which the body's lowest joint is for this share of the take.
 float levelOfBody(const PoseEvidence& evidence, float share) {
-    std::vector<float> lows;
-    lows.reserve(evidence.samples.size());
-    for (const PoseSample& sample : evidence.samples)
-        lows.push_back(lowestJoint(evidence, sample.world));
-    return quantile(lows, share);
+    return quantile(evidence.samples, share, [&](const PoseSample& one) { return lowestJoint(evidence, one.world); });
 }
 
 /// For a take in which nobody stands: just under the lowest that the body usually gets.

@@ -9,10 +9,7 @@ constexpr float crouching = 0.85F;   ///< Of the body's usual height. A pose tha
 constexpr float bearingShare = 0.4F; ///< A paw bears weight in at least this share of any gait's frames.
 
 Vec3 centroidOf(const WorldPose& pose) {
-    Vec3 sum = Vec3::Zero();
-    for (const Transform& joint : pose.joints)
-        sum += joint.translation;
-    return sum / static_cast<float>(pose.joints.size());
+    return meanVectorOver(pose.joints, &Transform::translation);
 }
 
 /// The turn about Y, and the move along the floor, that lay one pose's joints nearest to another's.
@@ -64,20 +61,14 @@ Transform meanOfJoint(const Skeleton& skeleton, const std::vector<WorldPose>& po
 }
 
 std::vector<WorldPose> posesOnPaw(std::vector<WorldPose> poses, JointIndex paw) {
-    std::vector<float> heights(poses.size());
-    std::ranges::transform(poses, heights.begin(), [&](const WorldPose& pose) { return pose.position(paw).y(); });
-    const float highest = quantile(heights, bearingShare);
+    const float highest = quantile(poses, bearingShare, [&](const WorldPose& pose) { return pose.position(paw).y(); });
     std::erase_if(poses, [&](const WorldPose& pose) { return pose.position(paw).y() > highest; });
     return poses;
 }
 
 } // namespace
 
-LocalPose usualPose(const Skeleton& skeleton, const std::vector<PoseSample>& samples) {
-    return usualStance(skeleton, samples, {});
-}
-
-LocalPose usualStance(const Skeleton& skeleton, const std::vector<PoseSample>& samples, const std::vector<Leg>& legs) {
+LocalPose usualPose(const Skeleton& skeleton, const std::vector<PoseSample>& samples, const std::vector<Leg>& legs) {
     assert(!samples.empty());
     const std::vector<WorldPose> poses = uprightPoses(samples);
     LocalPose means(skeleton.size());

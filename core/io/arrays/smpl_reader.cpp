@@ -129,7 +129,7 @@ float sizeFromSteps(const Asset& asset) {
                 sizes.push_back(size);
         }
     constexpr float ownError = 0.02F; // Of this measure, as a planted foot rolls.
-    const float size = sizes.size() < fewestSteps ? 1 : quantile(std::move(sizes), 0.5F);
+    const float size = sizes.size() < fewestSteps ? 1 : quantile(sizes, 0.5F);
     return std::abs(size - 1) < ownError ? 1 : size;
 }
 

@@ -50,8 +50,8 @@ CreatureCopy::CreatureCopy(const Character& source, const Character& target, con
 }
 
 void CreatureCopy::anchorAtLegs() {
-    const Rig from = creaturePlanOf(source_).value();
-    const Rig onto = creaturePlanOf(target_).value();
+    const Rig from = rigOf(source_).value();
+    const Rig onto = rigOf(target_).value();
     float sourceSpan = 0;
     float targetSpan = 0;
     for (int i = 0; i < onto.limbCount(); ++i) {

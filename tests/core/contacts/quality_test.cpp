@@ -36,10 +36,8 @@ class QualityTest : public QObject {
     }
 
     static PosedSolid placed(const Solid& solid, const Transform& place = {}) {
-        std::vector<SkinningMatrix> matrices;
-        toMatrices(std::array{place}, matrices);
         PosedSolid posed;
-        posed.pose(solid, matrices);
+        posed.pose(solid, std::array{skinningMatrix(place)});
         return posed;
     }
 
@@ -239,7 +237,7 @@ private slots:
         for (const Skin& skin : {Skin::of(body.character()).value(), Skin::of(bare, &body.surface).value()}) {
             const PosedSkin standing(skin, bare.reference.local);
             QCOMPARE_LT(std::abs(standing.lowest()), 0.01F);
-            QCOMPARE_GT(standing.gap(SkinPart::LeftFoot, SkinPart::RightFoot), 0.02F);
+            QCOMPARE_GT(standing[SkinPart::LeftFoot].gapTo(standing[SkinPart::RightFoot]), 0.02F);
             QCOMPARE_GT(PosedSkin(skin, posing.local()).depth(SkinPart::LeftFoot, SkinPart::RightFoot), 0.01F);
             const Quality quality = measureQuality(skin, Clip(posing.local(), 1, 0.1), std::array<Intent, 1>());
             QCOMPARE_GT(quality[Measure::LimbOverlap].worst, 0.015F);

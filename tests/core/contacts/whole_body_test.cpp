@@ -208,8 +208,8 @@ private slots:
                                          {.corrections = std::move(corrections)}, diagnostics)
                                     .clip;
             const PosedSkin pose(skin, result.frame(15));
-            return std::min(pose.gap(SkinPart::LeftHand, SkinPart::Trunk),
-                            pose.gap(SkinPart::LeftHand, SkinPart::RightHand));
+            return std::min(pose[SkinPart::LeftHand].gapTo(pose[SkinPart::Trunk]),
+                            pose[SkinPart::LeftHand].gapTo(pose[SkinPart::RightHand]));
         };
         const ContactCorrection added{ContactKind::Touch, Limb::LeftArm, {0, 31}, 1};
         const ContactCorrection deleted{ContactKind::Touch, Limb::LeftArm, {0, 31}, 0};
