@@ -62,12 +62,14 @@ public:
         const Vec3 middle = character.reference.world.position(hip).cwiseProduct(Vec3(0, 1, 1));
         hips_ =
             pivotPaths(character, {.joints = {character.skeleton.parent(hip)}, .pivots = {middle, middle}}, clip)[0];
+        for (const std::array<Path, 2>& pivots : paths_)
+            pivotPaths_.push_back(pivots[0]);
         joinAcrossCuts();
         treadmill_ = treadmillVelocity();
     }
 
     Plants find() const {
-        Plants plants{{paths_.size(), std::vector<PlantedPivots>(frames_)}, treadmill_ * leg_};
+        Plants plants{{paths_.size(), std::vector<PlantedPivots>(frames_)}, pivotPaths_, treadmill_ * leg_};
         parallelFor(paths_.size(), 1, [&](std::size_t index, std::size_t) {
             const int limb = static_cast<int>(index);
             for (const int pivot : {0, 1})
@@ -250,6 +252,7 @@ private:
     float leg_ = 1e-6F;
     std::vector<int> legs_;
     std::vector<std::array<Path, 2>> paths_;
+    std::vector<Path> pivotPaths_; ///< Of each first pivot, with its cuts.
     Path hips_;
     Vec3 treadmill_ = Vec3::Zero();
 };

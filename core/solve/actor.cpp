@@ -23,8 +23,7 @@ Actor::Actor(const Body& sourceBody, const Clip& sourceMotion, const Body& targe
     std::vector<float> steadying(freeLimbs.size());
     std::ranges::transform(freeLimbs, steadying.begin(),
                            [&](bool free) { return free ? effect(Stage::FootPlants) : 0; });
-    steadyFeet = {source.character, performer.rig(), motion,
-                  plants,           steadying,       copied.heading.toRotationMatrix() * copied.scale};
+    steadyFeet = {performer.rig(), motion, plants, steadying, copied.heading.toRotationMatrix() * copied.scale};
     const Skeleton& skeleton = target.character.skeleton;
     const std::vector<LinkIndex> carriers = linksOfJoints(skeleton, links, 0);
     for (const LimbChain& limb : rig.limbs)

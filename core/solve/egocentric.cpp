@@ -288,7 +288,13 @@ void addHoldGoals(std::vector<SkinGoal>& goals, const HandOf& hand, const FrameP
                   jointOf(other.frame.target, other.side)};
     GoalMean mean(goal);
     goal.turn = rotationVector(turned(other) * turned(hand).conjugate());
-    const Vec3 parting = &hand.frame == &other.frame ? uncrossing(hand.frame.source) : Vec3::Zero();
+    const bool ownHands = &hand.frame == &other.frame;
+    const Vec3 parting = ownHands ? uncrossing(hand.frame.source) : Vec3::Zero();
+    // Flat palms meet as they were measured. Any other two hands are drawn closer, as on a hilt.
+    const float grip = ownHands && !hand.frame.bodies.trustsSourceDepth()
+                           ? 1 - palmToPalm(hand.frame.source, tuning::alignedPalms)
+                           : 0;
+    const float error = std::lerp(tuning::guessError, tuning::gripError, grip);
     const auto ballsOf = [&](const HandOf& h) {
         std::array<TouchBalls, touchPoints.size() + 1> balls{};
         std::ranges::copy(touchBalls(h.frame, h.side), balls.begin());
@@ -297,14 +303,12 @@ void addHoldGoals(std::vector<SkinGoal>& goals, const HandOf& hand, const FrameP
                         heelImportance};
         return balls;
     };
-    const float firm =
-        &hand.frame == &other.frame && !hand.frame.bodies.trustsSourceDepth() ? 1 - tuning::claspPress : 1;
+    const float firm = 1 - tuning::claspPress * grip;
     const auto others = ballsOf(other);
     for (const TouchBalls& own : ballsOf(hand))
         for (const TouchBalls& theirs : others) {
             const Vec3 offset = own.source.centre + parting - theirs.source.centre;
-            const float kept = keptGap(hand.frame, offset.norm() - own.source.radius - theirs.source.radius,
-                                       &hand.frame != &other.frame ? tuning::guessError : tuning::gripError);
+            const float kept = keptGap(hand.frame, offset.norm() - own.source.radius - theirs.source.radius, error);
             const Vec3 direction = between * directionOr(offset, Vec3::UnitX());
             goal.point = own.target.centre;
             goal.closing = direction * (-kept * ratio);

@@ -16,7 +16,7 @@ void markCuts(const Actor& actor, std::vector<bool>& cuts) {
     const double leap = std::max(tuning::fastestHand * actor.motion.frameTime(), tuning::shortestLeap) * rig.scale;
     const int frames = actor.motion.frameCount();
     for (int limb = 0; limb < std::min(rig.limbCount(), 2); ++limb) {
-        const std::vector<Vec3> path = pivotPaths(actor.source.character, rig.limbs[limb], actor.motion)[0];
+        const std::vector<Vec3>& path = actor.plants.paths[limb];
         const auto step = [&](int f) { return f < 1 || f >= frames ? 0 : (path[f] - path[f - 1]).norm(); };
         for (int f = 1; f < frames; ++f)
             if (step(f) > leap && step(f) > tuning::suddenness * std::min(step(f - 1), step(f + 1)))

@@ -5,8 +5,8 @@
 
 namespace understudy {
 
-SteadyFeet::SteadyFeet(const Character& performer, const Rig& rig, const Clip& motion, const Plants& plants,
-                       std::span<const float> strengths, const Mat3& toCharacter)
+SteadyFeet::SteadyFeet(const Rig& rig, const Clip& motion, const Plants& plants, std::span<const float> strengths,
+                       const Mat3& toCharacter)
     : shifts_(rig.limbs.size()) {
     const int reach = static_cast<int>(std::min(tuning::jitterTime / motion.frameTime(), 64.0));
     if (reach < 2)
@@ -14,7 +14,7 @@ SteadyFeet::SteadyFeet(const Character& performer, const Rig& rig, const Clip& m
     for (int limb = 0; limb < rig.limbCount(); ++limb) {
         if (!rig.limbs[limb].isLeg || rig.hasPaws || strengths[limb] <= 0)
             continue;
-        const std::vector<Vec3> ankle = pivotPaths(performer, rig.limbs[limb], motion)[0];
+        const std::vector<Vec3>& ankle = plants.paths[limb];
         shifts_[limb].assign(ankle.size(), Vec3::Zero());
         for (int f = reach; f + reach < motion.frameCount(); ++f) {
             // Means over a triangular window.

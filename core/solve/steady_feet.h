@@ -10,8 +10,8 @@ class SteadyFeet {
 public:
     SteadyFeet() = default;
     /// `strengths` is 0 to 1 for each limb, and `toCharacter` takes a move of the performer's to the character's.
-    SteadyFeet(const Character& performer, const Rig& rig, const Clip& motion, const Plants& plants,
-               std::span<const float> strengths, const Mat3& toCharacter);
+    SteadyFeet(const Rig& rig, const Clip& motion, const Plants& plants, std::span<const float> strengths,
+               const Mat3& toCharacter);
 
     /// Bends each planted leg of three joints a little. Both poses are the character's, and stay in step.
     void apply(const Character& character, const Rig& rig, int frame, LocalPoseRef local, WorldPose& world) const;

@@ -65,12 +65,12 @@ inline constexpr RobustLoss claspAngle{0.06F, 100}; ///< Two hands move as one p
 inline constexpr float foldedPast = 0.08F; ///< Hands that have gone this far past each other belong to folded arms.
 inline constexpr float overlappingPalms = 0.45F; ///< Palms this many hand lengths beside each other cannot pass,
 inline constexpr float alignedPalms = 0.25F;     ///< and these lie flat on each other.
-inline constexpr float claspPress =
-    0.2F; ///< The balls that stand for a hand are rounder than it, so they overlap by this share.
+/// The balls that stand for a hand are rounder than it, so they overlap by this share.
+inline constexpr float claspPress = 0.2F;
 inline constexpr float gripAngleShare = 0.3F;          ///< Unless palm lies on palm, the wrists may give.
 inline constexpr RobustLoss claspHeight{0.024F, 1500}; ///< Hands that are together stay as high as the copy has them,
-inline constexpr RobustLoss claspShoulders{0.005F,
-                                           2000}; ///< and the shoulders do not roll forward to bring them there.
+/// and the shoulders do not roll forward to bring them there.
+inline constexpr RobustLoss claspShoulders{0.005F, 2000};
 
 /// The gaps over which a hand's place by the skin comes to matter.
 struct Nearness {
@@ -103,8 +103,8 @@ inline constexpr RobustLoss holdAngle{0.1F, 15};
 inline constexpr RobustLoss leaningTrunk{0.005F, 900};
 inline constexpr float trunkPress = 0.02F; ///< Two trunks flatten against each other by this much.
 inline constexpr double holdEase = 0.2;    ///< A hold is reached for and let go over this long.
-inline constexpr float handsFirst =
-    10; ///< Held hands are always near each other's wrists, which must not outvote them.
+/// Held hands are always near each other's wrists, which must not outvote them.
+inline constexpr float handsFirst = 10;
 
 /// Two takes are captured apart and their skins are mostly guessed, so a real touch may show a gap of several
 /// centimetres; and people seldom hold a hand that near to another's without touching.
@@ -133,11 +133,11 @@ inline constexpr double anchorReach = 0.6;    ///< and beyond that follows the c
 inline constexpr double plantRelease = 0.3;   ///< A foot goes back to the copied path over this long.
 inline constexpr double coasting = 0.06;      ///< It keeps still for about this long as it lifts.
 inline constexpr float stillSpeed = 0.02F;    ///< Metres a second below which a heel and a toe are equally still.
-inline constexpr float stanceWidening =
-    1.8F;                                ///< A stance widens by this many times its mean overlap, which peaks mid-way.
+/// A stance widens by this many times its mean overlap, which peaks mid-way.
+inline constexpr float stanceWidening = 2.6F;
 inline constexpr float longestLever = 2; ///< A foot makes way by at most this many times its thigh's overlap.
-inline constexpr double jitterTime =
-    0.051; ///< What an ankle does apart from its mean over this long, each way, is jitter,
+/// What an ankle does apart from its mean over this long, each way, is jitter,
+inline constexpr double jitterTime = 0.051;
 inline constexpr float largestJitter = 0.015F;  ///< unless it goes further than this.
 inline constexpr float halfYieldingBend = 0.3F; ///< The sine of the bend at which a knee takes up half of it.
 inline constexpr float raisedHeel = 0.02F;      ///< A heel modelled this far off the floor bears no weight.
