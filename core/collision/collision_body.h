@@ -11,7 +11,7 @@ struct Ball {
     float radius = 0;
 };
 
-/// A character's flesh, made ready for queries. It refers to the character.
+/// A character's collision proxy, made ready for queries. It refers to the character.
 class CollisionBody {
 public:
     /// `surface` may be null.
@@ -41,7 +41,7 @@ private:
     struct Solid {
         std::unique_ptr<ShellField> field; ///< Null for a segment with no shell.
         std::vector<Station> stations;
-        std::array<Vec3, 2> core; ///< The line that the flesh lies round, in reference space.
+        std::array<Vec3, 2> core; ///< The line that the segment lies round, in reference space.
         std::vector<int> fingers;
         std::vector<float> spreads;
         std::optional<Ball> rigidBounds; ///< In reference space, when all the hulls ride on the segment's joint.
@@ -73,7 +73,7 @@ struct PosedHull {
     Vec3 toReference(const Vec3& direction) const { return given.transpose() * (moved.transpose() * direction); }
 };
 
-/// A body's flesh at a given pose, and as a linkage has moved it from there. Keep one and place it again.
+/// A collision proxy at a given pose, and as a linkage has moved it from there. Keep one and place it again.
 class PosedProxy {
 public:
     /// `links` gives, for each joint, the link that carries it. Both outlive this.

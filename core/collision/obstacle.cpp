@@ -8,8 +8,8 @@
 namespace understudy {
 namespace {
 
-constexpr float fingerGive = 0.008F;    ///< Metres at 175 cm. Fingers slip between each other.
-constexpr float fleshHollowness = 0.3F; ///< Of a waist, or of a trunk that is bent forward.
+constexpr float fingerGive = 0.008F;   ///< Metres at 175 cm. Fingers slip between each other.
+constexpr float skinHollowness = 0.3F; ///< Of a waist, or of a trunk that is bent forward.
 
 } // namespace
 
@@ -39,7 +39,7 @@ std::optional<ObstacleHit> SegmentObstacle::nearest(const Vec3& pointWorld, floa
 }
 
 float SegmentObstacle::hollowness() const {
-    return fingers_.empty() ? fleshHollowness : anyShape;
+    return fingers_.empty() ? skinHollowness : anyShape;
 }
 
 void Overlaps::add(const Overlap& overlap) {

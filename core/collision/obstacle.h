@@ -11,7 +11,7 @@ struct ObstacleHit {
     LinkIndex link; ///< What moves that place; noLink for what stands still.
 };
 
-/// Anything that flesh must keep out of.
+/// Anything that a body must keep out of.
 class Obstacle {
 public:
     /// Empty when it is further than `range` from the point.
@@ -48,7 +48,7 @@ private:
     float height_; ///< Along the normal.
 };
 
-/// A segment of the same body, or of another. It refers to the flesh.
+/// A segment of the same body, or of another. It refers to the proxy.
 class SegmentObstacle final : public Obstacle {
 public:
     SegmentObstacle(const PosedProxy& proxy, int segment)

@@ -6,7 +6,7 @@ namespace {
 constexpr float neverMeet = -1;
 
 /// Metres, at a stature of 175 cm, by which a limb's segment may sink into each kind: of the body, or of another limb.
-/// Flesh and sleeves give way where an upper arm or a thigh lies against the trunk or its twin; a hand stays on the
+/// Skin and sleeves give way where an upper arm or a thigh lies against the trunk or its twin; a hand stays on the
 /// skin.
 using Gives = EnumArray<SegmentKind, EnumArray<SegmentKind, float>>;
 constexpr Gives armGives{{{

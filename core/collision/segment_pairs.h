@@ -12,7 +12,7 @@ struct SegmentPair {
     float give = 0;            ///< Metres by which they may overlap all the same.
 };
 
-/// Which parts may not meet, and how far soft flesh gives. What overlaps as the character was modelled may do so.
+/// Which parts may not meet, and how far soft skin gives. What overlaps as the character was modelled may do so.
 std::vector<SegmentPair> segmentPairs(const CollisionBody& body);
 
 /// The pairs in which a segment of `body` probes one of `other`, which is another character.

@@ -20,7 +20,7 @@ void solvePath(std::vector<Eigen::Array3d>& weights, const std::vector<Eigen::Ar
         sums[k] = (k + 1 < count ? Eigen::Array3d(sums[k] + stiffnesses[k + 1] * sums[k + 1]) : sums[k]) / weights[k];
 }
 
-/// The flesh that no limb can move out of the way.
+/// The hulls that no limb can move out of the way.
 std::vector<PosedHull> bulkOf(const PosedProxy& proxy) {
     std::vector<PosedHull> hulls;
     const CollisionBody& body = proxy.body();

@@ -290,10 +290,9 @@ void addHoldGoals(std::vector<SkinGoal>& goals, const HandOf& hand, const FrameP
     goal.turn = rotationVector(turned(other) * turned(hand).conjugate());
     const bool ownHands = &hand.frame == &other.frame;
     const Vec3 parting = ownHands ? uncrossing(hand.frame.source) : Vec3::Zero();
-    // Flat palms meet as they were measured. Any other two hands are drawn closer, as on a hilt.
-    const float grip = ownHands && !hand.frame.bodies.trustsSourceDepth()
-                           ? 1 - palmToPalm(hand.frame.source, tuning::alignedPalms)
-                           : 0;
+    // Flat palms keep their gap. Any other two hands are drawn closer, as on a hilt.
+    const bool guessed = ownHands && !hand.frame.bodies.trustsSourceDepth();
+    const float grip = guessed ? 1 - palmToPalm(hand.frame.source, tuning::alignedPalms) : 0;
     const float error = std::lerp(tuning::guessError, tuning::gripError, grip);
     const auto ballsOf = [&](const HandOf& h) {
         std::array<TouchBalls, touchPoints.size() + 1> balls{};
@@ -303,7 +302,10 @@ void addHoldGoals(std::vector<SkinGoal>& goals, const HandOf& hand, const FrameP
                         heelImportance};
         return balls;
     };
-    const float firm = 1 - tuning::claspPress * grip;
+    const auto touchingAt = [&](float radii) {
+        const float flat = (1 - grip) * tuning::slimPalms * hand.frame.target.model.scale();
+        return guessed ? radii - tuning::claspPress * std::max(radii - flat, 0.0F) : radii;
+    };
     const auto others = ballsOf(other);
     for (const TouchBalls& own : ballsOf(hand))
         for (const TouchBalls& theirs : others) {
@@ -312,7 +314,7 @@ void addHoldGoals(std::vector<SkinGoal>& goals, const HandOf& hand, const FrameP
             const Vec3 direction = between * directionOr(offset, Vec3::UnitX());
             goal.point = own.target.centre;
             goal.closing = direction * (-kept * ratio);
-            goal.shift = theirs.target.centre + direction * ((own.target.radius + theirs.target.radius) * firm) -
+            goal.shift = theirs.target.centre + direction * touchingAt(own.target.radius + theirs.target.radius) -
                          goal.closing - goal.point;
             goal.gap = kept / scale;
             goal.weight = own.importance * theirs.importance * weightAtGap(goal.gap, range);

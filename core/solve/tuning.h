@@ -66,11 +66,15 @@ inline constexpr float foldedPast = 0.08F; ///< Hands that have gone this far pa
 inline constexpr float overlappingPalms = 0.45F; ///< Palms this many hand lengths beside each other cannot pass,
 inline constexpr float alignedPalms = 0.25F;     ///< and these lie flat on each other.
 /// The balls that stand for a hand are rounder than it, so they overlap by this share.
-inline constexpr float claspPress = 0.2F;
-inline constexpr float gripAngleShare = 0.3F;          ///< Unless palm lies on palm, the wrists may give.
+inline constexpr float claspPress = 0.25F;
+inline constexpr float slimPalms = 0.04F;     ///< Flat palms thinner than this are not pressed, or a clap would cross.
+inline constexpr float gripAngleShare = 0.3F; ///< Unless palm lies on palm, the wrists may give.
 inline constexpr RobustLoss claspHeight{0.024F, 1500}; ///< Hands that are together stay as high as the copy has them,
 /// and the shoulders do not roll forward to bring them there.
 inline constexpr RobustLoss claspShoulders{0.005F, 2000};
+
+/// They also point as they were copied, and so does a weapon that they hold.
+inline constexpr RobustLoss claspAim{0.13F, 30};
 
 /// The gaps over which a hand's place by the skin comes to matter.
 struct Nearness {
@@ -134,7 +138,7 @@ inline constexpr double plantRelease = 0.3;   ///< A foot goes back to the copie
 inline constexpr double coasting = 0.06;      ///< It keeps still for about this long as it lifts.
 inline constexpr float stillSpeed = 0.02F;    ///< Metres a second below which a heel and a toe are equally still.
 /// A stance widens by this many times its mean overlap, which peaks mid-way.
-inline constexpr float stanceWidening = 2.6F;
+inline constexpr float stanceWidening = 1.8F;
 inline constexpr float longestLever = 2; ///< A foot makes way by at most this many times its thigh's overlap.
 /// What an ankle does apart from its mean over this long, each way, is jitter,
 inline constexpr double jitterTime = 0.051;

@@ -201,7 +201,7 @@ std::optional<Shell> wrappedShell(const Segment& segment, const SkinRegions& ski
     return shell;
 }
 
-/// A limb's caps stand for the flesh of its neighbours, and are left to them, but for the elbow and the knee.
+/// A limb's caps stand for its neighbours, and are left to them, but for the elbow and the knee.
 std::vector<SkinSample> shellSamples(const Segment& segment, std::span<const Station> stations) {
     const Shell& shell = *segment.shell;
     const bool isLimb = segment.limb != noLimb;

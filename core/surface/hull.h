@@ -6,14 +6,14 @@
 
 namespace understudy {
 
-/// A small convex piece of flesh that rides on one joint, in reference space. A ball fits a round wrist and nothing
+/// A small convex piece of a body that rides on one joint, in reference space. A ball fits a round wrist and nothing
 /// else; this also fits a flat palm, a sole and the corner of a block.
 struct Hull {
     static constexpr int maxCorners = 16;
 
     JointIndex joint = noJoint;
     Vec3 centre = Vec3::Zero();
-    float padding = 0; ///< The flesh reaches this far beyond the corners.
+    float padding = 0; ///< It reaches this far beyond the corners.
     float radius = 0;  ///< Of a ball about the centre that holds it all.
     Eigen::Matrix<float, maxCorners, 3> corners = Eigen::Matrix<float, maxCorners, 3>::Zero(); ///< From the centre.
 

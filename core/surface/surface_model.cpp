@@ -71,7 +71,7 @@ EnumArray<HandPoint, Probe> handProbes(const Character& character, const BodySur
     return probes;
 }
 
-/// The ball around one ring of a limb. Flesh is seldom centred on the bone.
+/// The ball around one ring of a limb. Skin is seldom centred on the bone.
 Probe ringProbe(const Character& character, JointIndex joint, const Shell& shell, int ring) {
     const ShellAxis axis(shell);
     std::array<Vec3, Shell::sectors> points;

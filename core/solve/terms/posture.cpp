@@ -1,3 +1,4 @@
+#include "core/math/rotation.h"
 #include "core/solve/terms/term.h"
 
 namespace understudy {
@@ -29,6 +30,9 @@ public:
             const float drop = (pose.linkage.motion(links.other) * copied - wrist).dot(up);
             constexpr float adultArm = 0.6F;
             cost += pose.pullAlong(links, wrist, up, drop, tuning::claspHeight(drop, arm.length / adultArm, share));
+            const Vec3 angle =
+                rotationVector(pose.linkage.turn(links.other) * pose.linkage.turn(links.link).conjugate());
+            cost += pose.rotate(links, angle, tuning::claspAim(angle.norm(), 1, share));
             if (arm.clavicle == noJoint)
                 continue;
             const LinkPair collar{posed.proxy.link(arm.clavicle), links.other};

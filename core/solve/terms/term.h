@@ -84,7 +84,7 @@ public:
 
 /// Each joint stays near its copied rotation, and within its limits.
 std::unique_ptr<Term> postureTerm();
-/// Hands that are together stay as high as they were copied, and their shoulders stay where they were.
+/// Hands that are together keep their copied height and aim, and their shoulders stay where they were.
 std::unique_ptr<Term> claspTerm(const Actor& actor);
 /// Feet and hands stand still where they are planted, and soles lie flat. It adds the plants to the actor's result.
 std::unique_ptr<Term> plantTerm(Actor& actor, const Scenery& scenery, const SolvedFrames& solved);
