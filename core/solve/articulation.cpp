@@ -1,5 +1,6 @@
 #include "core/solve/articulation.h"
 
+#include "core/rig/stand_ins.h"
 #include "core/solve/tuning.h"
 
 namespace understudy {
@@ -80,6 +81,8 @@ private:
     }
 
     void add(Link link) {
+        if (isRigid(skeleton_[link.joints[0]]))
+            return;
         link.parent = linksOfJoints(skeleton_, links, 0)[link.joints[0]];
         links.push_back(std::move(link));
     }

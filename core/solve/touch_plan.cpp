@@ -20,7 +20,7 @@ struct TouchTracks {
     std::vector<ContactObstacle> obstacle;
     // These are 0 to 1.
     std::vector<float> passing;  ///< It is near the skin but touches nothing, as when it swings by the hip.
-    std::vector<float> hanging;  ///< Its arm hangs straight, so that unless it touches it needs only clearance.
+    std::vector<float> hanging;  ///< Its arm hangs straight, so that it needs only clearance.
     std::vector<float> touching; ///< The touches' weights, eased in and out.
     std::vector<float> decided;  ///< The user has corrected it, so that mere nearness counts for nothing.
 
@@ -28,8 +28,8 @@ struct TouchTracks {
 
     float share(int sample) const {
         const float near = smoothStep(nearness.far, nearness.near, gap[sample]);
-        return std::max(near * (1 - std::max(passing[sample], hanging[sample])) * (1 - decided[sample]),
-                        touching[sample]);
+        const float free = 1 - decided[sample];
+        return std::max(near * (1 - passing[sample]) * free, touching[sample]) * (1 - hanging[sample] * free);
     }
 };
 
