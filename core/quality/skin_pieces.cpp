@@ -1,18 +1,25 @@
 #include "core/quality/skin_pieces.h"
 
 #include "core/anim/mesh_tools.h"
+#include "core/surface/cloth.h"
 #include "core/surface/surface_drawing.h"
 
 namespace understudy {
 namespace {
 
-void addFaces(const MeshPart& from, std::span<const SkinPart> partOfJoint, SkinPieces& pieces) {
+void addFaces(const MeshPart& from, std::span<const SkinPart> partOfJoint, const std::vector<bool>& cloth,
+              SkinPieces& pieces) {
     EnumArray<SkinPart, std::vector<int>> places;
     for (Triangle face : from.triangles) {
         EnumArray<SkinPart, float> shares;
+        float clothShare = 0;
         for (const std::uint32_t corner : face)
-            for (std::size_t k = 0; k < from.weights[corner].joints.size(); ++k)
-                shares[partOfJoint[from.weights[corner].joints[k]]] += from.weights[corner].weights[k];
+            for (std::size_t k = 0; k < from.weights[corner].joints.size(); ++k) {
+                const JointIndex joint = from.weights[corner].joints[k];
+                (cloth[joint] ? clothShare : shares[partOfJoint[joint]]) += from.weights[corner].weights[k];
+            }
+        if (clothShare > std::ranges::max(shares))
+            continue;
         const auto part = static_cast<SkinPart>(std::ranges::max_element(shares) - shares.begin());
         MeshPart& piece = pieces[part];
         places[part].resize(from.positions.size(), -1);
@@ -105,10 +112,11 @@ SkinPieces piecesOfMesh(const Character& character) {
     if (!character.mesh)
         return pieces;
     const std::vector<SkinPart> parts = partsOfJoints(character);
+    const std::vector<bool> cloth = clothJoints(character);
     const bool allRigid = std::ranges::all_of(character.mesh->parts, &MeshPart::rigidProp); // As a robot may be.
     for (const MeshPart& part : character.mesh->parts)
         if (allRigid || !part.rigidProp)
-            addFaces(part, parts, pieces);
+            addFaces(part, parts, cloth, pieces);
     return pieces;
 }
 

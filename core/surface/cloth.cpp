@@ -1,5 +1,7 @@
 #include "core/surface/cloth.h"
 
+#include "core/math/statistics.h"
+
 #include <cassert>
 #include <cctype>
 
@@ -20,14 +22,6 @@ constexpr float narrowestBrim = 1.45F;
 constexpr float widestSkull = 1.25F;
 constexpr int headSlices = 16;
 constexpr int lowestBrim = 3; ///< Slices. Lower down, it is a jaw that overhangs a neck.
-
-float quantile(std::vector<float> values, float share) {
-    if (values.empty())
-        return 0;
-    const auto at = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<float>(values.size() - 1));
-    std::nth_element(values.begin(), at, values.end());
-    return *at;
-}
 
 } // namespace
 

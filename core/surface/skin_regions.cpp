@@ -117,17 +117,18 @@ SkinSample SkinRegions::sampleOf(const Vec3& position, const VertexWeights& vert
 }
 
 void SkinRegions::add(const MeshPart& part, const std::vector<SkinSample>& samples) {
-    const auto counts = [&](const SkinSample& sample) { return sample.position.allFinite() && !socket_[sample.joint]; };
-    const auto isCloth = [&](const SkinSample& sample) { return cloth_[sample.joint]; };
+    const auto counts = [&](const SkinSample& sample) {
+        return sample.position.allFinite() && !socket_[sample.joint] && !cloth_[sample.joint];
+    };
     const auto within = [&](JointIndex region, const SkinSample& sample) {
         return SkinSample{toReference_[region] * sample.position, sample.joint, sample.limbShare};
     };
     for (const SkinSample& sample : samples)
-        if (Region& region = regions_[regionOf_[sample.joint]]; counts(sample))
-            (isCloth(sample) ? region.cloth : region.samples).push_back(within(regionOf_[sample.joint], sample));
+        if (counts(sample))
+            regions_[regionOf_[sample.joint]].samples.push_back(within(regionOf_[sample.joint], sample));
     for (const auto& [a, b, c] : part.triangles) {
         const SkinFacet facet{samples[a], samples[b], samples[c]};
-        if (!std::ranges::all_of(facet, counts) || std::ranges::any_of(facet, isCloth))
+        if (!std::ranges::all_of(facet, counts))
             continue;
         const std::array owners{regionOf_[facet[0].joint], regionOf_[facet[1].joint], regionOf_[facet[2].joint]};
         for (auto owner = owners.begin(); owner != owners.end(); ++owner)

@@ -19,7 +19,8 @@ using SkinFacet = std::array<SkinSample, 3>;
 /// A character's skin in the T-pose, cut by its weights into regions. Each region has the shape
 /// that it takes with the arms lowered, as that is when they meet the body: raised arms drag a soft flank outward.
 /// A region begins at a joint and holds all below
-/// it, up to the next. What a hand holds is left out, as is a cape; a helmet is part of the head.
+/// it, up to the next. What a hand holds is left out, as is hair or cloth on joints of its own, which an engine
+/// swings; a helmet is part of the head.
 class SkinRegions {
 public:
     /// The character has a mesh. `rig.pelvis` begins a region too, and takes what no other does.
@@ -27,7 +28,7 @@ public:
 
     /// Empty for noJoint.
     std::span<const SkinSample> samples(JointIndex beginning) const;
-    /// The vertices that are cloth, where they hang. All else that this gives is the body under them.
+    /// The vertices of wide sleeves and brims, where they hang. All else that this gives is the body under them.
     std::span<const SkinSample> cloth(JointIndex beginning) const;
     /// A facet on a border belongs to both sides.
     std::span<const SkinFacet> skinFacets(JointIndex beginning) const;

@@ -3,6 +3,7 @@
 #include "core/math/rotation.h"
 #include "core/rig/chains.h"
 #include "core/rig/pose_samples.h"
+#include "core/rig/posing.h"
 
 namespace understudy {
 namespace {
@@ -24,11 +25,6 @@ Vec3 soleOf(const LimbChain& leg) {
 
 float spanOf(const Character& character, const LimbChain& leg) {
     return (character.reference.world.position(leg.joints[0]) - soleOf(leg)).norm();
-}
-
-void setInWorld(const Skeleton& skeleton, LocalPoseRef local, JointIndex joint, const Transform& world) {
-    local[joint] = worldTransform(skeleton, local, skeleton.parent(joint)).inverse() * world;
-    local[joint].rotation.normalize();
 }
 
 } // namespace
@@ -193,10 +189,10 @@ void CreatureCopy::placeLeg(const LegPair& leg, const Transform& paw, const Worl
         leg.fold->reach(trunk.conjugate() * (paw.translation - place), turns);
     for (std::size_t i = 0; i + 1 < joints.size(); ++i) {
         const Quat turn = leg.fold ? trunk * turns[i] : target_.carrier(joints[i], world).rotation;
-        setInWorld(skeleton, local, joints[i], {turn * reference.rotation(joints[i]), place});
+        setWorld(skeleton, local, joints[i], {turn * reference.rotation(joints[i]), place});
         place += turn * (reference.position(joints[i + 1]) - reference.position(joints[i]));
     }
-    setInWorld(skeleton, local, joints.back(), {paw.rotation, place});
+    setWorld(skeleton, local, joints.back(), {paw.rotation, place});
 }
 
 void CreatureCopy::apply(LocalPoseView source, const WorldPose& sourceWorld, const Transform& placement,

@@ -111,6 +111,51 @@ private slots:
             QCOMPARE_LT(std::ranges::max(ring), 0.2F);
     }
 
+    void longHairDoesNotLiftTheBody() {
+        const test::Subject& plain = test::subject("average");
+        Asset asset = builtinAsset("average").value();
+        std::vector<Joint> joints = asset.skeleton.joints();
+        joints.push_back({.name = "HairTail", .parent = plain.character().roles[Role::Head]});
+        asset.skeleton = Skeleton(joints, asset.skeleton.space());
+        auto mesh = std::make_shared<SkinnedMesh>(*asset.mesh);
+        test::addBlock(mesh->parts.emplace_back(), asset.skeleton.size() - 1,
+                       {Vec3(-0.1F, 0.02F, -0.3F), Vec3(0.1F, 1.6F, -0.2F)});
+        asset.mesh = mesh;
+        Diagnostics diagnostics;
+        const Character hairy = understand(asset, {}, diagnostics).character;
+        const BodySurface surface = makeSurface(hairy, {});
+        const test::Subject& squatter = performer();
+        Clip squat(squatter.character().reference.local, 31, 1.0 / 30);
+        for (int f = 0; f < squat.frameCount(); ++f) {
+            Posing pose(squatter.character().skeleton, squatter.character().reference.local);
+            for (const auto& [role, angle] :
+                 {std::pair(Role::LeftUpperLeg, -60.0F), {Role::LeftLowerLeg, 120.0F}, {Role::LeftFoot, -60.0F}})
+                for (const Side side : allOf<Side>())
+                    pose.turn(squatter.character().roles[onSide(role, side)],
+                              rotationAbout(Vec3::UnitX(), radians(angle)));
+            pose.shift(squatter.character().roles[Role::Hips], {0, -0.42F, 0});
+            std::ranges::copy(pose.local(), squat.frame(f).begin());
+        }
+        const auto crown = [&](const Body& body) {
+            const Clip result = retarget(squatter.body(), squat, body, {}, diagnostics).clip;
+            return toWorld(body.character.skeleton, result.frame(15)).position(body.character.roles[Role::Head]);
+        };
+        QCOMPARE_LT((crown({hairy, &surface}) - crown(plain.body())).norm(), 0.005F);
+    }
+
+    void aHangingArmThatBrushesTheThighStaysStraight() {
+        const Clip motion = held({-0.02F, -1, 0}, {-0.02F, -1, 0.05F}, rotationAbout(Vec3::UnitZ(), -pi / 2));
+        const RetargetResult result = perform(motion, "tall");
+        const WorldPose pose = poseOf("tall", result);
+        const RoleMap& roles = test::oddSubject("tall").character().roles;
+        const auto bone = [&](Role from, Role to) {
+            return (pose.position(roles[to]) - pose.position(roles[from])).normalized();
+        };
+        QVERIFY(result.contacts[15].hand[Side::Left]);
+        QCOMPARE_GT(bone(Role::LeftUpperArm, Role::LeftLowerArm).dot(bone(Role::LeftLowerArm, Role::LeftHand)),
+                    std::cos(radians(10)));
+    }
+
     void aCutChangesNoPlant() {
         const Clip whole = test::cropped(performer().take.clip, {0, performer().take.clip.frameCount() * 19 / 20});
         const Clip expected = perform(whole, "average").clip;
