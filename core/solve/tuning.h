@@ -57,7 +57,7 @@ inline constexpr float suddenness = 3;
 
 // ---- Touches of a body's own skin.
 
-inline constexpr RobustLoss touchingHand{0.005F, 80, 0.055F};   ///< Given up once it would cost a large turn.
+inline constexpr RobustLoss touchingHand{0.005F, 110, 0.055F};  ///< Given up once it would cost a large turn.
 inline constexpr RobustLoss claspedHands{0.005F, 1000, 0.048F}; ///< Hands that part ruin a clap or a grip.
 inline constexpr RobustLoss restingJoint{0.015F, 25};           ///< An elbow, a knee or a foot.
 inline constexpr RobustLoss touchAngle{0.06F, 25};
