@@ -33,7 +33,7 @@ template <class Items, class Measure = std::identity>
 Vec3 medianVectorOver(const Items& items, Measure measure = {}) {
     std::vector<Vec3> values;
     for (const auto& item : items)
-        if (const Vec3 value = measure(item); value.allFinite())
+        if (const Vec3& value = measure(item); value.allFinite())
             values.push_back(value);
     const auto along = [&](int axis) { return medianOver(values, [&](const Vec3& value) { return value[axis]; }); };
     return {along(0), along(1), along(2)};

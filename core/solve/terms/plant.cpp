@@ -7,24 +7,33 @@
 namespace understudy {
 namespace {
 
+/// Two places in reference space, and the joint that carries them.
+struct RollingPivots {
+    JointIndex joint;
+    std::array<Vec3, 2> places;
+};
+
 /// A foot rolls about the back of its heel; and about its ball if its toes have skin to bend, or else about its tip.
-/// One that is modelled on tiptoe rolls about the place that it stands on.
-std::array<Vec3, 2> rollingPivots(const CollisionBody& body, int limb) {
+/// One that is modelled on tiptoe rolls about the place that it stands on, which may go with its toes.
+RollingPivots rollingPivots(const CollisionBody& body, int limb) {
     const LimbChain& chain = body.rig().limbs[limb];
     const std::vector<Hull>& hulls = body[body.endSegment(limb)].hulls;
     if (!chain.isLeg || chain.joints.size() < 3 || hulls.empty() || body.evidence() != SurfaceEvidence::Mesh)
-        return chain.pivots;
+        return {chain.end(), chain.pivots};
+    const auto outermost = [&](const Vec3& direction) -> const Hull& {
+        return *std::ranges::max_element(hulls, {},
+                                         [&](const Hull& h) { return h.centre.dot(direction) + h.reach(direction); });
+    };
     const auto edge = [&](float forward) {
         const Vec3 direction = Vec3(0, -2, forward).normalized();
-        const Hull& hull = *std::ranges::max_element(
-            hulls, {}, [&](const Hull& h) { return h.centre.dot(direction) + h.reach(direction); });
+        const Hull& hull = outermost(direction);
         const Vec3 corner = hull.centre + hull.outermost(direction);
         return Vec3(chain.pivots[forward > 0 ? 1 : 0].x(), corner.y(), corner.z());
     };
     if (const Vec3 lowest = edge(0); edge(-1).y() > lowest.y() + tuning::raisedHeel * body.scale())
-        return {lowest, lowest};
+        return {outermost(-Vec3::UnitY()).joint, {lowest, lowest}};
     const bool bends = std::ranges::any_of(hulls, [&](const Hull& hull) { return hull.joint != chain.end(); });
-    return {edge(-1), bends ? chain.pivots[1] : edge(1)};
+    return {chain.end(), {edge(-1), bends ? chain.pivots[1] : edge(1)}};
 }
 
 class PlantTerm : public Term {
@@ -55,7 +64,8 @@ public:
             const LimbChain& chain = actor_.body.rig().limbs[limb];
             const int end = actor_.body.endSegment(limb);
             EndState& state = states_[limb][pose.sample];
-            state.pivots = {posed.proxy.carried(end, pivots_[limb][0]), posed.proxy.carried(end, pivots_[limb][1])};
+            const Transform carrier = actor_.target.character.carrier(pivots_[limb].joint, posed.copiedWorld);
+            state.pivots = {carrier * pivots_[limb].places[0], carrier * pivots_[limb].places[1]};
             const Quat rotation = actor_.target.character.carrier(chain.end(), posed.copiedWorld).rotation;
             const Vec3 left = rotation * Vec3::UnitX();
             state.heading = std::atan2(-left.z(), left.x());
@@ -190,8 +200,12 @@ private:
         const EndState& state = states_[limb][pose.sample];
         const EndGoal& goal = goals_[limb][pose.sample];
         const Vec3 copied = state.pivots[0] + (state.pivots[1] - state.pivots[0]) * goal.toeShare;
-        const Vec3 pivot = pose.linkage.motion(endLink(pose, limb)) * copied;
+        const Vec3 pivot = pose.linkage.motion(pivotLink(pose, limb)) * copied;
         return {pivot, copied + goal.shift - pivot};
+    }
+
+    LinkIndex pivotLink(const FramePose& pose, int limb) const {
+        return pose.actors[actor_.index].proxy.link(pivots_[limb].joint);
     }
 
     LinkIndex endLink(const FramePose& pose, int limb) const {
@@ -223,12 +237,12 @@ private:
         loss.force = std::lerp(loss.force, tuning::plantedHand.force, scene_ ? actor_.seated[pose.sample] : 0);
         const auto [pivot, miss] = pivotMiss(pose, limb);
         float cost =
-            pose.pullLevel({endLink(pose, limb)}, pivot, miss, loss(std::hypot(miss.x(), miss.z()), scale, support));
+            pose.pullLevel({pivotLink(pose, limb)}, pivot, miss, loss(std::hypot(miss.x(), miss.z()), scale, support));
 
         const float raised = std::min(goals_[limb][pose.sample].raised, support);
         if (raised > 0)
             cost +=
-                pose.pullAlong({endLink(pose, limb)}, pivot, Vec3::UnitY(), miss.y(), loss(miss.y(), scale, raised));
+                pose.pullAlong({pivotLink(pose, limb)}, pivot, Vec3::UnitY(), miss.y(), loss(miss.y(), scale, raised));
         if (raised == support)
             return cost;
 
@@ -275,7 +289,7 @@ private:
     const Plants& plants_;
     std::vector<std::vector<GroundPlane>> grounds_; ///< In a scene: for each limb, and each sample.
     std::vector<std::vector<EndState>> states_;     ///< For each limb, and each sample.
-    std::vector<std::array<Vec3, 2>> pivots_;       ///< For each limb, in reference space.
+    std::vector<RollingPivots> pivots_;             ///< For each limb.
     std::vector<std::vector<PlantRun>> runs_;
     std::vector<std::vector<EndGoal>> goals_;
     std::vector<SegmentPair> legPairs_; ///< Between each leg and its twin.
