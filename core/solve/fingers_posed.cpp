@@ -13,6 +13,8 @@ constexpr int stepsPerClosure = 6; ///< Room is sought in steps that are too sho
 constexpr int closureSteps = 2 * stepsPerClosure + 1;
 constexpr float neighbourLag = 0.3F; ///< The most by which a finger is more closed than the one beside it.
 
+constexpr float brokenBend = radians(135); ///< No finger joint turns this far from straight.
+
 // Metres, of an adult.
 constexpr float fingerClearance = 0.009F; ///< For the error of the body's surface. A grip keeps none.
 constexpr float fingerSlack = 0.001F;     ///< By which a finger that is already on the skin may press on it.
@@ -178,6 +180,16 @@ std::vector<float> easedClosure(const SolvedFrames& samples, const std::vector<f
     return samples.smoothed(narrowed(samples, closure, closingTime * 2 / 3), closingTime / 3);
 }
 
+/// Some exporters fold a still hand's last joints back on themselves, which is no shape to open to.
+void straightenBrokenJoints(const Character& character, const Hand& hand, Clip& clip) {
+    for (const FingerChain& finger : hand.fingers)
+        for (const JointIndex joint : finger.joints)
+            if (const Quat& straight = character.reference.local[joint].rotation;
+                angleBetween(clip.frame(clip.frameCount() - 1)[joint].rotation, straight) > brokenBend)
+                for (int frame = 0; frame < clip.frameCount(); ++frame)
+                    clip.frame(frame)[joint].rotation = straight;
+}
+
 } // namespace
 
 void poseFingers(const FingerJob& job, const EnumArray<Side, bool>& sides, const EnumArray<Side, bool>& resting) {
@@ -187,6 +199,7 @@ void poseFingers(const FingerJob& job, const EnumArray<Side, bool>& sides, const
     EnumArray<Side, Closures> closures;
     for (const Side side : allOf<Side>())
         if (sides[side]) {
+            straightenBrokenJoints(job.character(), job.hands[side], job.actor.result.clip);
             closings[side].emplace(job, job.hands[side], resting[side]);
             closures[side].values.fill(wantedClosures(job, side, two));
         }
