@@ -11,6 +11,7 @@ constexpr float looseBend = radians(10);
 constexpr float mostCorrection = radians(40);
 constexpr float mostBackBend = radians(5); ///< Of a finger's two outer joints.
 constexpr float mostForwardBend = radians(105);
+constexpr float thickestFinger = 4; ///< Beside its thumb. Any thicker is a mitten with a stub, which cannot pinch.
 
 // Metres, of an adult's hand.
 constexpr float pinchError = 0.001F;
@@ -56,7 +57,8 @@ EnumArray<Finger, Pinch> pinchesOf(const Hand& performer, const WorldPose& pose,
             const bool usable = other != Finger::Thumb && !character.fingers[other].empty();
             return usable ? std::abs(static_cast<int>(other) - static_cast<int>(finger)) : 9;
         });
-        if (own != Finger::Thumb)
+        if (own != Finger::Thumb &&
+            character.fingers[own].radius < thickestFinger * character.fingers[Finger::Thumb].radius)
             pinches[own].gap = std::min(pinches[own].gap, gap);
     }
     return pinches;

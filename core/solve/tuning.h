@@ -34,7 +34,7 @@ inline constexpr float furthestShift = 1;
 
 // ---- Smoothness. A correction that comes and goes over a joint's time costs as much in smoothness as in posture.
 
-inline constexpr float bodyTime = 0.052F;      ///< Short, as a foot must stop within a frame or two.
+inline constexpr float bodyTime = 0.055F;      ///< Short, as a foot must stop within a frame or two.
 inline constexpr float pawTime = 0.015F;       ///< A paw's whole stance may be three frames.
 inline constexpr float armTime = 0.08F;        ///< The eye forgives a quick correction in a quick gesture,
 inline constexpr float restingArmTime = 0.28F; ///< and no tremor in an arm at rest.
@@ -127,6 +127,7 @@ inline constexpr Closeness trunkOnTrunk{0.04F, 0.1F, 0.2F};
 inline constexpr RobustLoss plantedFoot{0.002F, 2500};
 inline constexpr RobustLoss plantedHand{0.006F, 90}; ///< An arm that is too short lets go before it bends the trunk.
 inline constexpr RobustLoss heelDown{0.02F, 40};     ///< Enough to bend toes, and not to turn an ankle.
+inline constexpr RobustLoss soleDown{0.005F, 1500};  ///< Enough to make the other leg bend.
 inline constexpr RobustLoss flatSole{0.025F, 90};
 inline constexpr RobustLoss flatPalm{0.12F, 20};
 inline constexpr float surelyFlat = radians(4);    ///< A sole or palm this near level was meant to be level,

@@ -264,8 +264,19 @@ private:
         for (std::size_t h = 0; h < hulls.size(); ++h)
             sole |= static_cast<HullMask>(hulls[h].joint == chain.end()) << h;
         if (const Overlaps ball = lowest(pose, limb, sole); ball.count > 0 && actor_.effect(Stage::Floor) > 0)
-            cost += lower(ball.found[0], tuning::heelDown, support * actor_.effect(Stage::Floor));
+            cost += lower(ball.found[0], soleLoss(limb, pose.sample), support * actor_.effect(Stage::Floor));
         return cost;
+    }
+
+    /// A foot that stands flat bears the body on its sole. Were it free to stand on curled toes, the other foot could
+    /// lift it whenever that met the floor.
+    RobustLoss soleLoss(int limb, int sample) const {
+        const bool onTiptoe = pivots_[limb].places[0] == pivots_[limb].places[1];
+        const float flat = onTiptoe ? 0
+                                    : smoothStep(std::cos(tuning::surelyTilted), std::cos(tuning::surelyTilted / 2),
+                                                 -states_[limb][sample].underside.dot(groundOf(limb, sample).normal()));
+        return {std::lerp(tuning::heelDown.tolerance, tuning::soleDown.tolerance, flat),
+                std::lerp(tuning::heelDown.force, tuning::soleDown.force, flat)};
     }
 
     /// A foot by the floor, or a planted hand, keeps the turn that it has in the world, whatever its limb does.

@@ -47,6 +47,21 @@ private slots:
             }
     }
 
+    void aFootThatIsPointedIntoTheFloorDoesNotLiftTheOtherOntoItsToes() {
+        const test::Subject& performer = test::subject("walk");
+        const Character& character = performer.character();
+        Posing pose(character.skeleton, character.reference.local);
+        pose.turn(character.roles[Role::RightToes], rotationAbout(Vec3::UnitX(), radians(25)));
+        pose.turn(character.roles[Role::LeftLowerLeg], rotationAbout(Vec3::UnitX(), radians(25)));
+        pose.turn(character.roles[Role::LeftFoot], rotationAbout(Vec3::UnitX(), radians(45)));
+        const Body target = test::subject("short").body();
+        Diagnostics diagnostics;
+        const Clip result = retarget(performer.body(), Clip(pose.local(), 21, 1.0 / 30), target, {}, diagnostics).clip;
+        const Vec3 ankle =
+            toWorld(target.character.skeleton, result.frame(10)).position(target.character.roles[Role::RightFoot]);
+        QCOMPARE_LT(ankle.y() - target.character.referencePosition(Role::RightFoot).y(), 0.008F);
+    }
+
     void separateToesBendTogetherOnTheFloor() {
         Asset rig = test::syntheticRig();
         std::vector<Joint> joints = rig.skeleton.joints();

@@ -150,6 +150,14 @@ private slots:
         QCOMPARE_LT(curlOf("average", played(motion, "average"), 40), 0.5F);
     }
 
+    void stillFingertipsThatATakeFoldsBackAreStraightenedInAPrayer() {
+        Clip motion = into(prayer());
+        const JointIndex tip = performer().roles[Role::LeftMiddleDistal];
+        for (int f = 0; f < frames; ++f)
+            motion.frame(f)[tip].rotation *= rotationAbout(Vec3::UnitY(), radians(178));
+        QCOMPARE_LT(curlOf("heavy", played(motion, "heavy"), 60), 20.0F);
+    }
+
     void aStillShapeThatSomeoneChoseStays() {
         const Clip motion(shapedHand(performer(), handOf(performer(), Side::Left), HandShape::Fist), frames, 1.0 / 30);
         QCOMPARE_LT(std::abs(curlOf("heavy", played(motion, "heavy"), 40) - curlOf("average", motion, 40)), 10.0F);

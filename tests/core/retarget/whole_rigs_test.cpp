@@ -364,10 +364,10 @@ private slots:
         std::vector<Joint> joints{{"wrist"}};
         for (const char* finger : {"index", "middle", "ring"})
             for (std::size_t i = 0; i < bones.size(); ++i)
-                joints.push_back(
-                    {fmt::format("{}-finger-{}", finger, bones[i]),
-                     0,
-                     {Quat::Identity(), {along[i], 0, -0.02F * static_cast<float>((joints.size() - 1) / 4)}}});
+                joints.push_back({fmt::format("{}-finger-{}", finger, bones[i]),
+                                  0,
+                                  {Quat::Identity(),
+                                   {along[i], 0, -0.02F * std::floor(static_cast<float>(joints.size() - 1) / 4)}}});
         const Character hand = test::understood({.skeleton = Skeleton(joints), .inCoreSpace = true}).character;
         const Side side = hand.roles.has(Role::LeftHand) ? Side::Left : Side::Right;
         const auto nameOf = [&](Role left) { return hand.skeleton[hand.roles[onSide(left, side)]].name; };
