@@ -11,6 +11,7 @@ struct EndState {
     PlantedPivots planted{};
     float height = 0;                 ///< Of its lowest skin above the floor.
     float performerHeight = 0;        ///< The same of the performer's, on a body 175 cm tall.
+    float kneeling = 0;               ///< 1 when the performer's knee is on the floor, and bears the weight.
     float heading = 0;                ///< Radians about the vertical.
     Vec3 underside = -Vec3::UnitY();  ///< Out of the sole or the palm.
     Vec3 levelling = Vec3::Zero();    ///< The rotation that lays it flat on the ground.

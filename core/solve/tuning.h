@@ -145,6 +145,7 @@ inline constexpr float longestLever = 2; ///< A foot makes way by at most this m
 inline constexpr double jitterTime = 0.051;
 inline constexpr float largestJitter = 0.015F;  ///< unless it goes further than this.
 inline constexpr float halfYieldingBend = 0.3F; ///< The sine of the bend at which a knee takes up half of it.
+inline constexpr float kneelingHeight = 0.12F;  ///< A knee joint this near the floor is on it.
 inline constexpr float raisedHeel = 0.02F;      ///< A heel modelled this far off the floor bears no weight.
 // An animal's steps are low and a few frames long.
 inline constexpr float furthestSwivel = radians(30); ///< A body that turns further on a planted paw takes it along.

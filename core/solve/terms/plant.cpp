@@ -36,6 +36,10 @@ RollingPivots rollingPivots(const CollisionBody& body, int limb) {
     return {chain.end(), {edge(-1), bends ? chain.pivots[1] : edge(1)}};
 }
 
+RobustLoss between(const RobustLoss& from, const RobustLoss& to, float share) {
+    return {std::lerp(from.tolerance, to.tolerance, share), std::lerp(from.force, to.force, share)};
+}
+
 class PlantTerm : public Term {
 public:
     PlantTerm(Actor& actor, const Scenery& scenery, const SolvedFrames& solved)
@@ -82,6 +86,11 @@ public:
                                          .deepest(-scale) /
                                     scale;
             state.underside = rotation * -Vec3::UnitY();
+            if (const LimbChain& own = actor_.performer.rig().limbs[limb];
+                own.isLeg && own.joints.size() == 3 && !actor_.body.rig().hasPaws)
+                state.kneeling = smoothStep(
+                    2 * tuning::kneelingHeight, tuning::kneelingHeight,
+                    (posed.performerWorld.position(own.joints[1]).y() - actor_.source.character.floor) / scale);
             if (grounded(state) > 0)
                 state.levelling = levelling(state.underside, -ground.normal()) *
                                   (grounded(state) * actor_.effect(Stage::Orientation));
@@ -232,9 +241,10 @@ private:
         const LimbChain& chain = actor_.body.rig().limbs[limb];
         const float scale = actor_.body.scale();
         const float support = supportOf(limb, pose.sample);
-        // Legs that are too short for their seat dangle.
-        RobustLoss loss = chain.isLeg ? tuning::plantedFoot : tuning::plantedHand;
-        loss.force = std::lerp(loss.force, tuning::plantedHand.force, scene_ ? actor_.seated[pose.sample] : 0);
+        // A foot that bears no weight gives way as a hand does: it dangles from a seat, or trails behind a knee.
+        const float unloaded = std::max(states_[limb][pose.sample].kneeling, scene_ ? actor_.seated[pose.sample] : 0);
+        const RobustLoss loss =
+            chain.isLeg ? between(tuning::plantedFoot, tuning::plantedHand, unloaded) : tuning::plantedHand;
         const auto [pivot, miss] = pivotMiss(pose, limb);
         float cost =
             pose.pullLevel({pivotLink(pose, limb)}, pivot, miss, loss(std::hypot(miss.x(), miss.z()), scale, support));
@@ -275,8 +285,7 @@ private:
         const float flat = onTiptoe ? 0
                                     : smoothStep(std::cos(tuning::surelyTilted), std::cos(tuning::surelyTilted / 2),
                                                  -states_[limb][sample].underside.dot(groundOf(limb, sample).normal()));
-        return {std::lerp(tuning::heelDown.tolerance, tuning::soleDown.tolerance, flat),
-                std::lerp(tuning::heelDown.force, tuning::soleDown.force, flat)};
+        return between(tuning::heelDown, tuning::soleDown, flat);
     }
 
     /// A foot by the floor, or a planted hand, keeps the turn that it has in the world, whatever its limb does.
