@@ -169,10 +169,14 @@ class RigsTest(TakeTest):
 
     def test_legs_with_no_feet_cost_the_hands_nothing(self):
         self.cli("convert", "heavy", "--remove-joints", "leftFoot+rightFoot,descendants", "-o", "pegs.glb")
-        hands = [self.retarget("touches", onto=body).positions("leftHand", "rightHand") for body in ("heavy", "pegs.glb")]
-        copied = self.retarget("touches", "--method", "rotations", onto="heavy").positions("leftHand", "rightHand")
-        apart = [np.linalg.norm(hands[0] - other, axis=-1).mean() for other in (hands[1], copied)]
-        self.assertLess(apart[0], 2)
+
+        def from_hips(*flags, onto):  # A foot that cannot turn meets the floor at another height.
+            result = self.retarget("touches", *flags, onto=onto)
+            return result.positions("leftHand", "rightHand") - result.positions("hips", "hips")
+
+        others = from_hips(onto="pegs.glb"), from_hips("--method", "rotations", onto="heavy")
+        apart = [np.linalg.norm(from_hips(onto="heavy") - other, axis=-1).mean() for other in others]
+        self.assertLess(apart[0], 1)
         self.assertGreater(apart[1], 5)
 
     def test_attachment_points_get_no_role(self):

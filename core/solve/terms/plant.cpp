@@ -1,6 +1,7 @@
 #include "core/anim/frame_runs.h"
 #include "core/collision/segment_pairs.h"
 #include "core/math/rotation.h"
+#include "core/rig/stand_ins.h"
 #include "core/solve/plant_plan.h"
 #include "core/solve/terms/term.h"
 
@@ -294,7 +295,7 @@ private:
         const EndState& state = states_[limb][pose.sample];
         const float support = supportOf(limb, pose.sample);
         const float share = chain.isLeg ? std::max(grounded(state), support) : support;
-        if (share <= 0 || chain.joints.size() < 3)
+        if (share <= 0 || chain.joints.size() < 3 || isRigid(actor_.target.character.skeleton[chain.end()]))
             return 0;
         const LinkIndex link = endLink(pose, limb);
         const Vec3 miss = rotationVector(fromRotationVector(goals_[limb][pose.sample].rotation) *
