@@ -69,7 +69,7 @@ void recordQuality(BatchRecord& record, const QualityReport& report) {
     std::vector<std::string> figures;
     for (const Measure measure : measuresByRank)
         faultShare += report.after[measure].faultyFrames / static_cast<double>(std::max(report.frames, 1));
-    for (const Figure& figure : report.after)
+    for (const MeasureSummary& figure : report.after)
         figures.push_back(fmt::format("{:.4f},{:.4f},{}", figure.mean, figure.worst, figure.faultyFrames));
     if (record.figures.empty() || faultShare > record.faultShare) {
         record.faultShare = faultShare;

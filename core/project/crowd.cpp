@@ -21,7 +21,7 @@ constexpr std::int64_t mostCrowdTransforms = 100'000'000;
 constexpr int boundarySides = 48;
 /// A body's circle is measured on a trial run, and widened by this for the poses that the trial did not show.
 constexpr float radiusMargin = 1.06F;
-constexpr float bareFlesh = 0.2F; ///< Of that radius: the flesh that is allowed for on a skeleton with no mesh.
+constexpr float guessedBulk = 0.2F; ///< Of that radius: the bulk that is allowed for on a skeleton with no mesh.
 constexpr int trialFrames = 120;
 constexpr float trialRadii = 24; ///< Turn radii that the trial covers: several strides in each direction of turn.
 
@@ -51,7 +51,7 @@ public:
                        : stride_->carried(stride_->repeatedAlong(track, phase));
     }
 
-    /// The farthest that any flesh gets from the track, at `pace` times the speed, while it weaves as hard as it may.
+    /// The farthest that any skin gets from the track, at `pace` times the speed, while it weaves as hard as it may.
     float radius(float pace) const {
         const FlockMember guess{walker_ ? rig_->turnRadius : stride_->turnRadius(), speed_ * pace};
         const float step = trialRadii * guess.radius / trialFrames;
@@ -69,7 +69,7 @@ public:
                  skinPointsOf(character(), toWorld(character().skeleton, clip.frame(frame))))
                 if (character().mesh || !isDummyRoot(joint))
                     farthest = std::max(farthest, (planOf(point) - trial.stances[frame].place).norm());
-        return farthest * (radiusMargin + (character().mesh ? 0 : bareFlesh));
+        return farthest * (radiusMargin + (character().mesh ? 0 : guessedBulk));
     }
 
 private:

@@ -10,7 +10,7 @@ double toSixDecimals(float value) {
     return std::round(value * 1e6) / 1e6;
 }
 
-nlohmann::ordered_json figureJson(const Figure& figure) {
+nlohmann::ordered_json figureJson(const MeasureSummary& figure) {
     auto frames = nlohmann::ordered_json::array();
     for (const WorstFrame& worst : figure.worstFrames) {
         const std::optional<Limb> limb = limbOf(worst.part);

@@ -7,10 +7,10 @@ Reading mirrored(const Reading& reading) {
             reading.other ? std::optional(mirrored(*reading.other)) : std::nullopt, reading.excused};
 }
 
-Figure figureOf(Measure measure, std::span<const Reading> track, float scale) {
+MeasureSummary figureOf(Measure measure, std::span<const Reading> track, float scale) {
     constexpr std::size_t maxWorstFrames = 5;
     const float visible = measureTraits[measure].visible * (isAngle(measure) ? 1 : scale);
-    Figure figure;
+    MeasureSummary figure;
     double sum = 0;
     bool inFault = false;
     for (int frame = 0; frame < std::ssize(track); ++frame) {

@@ -81,7 +81,7 @@ struct WorstFrame : Reading {
     int frame = 0;
 };
 
-struct Figure {
+struct MeasureSummary {
     int measuredFrames = 0; ///< Those in which the measure applies. With none, the zeros below say nothing.
     float mean = 0;
     float worst = 0;
@@ -90,9 +90,9 @@ struct Figure {
 };
 
 /// Sums up a reading for each frame, on a body whose height is `scale` times 175 cm.
-Figure figureOf(Measure measure, std::span<const Reading> track, float scale);
+MeasureSummary figureOf(Measure measure, std::span<const Reading> track, float scale);
 
-using Quality = EnumArray<Measure, Figure>;
+using Quality = EnumArray<Measure, MeasureSummary>;
 
 struct QualityReport {
     int frames = 0;

@@ -79,7 +79,7 @@ class QualityTest : public QObject {
         return {posing.local(), 10, 1.0 / 30};
     }
 
-    static Figure departure(Measure measure, const Clip& clip, const Clip& copied) {
+    static MeasureSummary departure(Measure measure, const Clip& clip, const Clip& copied) {
         return figureOf(measure, readDeparture(measure, walk().character, clip, copied, readIntents(walker(), copied)),
                         1);
     }
@@ -194,7 +194,7 @@ private slots:
 
     void findsNoFaultInASoundWalk() {
         const Quality quality = measured(walk().clip);
-        for (const Figure& figure : quality)
+        for (const MeasureSummary& figure : quality)
             QCOMPARE(figure.faultyFrames, 0);
         QCOMPARE_GT(quality[Measure::FootSkate].measuredFrames, walk().clip.frameCount() / 2);
     }
@@ -220,7 +220,7 @@ private slots:
         };
         const Vec3 travel = across(hips(clip.frameCount() - 1).translation - hips(0).translation, Vec3::UnitY());
         const Clip inPlace = shifted([&](float seconds) { return Vec3(-travel * (seconds / clip.duration())); });
-        const Figure skate = measured(inPlace, inPlace)[Measure::FootSkate];
+        const MeasureSummary skate = measured(inPlace, inPlace)[Measure::FootSkate];
         QCOMPARE_GT(skate.measuredFrames, clip.frameCount() / 2);
         QCOMPARE_LT(skate.mean, 0.03F);
     }
@@ -288,7 +288,7 @@ private slots:
         const JointIndex elbow = walk().character.roles[Role::RightLowerArm];
         for (int f = 20; f < snapping.frameCount(); ++f)
             snapping.frame(f)[elbow].rotation *= rotationAbout(Vec3::UnitY(), radians(50));
-        const Figure snap = figureOf(Measure::Snap, readSnaps(walker(), snapping, walk().clip), 1);
+        const MeasureSummary snap = figureOf(Measure::Snap, readSnaps(walker(), snapping, walk().clip), 1);
         QCOMPARE(snap.worstFrames.size(), 1U);
         QCOMPARE(snap.worstFrames[0].part, SkinPart::RightForearm);
         QVERIFY(std::abs(snap.worstFrames[0].frame - 20) < 4 && snap.worst > 40 && snap.worst < 51);

@@ -25,7 +25,7 @@ constexpr EnumArray<Stage, const char*> stageHelp{{
     "Fingers relax, grip, pinch and lie on the skin",
 }};
 
-void showFigure(QTableWidgetItem& cell, const Figure& figure, Measure measure, int frames) {
+void showFigure(QTableWidgetItem& cell, const MeasureSummary& figure, Measure measure, int frames) {
     if (figure.measuredFrames == 0) {
         cell.setText("–");
         cell.setToolTip(ContactsPanel::tr("This applies to no frame of the clip."));
@@ -270,7 +270,7 @@ void ContactsPanel::goToWorst(int row, int column) {
     const auto analysis = document().analysis();
     if (!analysis || !analysis->quality)
         return;
-    const Figure& figure =
+    const MeasureSummary& figure =
         (column == 1 ? analysis->quality->before : analysis->quality->after)[static_cast<Measure>(row)];
     if (figure.worstFrames.empty()) {
         document().showStatus(tr("No frame has a visible fault of this kind."));
