@@ -12,7 +12,7 @@ add_library(understudy_usd MODULE bvh_file_format.cpp bvh_layer.cpp)
 set_target_properties(understudy_usd PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY $<1:${folder}>
                                                 SKIP_BUILD_RPATH ON)
 target_include_directories(understudy_usd SYSTEM PRIVATE ${usd_include})
-target_link_libraries(understudy_usd PRIVATE io_bvh io_usd)
+target_link_libraries(understudy_usd PRIVATE core_import io_bvh io_usd)
 # USD's headers include <ext/hash_map>.
 target_compile_options(understudy_usd PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Wno-deprecated>)
 

@@ -45,7 +45,8 @@ class OwnClipsTest(CliTest):
         wanted = glb.skin(glb.play("act", MOMENTS))
         self.cli("convert", "in.glb", "-o", "one.fbx")
         self.cli("retarget", "one.fbx", "one.fbx", "-o", "two.fbx", "--drop-animations")
-        for words in (("convert", "in.glb"), ("retarget", "in.glb", "in.glb"), ("retarget", "in.glb", "in.glb", *QUICK)):
+        onto_itself = ("retarget", "in.glb", "in.glb")
+        for words in (("convert", "in.glb"), onto_itself, (*onto_itself, *QUICK)):
             out = self.made(*words)
             np.testing.assert_allclose(out.skin(out.play("act", MOMENTS)), wanted, atol=1e-3)
             scaled = {node for (node, path), (times, _) in out.channels("act").items() if path == "scale"}
@@ -128,7 +129,8 @@ class OwnClipsTest(CliTest):
         glb = Glb("avatar.vrm")
         nodes = glb.json["nodes"]
         bones = glb.json["extensions"]["VRMC_vrm"]["humanoid"]["humanBones"]
-        places = {role: bone["node"] for role, bone in bones.items()} | {name: len(nodes) + i for i, name in enumerate(rules)}
+        places = {role: bone["node"] for role, bone in bones.items()}
+        places |= {name: len(nodes) + i for i, name in enumerate(rules)}
         for name, (kind, source, more) in rules.items():
             nodes[places["chest"]]["children"].append(len(nodes))
             rule = {"specVersion": "1.0", "constraint": {kind: {"source": places.get(source, 999), **more}}}
