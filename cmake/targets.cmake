@@ -71,3 +71,18 @@ function(understudy_tests name)
     set_tests_properties(${name}/${stem} PROPERTIES LABELS ${ARG_LABEL} TIMEOUT 600)
   endforeach()
 endfunction()
+
+# understudy_embed(TARGET FOLDER OUTPUT): compiles in the .txt files of resources/FOLDER, so that the programs need no
+# files beside them. TARGET's sources include OUTPUT, which has a row of {name, text} for each.
+function(understudy_embed target folder output)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/${folder}/*.txt)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set(rows "")
+  foreach(file IN LISTS files)
+    cmake_path(GET file STEM stem)
+    file(READ ${file} text)
+    string(APPEND rows "{\"${stem}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${output} CONTENT "@rows@" @ONLY)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
