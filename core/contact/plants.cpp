@@ -2,6 +2,7 @@
 
 #include "core/anim/frame_runs.h"
 #include "core/base/parallel.h"
+#include "core/math/statistics.h"
 
 #include <cmath>
 
@@ -38,12 +39,6 @@ using Path = std::vector<Vec3>;
 
 Vec3 alongFloor(const Vec3& v) {
     return {v.x(), 0, v.z()};
-}
-
-float medianOf(std::vector<float> values) {
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::nth_element(values.begin(), middle, values.end());
-    return *middle;
 }
 
 class PlantFinder {
@@ -134,7 +129,7 @@ private:
         }
         if (xs.empty())
             return Vec3::Zero();
-        const Vec3 treadmill(medianOf(xs), 0, medianOf(zs));
+        const Vec3 treadmill(quantile(xs, 0.5F), 0, quantile(zs, 0.5F));
         std::size_t agreeing = 0;
         for (std::size_t i = 0; i < xs.size(); ++i)
             agreeing += static_cast<std::size_t>((Vec3(xs[i], 0, zs[i]) - treadmill).norm() < 0.6F * treadmill.norm());
@@ -228,7 +223,7 @@ private:
         std::vector<FrameRange> found;
         for (FrameRange run : withoutJitter(runsWhere(frames_, slow), path)) {
             const std::vector<float> within(speeds.begin() + run.begin, speeds.begin() + run.end);
-            const float usual = medianOf(within);
+            const float usual = quantile(within, 0.5F);
             const int middle = (run.begin + run.end) / 2;
             if (std::ranges::min(within) > restSpeed && usual > steadySlide * bodySpeed(middle))
                 continue;
