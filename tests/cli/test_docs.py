@@ -21,51 +21,51 @@ class DocsTest(CliTest):
         self.assertEqual(done.returncode, 0, done.stderr)
 
     def test_command_line(self):
-        self.run_page("command-line.md")
+        self.run_page("reference/command-line.md")
 
     def test_shot(self):
-        self.run_page("shot.md")
+        self.run_page("guides/shot.md")
 
     def test_hands(self):
-        self.run_page("hands.md")
+        self.run_page("guides/hands.md")
 
     def test_things(self):
-        self.run_page("things.md")
+        self.run_page("guides/things.md")
 
     def test_projects(self):
-        self.run_page("projects.md")
+        self.run_page("reference/projects.md")
 
     def test_sets(self):
-        self.run_page("sets.md")
+        self.run_page("guides/sets.md")
 
     def test_fbx(self):
-        self.run_page("fbx.md")
+        self.run_page("reference/fbx.md")
 
     def test_vrm(self):
-        self.run_page("vrm.md")
+        self.run_page("reference/vrm.md")
 
     def test_sources(self):
-        self.run_page("sources.md")
+        self.run_page("guides/sources.md")
 
     def test_paths(self):
-        self.run_page("paths.md")
+        self.run_page("guides/paths.md")
 
     def test_together(self):
-        self.run_page("together.md")
+        self.run_page("guides/together.md")
 
     def test_takes(self):
-        self.run_page("takes.md")
+        self.run_page("guides/takes.md")
 
     def test_robots(self):
         shutil.copytree(ROOT / "tests/fixtures/robots", ".", dirs_exist_ok=True)
-        self.run_page("robots.md")
+        self.run_page("guides/robots.md")
 
     def test_numpy(self):
-        self.run_page("numpy.md")
+        self.run_page("reference/numpy.md")
 
     @unittest.skipUnless(shutil.which("parallel"), "needs GNU parallel")
     def test_batch(self):
-        self.run_page("batch.md")
+        self.run_page("guides/batch.md")
 
 
 if __name__ == "__main__":

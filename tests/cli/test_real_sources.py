@@ -1,4 +1,4 @@
-"""Positions, SMPL and ASF/AMC on the real files in ../shared/data. It prints the figures of docs/figures.md."""
+"""Positions, SMPL and ASF/AMC on the real files in ../shared/data. It prints the figures that the manual gives."""
 
 import json
 import unittest

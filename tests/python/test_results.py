@@ -111,6 +111,6 @@ def test_a_take_shows_itself():
 def test_the_manual_s_examples(cli):
     cli("convert walk -o take.bvh")
     cli("convert heavy -o character.glb")
-    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / "docs/python.md").read_text(), re.MULTILINE | re.DOTALL)
+    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / "docs/guides/python.md").read_text(), re.MULTILINE | re.DOTALL)
     exec("\n".join(blocks), {"__name__": "manual"})
     assert us.load("out.fbx").frame_count > 0

@@ -5,7 +5,7 @@
 #include "core/io/read_options.h"
 #include "core/rig/asset.h"
 
-// Reads what writeNpz writes, which docs/numpy.md lists.
+// Reads what writeNpz writes, which docs/reference/numpy.md lists.
 namespace understudy {
 
 bool isOwnArrayFile(const ArrayRecord& file);

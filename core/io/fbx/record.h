@@ -11,7 +11,7 @@
 // An FBX file's syntax: a tree of named records, each with a list of typed values.
 namespace understudy::fbx {
 
-/// docs/limits.md lists these for users.
+/// docs/reference/limits.md lists these for users.
 inline constexpr int deepestRecord = 64;
 /// Records and their values together, an array counting as one.
 inline constexpr std::size_t mostItems = 30'000'000;

@@ -7,7 +7,7 @@
 // What a URDF and an MJCF both come down to, in the file's own axes.
 namespace understudy::robot_file {
 
-// Input beyond these is refused. docs/limits.md lists them for users.
+// Input beyond these is refused. docs/reference/limits.md lists them for users.
 inline constexpr std::size_t mostLinks = 1000;
 inline constexpr std::size_t mostHinges = 250;
 inline constexpr std::size_t mostGeometries = 4000;

@@ -121,7 +121,7 @@ void photographManual(const QString& folder) {
     photographBatch(studio, scratch);
 }
 
-/// The steps of docs/shot.md.
+/// The steps of docs/guides/shot.md.
 void photographShot(const QString& folder) {
     Studio studio(folder, {1366, 768});
     test::buildWalkRunJump(studio);
