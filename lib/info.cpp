@@ -4,6 +4,7 @@
 #include "lib/options/values.h"
 #include "lib/take_state.h"
 
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace understudy::api {

@@ -7,6 +7,7 @@
 #include "core/project/project_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace understudy {

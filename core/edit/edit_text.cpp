@@ -4,6 +4,7 @@
 #include "core/math/euler.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace understudy {
 namespace {

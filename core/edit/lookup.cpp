@@ -5,6 +5,7 @@
 #include "core/edit/edits.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <numeric>
 
 namespace understudy::edits {

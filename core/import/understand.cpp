@@ -16,6 +16,7 @@
 #include "core/rig/stand_ins.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace understudy {
 namespace {

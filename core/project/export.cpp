@@ -15,6 +15,7 @@
 #include "core/rig/regraft.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace understudy {
 namespace {

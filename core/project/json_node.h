@@ -4,6 +4,7 @@
 #include "core/math/transform.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <limits>
 #include <nlohmann/json.hpp>
 #include <optional>

@@ -4,6 +4,7 @@
 #include "core/project/load.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 // Files that hold several animations.
 namespace understudy {

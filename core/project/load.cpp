@@ -13,6 +13,7 @@
 #include "core/robot/understand_robot.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <fstream>
 
 namespace understudy {

@@ -4,6 +4,7 @@
 #include "core/rig/joint_name.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace understudy {
 namespace {

@@ -9,6 +9,7 @@
 #include "core/robot/find_limbs.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace understudy {
 namespace {

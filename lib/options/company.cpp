@@ -5,6 +5,8 @@
 #include "lib/options/job.h"
 #include "lib/options/values.h"
 
+#include <fmt/ranges.h>
+
 namespace understudy::options {
 namespace {
 

@@ -6,6 +6,8 @@
 #include "core/project/run.h"
 #include "lib/options/values.h"
 
+#include <fmt/ranges.h>
+
 namespace understudy::options {
 namespace {
 

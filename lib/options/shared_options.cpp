@@ -5,6 +5,7 @@
 #include "lib/options/job.h"
 #include "lib/options/values.h"
 
+#include <fmt/ranges.h>
 #include <thread>
 
 namespace understudy::options {

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 
+#include <fmt/ranges.h>
 #include <numeric>
 
 namespace understudy::options {

@@ -4,6 +4,7 @@
 #include "lib/options/option.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <span>
 
 // Reads the text of options. Whatever is wrong is a UsageError that says what is allowed.

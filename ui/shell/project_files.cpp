@@ -9,6 +9,7 @@
 
 #include <QFileInfo>
 #include <QMessageBox>
+#include <fmt/ranges.h>
 
 namespace understudy::ui {
 

@@ -8,6 +8,8 @@
 #include "core/surface/calibration.h"
 #include "lib/options/values.h"
 
+#include <fmt/ranges.h>
+
 namespace understudy::cli {
 namespace {
 

@@ -6,6 +6,7 @@
 #include "core/rig/fingers.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace understudy {
 namespace {

@@ -7,6 +7,7 @@
 
 #include <cassert>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace understudy {
 namespace {

@@ -7,6 +7,7 @@
 #include "core/rig/joint_name.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <map>
 #include <numeric>
 

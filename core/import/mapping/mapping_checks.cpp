@@ -7,6 +7,7 @@
 #include "core/rig/stand_ins.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -7,6 +7,7 @@
 #include "core/rig/body_measures.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace understudy {
 namespace {

@@ -3,6 +3,7 @@
 #include "core/math/euler.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <map>
 
 namespace understudy {

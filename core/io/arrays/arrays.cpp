@@ -10,6 +10,7 @@
 #include "core/io/pickle/data_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace understudy {
 namespace {

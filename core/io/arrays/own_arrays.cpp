@@ -8,6 +8,7 @@
 #include "core/math/rotation.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace understudy {
 namespace {

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <zip.h>
 
 namespace understudy {

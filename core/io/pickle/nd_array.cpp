@@ -8,6 +8,7 @@
 #include <bit>
 #include <cassert>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <numeric>
 
 namespace understudy {

@@ -8,6 +8,7 @@
 #include "core/io/scene/texture.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace understudy {

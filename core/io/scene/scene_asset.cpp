@@ -9,6 +9,7 @@
 #include "core/io/scene/node_skeleton.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <numeric>
 #include <utility>
 

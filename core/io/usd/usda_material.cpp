@@ -2,6 +2,7 @@
 #include "core/io/usd/usda_text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace understudy::usda {
 namespace {

@@ -6,6 +6,7 @@
 #include "core/io/usd/usda_text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <zlib.h>
 
 namespace understudy::usda {

@@ -8,6 +8,8 @@
 #include "ui/widgets/text.h"
 #include "ui/widgets/unit_combo.h"
 
+#include <fmt/ranges.h>
+
 namespace understudy::ui {
 namespace {
 
