@@ -1,6 +1,7 @@
 #include "core/project/sequence.h"
 
 #include "core/edit/loops.h"
+#include "core/math/statistics.h"
 #include "core/project/joining.h"
 
 #include <fmt/format.h>
@@ -46,14 +47,11 @@ FrameRange shownFrom(const Result& result, std::size_t entry, FrameRange frames)
 
 /// Frames of the block's clip in each of the result's, which later edits may have changed.
 double frameStepOf(const TimeMap& time, int clip) {
-    std::vector<double> steps;
+    std::vector<float> steps;
     for (int frame = 1; frame < time.frameCount(); ++frame)
         if (const Moment now = time[frame]; now.clip == clip && time[frame - 1].clip == clip && !now.cut)
-            steps.push_back(std::abs(now.frame - time[frame - 1].frame));
-    if (steps.empty())
-        return 1;
-    std::ranges::nth_element(steps, steps.begin() + std::ssize(steps) / 2);
-    return steps[steps.size() / 2];
+            steps.push_back(static_cast<float>(std::abs(now.frame - time[frame - 1].frame)));
+    return steps.empty() ? 1 : quantile(steps, 0.5F);
 }
 
 Block firstBlock(const Result& result, const EditList& list) {
