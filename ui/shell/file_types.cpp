@@ -4,9 +4,6 @@
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text.h"
 
-#include <QMimeData>
-#include <QUrl>
-
 namespace understudy::ui {
 
 FileType fileTypeOf(const QString& label, std::initializer_list<FileKind> kinds) {
@@ -27,14 +24,6 @@ FileType characterFileType() {
 
 FileType projectFileType() {
     return {QObject::tr("Understudy projects"), {toQt(projectEnding)}};
-}
-
-QStringList localFiles(const QMimeData& data) {
-    QStringList files;
-    for (const QUrl& url : data.urls())
-        if (url.isLocalFile())
-            files << pathText(QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1()).toStdString());
-    return files;
 }
 
 } // namespace understudy::ui

@@ -6,7 +6,7 @@ understudy_precompiled_header(viewport_pch
           <Qt3DRender/QMaterial> <Qt3DRender/QParameter> <Qt3DRender/QTexture>
   LINK Qt6::Widgets Qt6::3DCore Qt6::3DRender)
 
-understudy_library(ui_viewport PCH viewport_pch PUBLIC ui_document Qt6::Widgets PRIVATE Qt6::3DCore Qt6::3DRender)
+understudy_library(ui_viewport PCH viewport_pch PUBLIC ui_document Qt6::Widgets PRIVATE ui_widgets Qt6::3DCore Qt6::3DRender)
 set_target_properties(ui_viewport PROPERTIES AUTOMOC ON)
 if(NOT CMAKE_UNITY_BUILD)
   # These files share most of their templates, so a few large units compile sooner than many small ones.

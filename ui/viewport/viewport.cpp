@@ -1,19 +1,17 @@
 #include "ui/viewport/viewport.h"
 
-#include "core/io/formats/formats.h"
-#include "ui/document/text.h"
 #include "ui/jobs/job_runner.h"
 #include "ui/viewport/draw_stage.h"
+#include "ui/viewport/file_drop.h"
 #include "ui/viewport/interaction.h"
-#include "ui/viewport/picking.h"
-#include "ui/viewport/recorder.h"
+#include "ui/viewport/playblaster.h"
 #include "ui/viewport/render/gl_support.h"
 #include "ui/viewport/render/renderer.h"
+#include "ui/widgets/file_dialogs.h"
 
 #include <QApplication>
 #include <QBoxLayout>
 #include <QLabel>
-#include <QMimeData>
 #include <QMouseEvent>
 #include <QWindow>
 
@@ -22,14 +20,6 @@ namespace {
 
 constexpr int restMs = 140;          // Stillness after which the picture is drawn again, whole and smooth.
 constexpr int exposureWaitMs = 8000; // How long a capture waits for the window to appear.
-
-QStringList localFiles(const QMimeData& data) {
-    QStringList files;
-    for (const QUrl& url : data.urls())
-        if (url.isLocalFile())
-            files << pathText(QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1()).toStdString());
-    return files;
-}
 
 std::optional<QPoint> toPoint(const std::optional<Vec2>& pixel) {
     return pixel ? std::optional(QPoint(qRound(pixel->x()), qRound(pixel->y()))) : std::nullopt;
@@ -47,20 +37,12 @@ QLabel* unavailableNotice(QWidget* parent) {
 } // namespace
 
 struct Viewport::State {
-    /// What a playblast has in place of the view's own, while it runs.
-    struct Shoot {
-        QSize size; ///< Invalid for the window's.
-        std::optional<SavedCamera> camera;
-        CameraRig rigBefore;
-    };
-
     Viewport& widget;
     Stage stage;
     Theme theme;
     CameraRig rig;
     Interaction interaction{stage, rig, theme};
-    Recorder recorder{stage.view(), [this] { return grabForPlayblast(); }};
-    std::optional<Shoot> shoot;
+    Playblaster playblaster{stage, rig, [this] { update(); }, [this](QSize size) { return grabWithoutHandles(size); }};
     QWindow* window = nullptr;          ///< Its container owns it.
     std::unique_ptr<Renderer> renderer; ///< Made when the window first shows.
     QTimer soon{nullptr};
@@ -97,10 +79,10 @@ struct Viewport::State {
             stage.gather(interaction.dragging());
         figuresStale = figuresStale && interaction.dragging();
         stage.pose();
-        const QSize size = shoot && shoot->size.isValid() ? shoot->size : window->size().expandedTo({1, 1});
+        const QSize size = playblaster.size().isValid() ? playblaster.size() : window->size().expandedTo({1, 1});
         rig.resize({static_cast<float>(size.width()), static_cast<float>(size.height())});
-        if (shoot && shoot->camera)
-            rig.lookThrough(*shoot->camera, stage);
+        if (const SavedCamera* camera = playblaster.camera())
+            rig.lookThrough(*camera, stage);
         else if (!interaction.dragging())
             rig.follow(stage);
         if (const Vec2 now(rig.camera().yaw, rig.camera().pitch); std::exchange(angles, now) != now)
@@ -115,7 +97,7 @@ struct Viewport::State {
     }
 
     void draw() {
-        if (!renderer || !window->isExposed() || recorder.running())
+        if (!renderer || !window->isExposed() || playblaster.running())
             return;
         renderer->draw(scene(), glSupport().software ? Edges::Fast : Edges::Smooth);
         atRest.start();
@@ -123,7 +105,7 @@ struct Viewport::State {
     }
 
     void drawAtRest() {
-        if (!renderer || !window->isExposed() || recorder.running() || soon.isActive())
+        if (!renderer || !window->isExposed() || playblaster.running() || soon.isActive())
             return;
         // A software renderer shares the cores with the solve, whose result will replace this picture anyway.
         if (glSupport().software && !stage.document().previewCurrent() && !stage.document().jobs().idle()) {
@@ -145,48 +127,11 @@ struct Viewport::State {
         return renderer->grab(scene());
     }
 
-    /// With no handles in it.
-    QImage grabForPlayblast() {
-        if (!renderer || !shoot)
+    QImage grabWithoutHandles(QSize size) {
+        if (!renderer)
             return {};
         update();
-        return renderer->grab(drawStage(stage, rig.camera(), theme), shoot->size);
-    }
-
-    /// Twice, as the figures stand in a row that faces the camera, and the camera is placed by them.
-    void lookThrough(const SavedCamera& saved) {
-        for (int pass = 0; pass < 2; ++pass) {
-            update();
-            rig.lookThrough(saved, stage);
-        }
-        redraw();
-    }
-
-    void startPlayblast(const std::filesystem::path& output, const Playblast& settings) {
-        const std::vector<SavedCamera>& cameras = stage.document().project().cameras;
-        const auto saved = std::ranges::find(cameras, settings.camera, &SavedCamera::name);
-        if (!settings.camera.empty() && saved == cameras.end()) {
-            whenExposed([this, name = toQt(settings.camera)] {
-                emit widget.recordingFinished(tr("the project has no camera called “%1”").arg(name));
-            });
-            return;
-        }
-        endPlayblast();
-        shoot = {settings.width > 0 && settings.height > 0 ? QSize(settings.width, settings.height) : QSize(), {}, rig};
-        stage.hideSources(!settings.source);
-        if (!settings.camera.empty()) {
-            shoot->camera = *saved;
-            lookThrough(*saved);
-        }
-        recorder.start(output, settings);
-    }
-
-    void endPlayblast() {
-        if (shoot)
-            rig = shoot->rigBefore;
-        shoot.reset();
-        stage.hideSources(false);
-        regather();
+        return renderer->grab(drawStage(stage, rig.camera(), theme), size);
     }
 
     void exposed() {
@@ -208,7 +153,6 @@ struct Viewport::State {
         if (const Tool now = stage.view().tool(); std::exchange(tool, now) != now) {
             interaction.cancelDrag();
             stage.endPreview();
-
             window->setCursor(interaction.cursor());
         }
         regather();
@@ -240,7 +184,6 @@ struct Viewport::State {
         connect(view, &ViewState::framingRequested, &widget, [this](bool selectionOnly) { frame(selectionOnly); });
         connect(view, &ViewState::viewRequested, &widget, [this](CameraView wanted) {
             rig.look(wanted);
-
             regather();
         });
     }
@@ -282,14 +225,9 @@ struct Viewport::State {
         const QStringList files = localFiles(*event.mimeData());
         event.setDropAction(Qt::CopyAction);
         event.setAccepted(!files.isEmpty());
-        const FileKind kind = files.size() == 1 ? kindOfFile(toPath(files.front())) : FileKind::Unknown;
         const bool dropped = event.type() == QEvent::Drop;
         update();
-        JointRef joint = pickJoint(stage, rig.camera(), pixelOf(event.position()));
-        const Figure* figure = stage.find(joint.item);
-        if ((kind != FileKind::Mesh && kind != FileKind::Character) || joint.item != stage.document().output() ||
-            figure == nullptr || !figure->moves())
-            joint = {};
+        const JointRef joint = jointToCarry(files, stage, rig.camera(), pixelOf(event.position()));
         if (interaction.hover(dropped || !joint.item.valid() ? std::nullopt : std::optional(pixelOf(event.position()))))
             redraw();
         if (dropped && joint.item.valid())
@@ -318,9 +256,9 @@ Viewport::Viewport(Document& document, ViewState& view, QWidget* parent)
         for (const auto& task : std::exchange(state.awaitingExposure, {}))
             task();
     });
-    connect(&state.recorder, &Recorder::progressed, this, &Viewport::recordingProgressed);
-    connect(&state.recorder, &Recorder::finished, this, [&state] { state.endPlayblast(); });
-    connect(&state.recorder, &Recorder::finished, this, &Viewport::recordingFinished);
+    connect(&state.playblaster, &Playblaster::progressed, this, &Viewport::recordingProgressed);
+    connect(&state.playblaster, &Playblaster::finished, this, [&state] { state.regather(); });
+    connect(&state.playblaster, &Playblaster::finished, this, &Viewport::recordingFinished);
 
     setMinimumSize(200, 150);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
@@ -356,10 +294,6 @@ void Viewport::capture(std::function<void(QImage)> done) {
     state_->whenExposed([this, done = std::move(done)] { done(state_->grab()); });
 }
 
-void Viewport::record(const std::filesystem::path& output, FrameRange frames) {
-    playblast(output, {.frames = frames});
-}
-
 SavedCamera Viewport::camera(bool follows) const {
     assert(available());
     state_->update();
@@ -368,24 +302,29 @@ SavedCamera Viewport::camera(bool follows) const {
 
 void Viewport::lookThrough(const SavedCamera& saved) {
     assert(available());
-    state_->lookThrough(saved);
+    state_->playblaster.lookThrough(saved);
+    state_->redraw();
 }
 
 void Viewport::playblast(const std::filesystem::path& output, const Playblast& settings) {
+    const auto start = [this, output, settings] {
+        state_->regather();
+        state_->playblaster.start(output, settings);
+    };
     if (state_->renderer)
-        state_->startPlayblast(output, settings);
+        start();
     else if (available())
-        state_->whenExposed([this, output, settings] { state_->startPlayblast(output, settings); });
+        state_->whenExposed(start);
     else
         state_->whenExposed([this] { emit recordingFinished(unavailableReason()); });
 }
 
 void Viewport::cancelRecording() {
-    state_->recorder.cancel();
+    state_->playblaster.cancel();
 }
 
 bool Viewport::recording() const {
-    return state_->recorder.running();
+    return state_->playblaster.running();
 }
 
 bool Viewport::canRecordVideo() {

@@ -38,11 +38,9 @@ public:
     /// on show.
     void capture(std::function<void(QImage)> done);
 
-    /// Writes each of `frames` (all of the timeline when empty), and then emits recordingFinished. `output` is a video
-    /// when it ends in .mp4, .mov, .mkv, .avi, .webm or .gif; "walk.png" gives walk_0000.png and so on; anything else
-    /// is a folder for frame_0000.png and so on.
-    void record(const std::filesystem::path& output, FrameRange frames = {});
-    /// The same, as a playblast asks. Its frames are all of the timeline when empty.
+    /// Writes the playblast's frames (all of the timeline when empty), and then emits recordingFinished. `output` is a
+    /// video when it ends in .mp4, .mov, .mkv, .avi, .webm or .gif; "walk.png" gives walk_0000.png and so on; anything
+    /// else is a folder for frame_0000.png and so on.
     void playblast(const std::filesystem::path& output, const Playblast& settings);
     void cancelRecording();
     bool recording() const;

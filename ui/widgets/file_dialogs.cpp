@@ -1,8 +1,12 @@
 #include "ui/widgets/file_dialogs.h"
 
+#include "ui/widgets/text.h"
+
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QMimeData>
 #include <QSettings>
+#include <QUrl>
 
 namespace understudy::ui {
 namespace {
@@ -81,6 +85,14 @@ bool mayReplace(QWidget* parent, const QString& file) {
     question.setTextFormat(Qt::PlainText);
     question.setDefaultButton(QMessageBox::No);
     return question.exec() == QMessageBox::Yes;
+}
+
+QStringList localFiles(const QMimeData& data) {
+    QStringList files;
+    for (const QUrl& url : data.urls())
+        if (url.isLocalFile())
+            files << pathText(QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1()).toStdString());
+    return files;
 }
 
 } // namespace understudy::ui

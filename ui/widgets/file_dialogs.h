@@ -5,6 +5,8 @@
 class QWidget;
 
 // Modal file dialogs that start in the folder that was last used. Each gives nothing when it is cancelled.
+class QMimeData;
+
 namespace understudy::ui {
 
 struct FileType {
@@ -23,5 +25,8 @@ QString chooseDestination(QWidget* parent, const QString& title, const QList<Fil
 
 /// Asks whether `file` may be replaced, if it exists.
 bool mayReplace(QWidget* parent, const QString& file);
+
+/// The paths of the local files among what is being dropped.
+QStringList localFiles(const QMimeData& data);
 
 } // namespace understudy::ui

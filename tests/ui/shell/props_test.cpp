@@ -37,15 +37,6 @@ class PropsTest : public QObject {
         user.settle();
     }
 
-    static void drag(Sitting& user, QPoint from, QPoint by) {
-        QWindow* surface = user.window.viewport().surface();
-        QTest::mousePress(surface, Qt::LeftButton, {}, from);
-        for (const QPoint point : {from + by / 2, from + by})
-            QTest::mouseMove(surface, point);
-        QTest::mouseRelease(surface, Qt::LeftButton, {}, from + by);
-        user.settle();
-    }
-
     static void dropAt(Sitting& user, const std::filesystem::path& file, QPoint point) {
         const Project before = user.project();
         QMimeData data;
@@ -100,7 +91,7 @@ private slots:
 
         const Vec3 before = fistOnThing(user, Side::Left, 0);
         user.view.select(outputJoint(user, Role::LeftHand));
-        drag(user, placeOf(user, {Handle::Kind::Centre}), {0, 12});
+        dragInViewport(user, placeOf(user, {Handle::Kind::Centre}), {0, 12});
         QVERIFY(!std::get<edits::Constrain>(user.project().clip().edits.at(1).edit).offset.isZero());
         QVERIFY((fistOnThing(user, Side::Left, 0) - before).norm() > 0.01F);
         user.press(Qt::Key_Z, Qt::ControlModifier);
@@ -131,9 +122,9 @@ private slots:
         QCOMPARE(user.view.tool(), Tool::Things);
 
         const QPoint grip = placeOf(user, {Handle::Kind::Centre});
-        drag(user, grip, {25, -15});
+        dragInViewport(user, grip, {25, -15});
         QVERIFY((placeOf(user, {Handle::Kind::Centre}) - grip - QPoint(25, -15)).manhattanLength() <= 3);
-        drag(user, placeOf(user, {Handle::Kind::Ring, 0}), {20, 20});
+        dragInViewport(user, placeOf(user, {Handle::Kind::Ring, 0}), {20, 20});
         QVERIFY(attachment(0).turn.vec().norm() > 0.02F);
         user.press(Qt::Key_Z, Qt::ControlModifier);
         QVERIFY(attachment(0).turn.vec().isZero() && !attachment(0).offset.isZero());
@@ -203,7 +194,7 @@ private slots:
         Sitting user;
         openWalk(user);
         showDialog(user, "record", "playblastDialog");
-        drag(user, {20, 300}, {120, 20});
+        dragInViewport(user, {20, 300}, {120, 20});
         user.click("playblastSaveCamera");
         user.type("playblastWidth", "320");
         user.type("playblastHeight", "200");
@@ -211,7 +202,7 @@ private slots:
         user.click("playblastCounter");
         user.click("playblastSource");
         user.view.setLoopRange({10, 16});
-        drag(user, {20, 300}, {200, 0});
+        dragInViewport(user, {20, 300}, {200, 0});
         const QPoint head = placeOf(user, Role::Head);
         QSignalSpy finished(&user.window.viewport(), &Viewport::recordingFinished);
         answerFileDialog(scratch.path("shot.png"));
@@ -268,7 +259,7 @@ private slots:
         clickAt(user, goal);
         QTRY_COMPARE_WITH_TIMEOUT(user.view.crowd()->controls.goals.size(), 1U, 60'000);
         QVERIFY((placeOf(user, {Handle::Kind::CrowdGoal}) - goal).manhattanLength() <= 3);
-        drag(user, goal, {-40, 10});
+        dragInViewport(user, goal, {-40, 10});
         QVERIFY((placeOf(user, {Handle::Kind::CrowdGoal}) - goal - QPoint(-40, 10)).manhattanLength() <= 3);
         QVERIFY(!user.find<QLineEdit>("crowdGoals")->text().isEmpty());
 

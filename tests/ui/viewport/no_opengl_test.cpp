@@ -29,7 +29,7 @@ private slots:
         QVERIFY(rig.picture().isNull());
         QVERIFY(!rig.viewport.jointPosition({}));
         QSignalSpy finished(&rig.viewport, &Viewport::recordingFinished);
-        rig.viewport.record("never.mp4");
+        rig.viewport.playblast("never.mp4", {});
         QVERIFY(finished.wait());
         QCOMPARE(finished[0][0].toString(), Viewport::unavailableReason());
     }

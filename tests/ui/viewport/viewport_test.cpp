@@ -17,7 +17,7 @@ class ViewportTest : public QObject {
     /// The error, which is empty after success.
     QString record(const std::filesystem::path& output, FrameRange frames) {
         QSignalSpy finished(&rig_->viewport, &Viewport::recordingFinished);
-        rig_->viewport.record(output, frames);
+        rig_->viewport.playblast(output, {.frames = frames});
         return finished.wait(120'000) ? finished[0][0].toString() : "never finished";
     }
 
@@ -270,7 +270,7 @@ private slots:
         const test::Scratch scratch;
         const std::filesystem::path video = scratch.write("walk.mp4", "old");
         QSignalSpy progressed(&rig_->viewport, &Viewport::recordingProgressed);
-        rig_->viewport.record(video);
+        rig_->viewport.playblast(video, {});
         QVERIFY(progressed.wait(60'000));
         rig_->viewport.cancelRecording();
         QCOMPARE(test::bytesOf(video), std::string("old"));
