@@ -1,11 +1,25 @@
 #include "lib/attempt.h"
 
 #include "core/base/progress.h"
+#include "lib/options/cures.h"
 
 namespace understudy::api {
+namespace {
+
+Message messageOf(Message::Kind kind, const Location& where, const std::string& cause, const Cures& cures) {
+    Message message{kind, where.file, where.line, cause};
+    for (const auto& [action, setting, value] : cures)
+        message.cures.push_back({action, std::string(options::settingName(setting)), value});
+    return message;
+}
+
+} // namespace
 
 std::string Message::text() const {
-    return locatedMessage({file, line}, cause);
+    std::string text = locatedMessage({file, line}, cause);
+    for (const Cure& cure : cures)
+        text += cureText(&cure == cures.data(), cure.action, options::flagOf(cure.setting, cure.value));
+    return text;
 }
 
 Message currentError() {
@@ -13,9 +27,9 @@ Message currentError() {
     try {
         throw;
     } catch (const UsageError& error) {
-        return {BadSetting, error.where().file, error.where().line, error.cause()};
+        return messageOf(BadSetting, error.where(), error.cause(), error.cures());
     } catch (const Error& error) {
-        return {BadInput, error.where().file, error.where().line, error.cause()};
+        return messageOf(BadInput, error.where(), error.cause(), error.cures());
     } catch (const understudy::Cancelled& error) {
         return {.kind = Cancelled, .cause = error.what()};
     } catch (const std::bad_alloc&) {
@@ -28,8 +42,8 @@ Message currentError() {
 std::vector<Message> messagesOf(const Diagnostics& diagnostics) {
     std::vector<Message> messages;
     for (const Diagnostic& entry : diagnostics.all())
-        messages.push_back({entry.severity == Severity::Note ? Message::Kind::Note : Message::Kind::Warning,
-                            entry.where.file, entry.where.line, entry.message});
+        messages.push_back(messageOf(entry.severity == Severity::Note ? Message::Kind::Note : Message::Kind::Warning,
+                                     entry.where, entry.message, entry.cures));
     return messages;
 }
 

@@ -1,6 +1,7 @@
 #include "core/project/names.h"
 #include "core/rig/body_measures.h"
 #include "core/rig/chains.h"
+#include "lib/options/cures.h"
 #include "lib/options/values.h"
 #include "lib/take_state.h"
 
@@ -72,7 +73,7 @@ std::string infoJsonOf(const understudy::Take& take, const Take::State& state) {
         json["parents"].push_back(joint.parent);
     }
     for (const Diagnostic& entry : state.diagnostics.all())
-        json[entry.severity == Severity::Note ? "notes" : "warnings"].push_back(entry.text());
+        json[entry.severity == Severity::Note ? "notes" : "warnings"].push_back(entry.text(options::flagOf));
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -127,9 +127,9 @@ Result<std::filesystem::path> save(const Take& take, const std::filesystem::path
     Result<std::filesystem::path> saved = withSettings(Operation::Save, settings, job, [&] {
         return runExport(job, understudy::Progress(progress), cache.joinedWith(cache));
     });
-    const std::vector<Diagnostic>& said = take.state().diagnostics.all();
-    std::erase_if(saved.messages,
-                  [&](const Message& one) { return std::ranges::count(said, one.text(), &Diagnostic::text) > 0; });
+    std::erase_if(saved.messages, [&](const Message& one) {
+        return take.state().diagnostics.has({one.file, one.line}, one.cause);
+    });
     return saved;
 }
 

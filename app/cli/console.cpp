@@ -1,4 +1,5 @@
 #include "app/cli/console.h"
+#include "lib/options/cures.h"
 #include "lib/options/values.h"
 
 #include <chrono>
@@ -61,7 +62,7 @@ void printMessage(std::string_view kind, std::string_view text) {
 void printDiagnostics(const Diagnostics& diagnostics, bool quiet) {
     for (const Diagnostic& entry : diagnostics.all())
         if (entry.severity == Severity::Warning || !quiet)
-            printMessage(entry.severity == Severity::Warning ? "warning" : "note", entry.text());
+            printMessage(entry.severity == Severity::Warning ? "warning" : "note", entry.text(options::flagOf));
 }
 
 void showStatus(float fraction, std::string_view text) {

@@ -3,6 +3,7 @@
 #include "app/cli/parse.h"
 #include "core/base/isolation.h"
 #include "core/base/text.h"
+#include "lib/options/cures.h"
 
 #include <csignal>
 #include <fmt/format.h>
@@ -21,7 +22,7 @@ Exit runProgram(const std::vector<std::string>& words) {
     } catch (const std::bad_alloc&) {
         printMessage("error", "there is not enough memory for these files");
     } catch (const std::exception& error) {
-        printMessage("error", error.what());
+        printMessage("error", textOf(error, options::flagOf));
     }
     return Exit::BadInput;
 }

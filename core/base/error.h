@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace understudy {
 
@@ -20,21 +22,45 @@ struct Location {
 /// "walk.bvh:12: message", leaving out what the location lacks.
 std::string locatedMessage(const Location& where, std::string_view message);
 
-/// Bad input, or an operation that cannot go on. The message gives the cause and what to do.
+enum class UserSetting : std::uint8_t; // In user_settings.h.
+
+/// What the user can do about a message: "<action> with <setting>".
+struct Cure {
+    std::string action; ///< Such as "give another".
+    UserSetting setting{};
+    std::string value; ///< Empty for a switch, and when the user must choose.
+};
+using Cures = std::vector<Cure>;
+
+/// Gives a cure's setting and value in the words of one program. Where there is none, cures are left out.
+using SettingNames = std::string (*)(const Cure&);
+
+/// "; action with setting", or ", or action with setting" after the first.
+std::string cureText(bool first, std::string_view action, std::string_view setting);
+/// "cause; give another with ...".
+std::string withCures(std::string cause, const Cures& cures, SettingNames names);
+
+/// Bad input, or an operation that cannot go on. what() has the place and the cause.
 class Error : public std::runtime_error {
 public:
     explicit Error(const std::string& message) : Error(Location{}, message) {}
-    Error(Location where, const std::string& message)
-        : std::runtime_error(locatedMessage(where, message)), where_(std::move(where)), cause_(message) {}
+    Error(Location where, const std::string& message, Cures cures = {})
+        : std::runtime_error(locatedMessage(where, message)), where_(std::move(where)), cause_(message),
+          cures_(std::move(cures)) {}
 
     const Location& where() const { return where_; }
     /// The message without its location.
     const std::string& cause() const { return cause_; }
+    const Cures& cures() const { return cures_; }
 
 private:
     Location where_;
     std::string cause_;
+    Cures cures_;
 };
+
+/// what(), and the cures if it is an Error.
+std::string textOf(const std::exception& error, SettingNames names);
 
 /// An option or a value that is wrong whatever the files hold.
 class UsageError : public Error {

@@ -1,5 +1,6 @@
 #include "core/base/diagnostics.h"
 #include "core/base/text.h"
+#include "core/base/user_settings.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -51,7 +52,8 @@ std::string detectedEncoding(std::string_view bytes, const std::filesystem::path
     const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
     // The detector also has names for EBCDIC with a direction, such as IBM420_ltr, which no converter has.
     if (match == nullptr || failed(status) || ucnv_countAliases(ucsdet_getName(match, &status), &status) == 0)
-        throw Error({file}, "this is a binary file, or text in an unknown encoding, which --encoding can name");
+        throw Error({file}, "this is a binary file, or text in an unknown encoding",
+                    {{"name the encoding", UserSetting::Encoding}});
     // It also answers UTF-16 for numbers with hardly a word, in which it knows no language.
     const std::string name = ucsdet_getName(match, &status);
     const bool marked = ucsdet_getConfidence(match, &status) == 100;
@@ -82,11 +84,11 @@ std::string convertedAndReported(std::string_view bytes, const std::filesystem::
     const std::string encoding = named ? decoding.encoding : detectedEncoding(bytes, file);
     std::string text = convertedToUtf8(bytes, encoding);
     if (named && text.find("\uFFFD") != std::string::npos)
-        throw Error({file}, fmt::format("the text is not in {}; give its real encoding with --encoding", encoding));
+        throw Error({file}, fmt::format("the text is not in {}", encoding),
+                    {{"give its real encoding", UserSetting::Encoding}});
     if (!named && !encoding.starts_with("UTF") && decoding.diagnostics != nullptr)
-        decoding.diagnostics->warn({file}, fmt::format("the text is not Unicode, and was read as {}; if names look "
-                                                       "wrong, give the right encoding with --encoding",
-                                                       encoding));
+        decoding.diagnostics->warn({file}, fmt::format("the text is not Unicode, and was read as {}", encoding),
+                                   {{"if names look wrong, give the right encoding", UserSetting::Encoding}});
     return text;
 }
 

@@ -199,14 +199,16 @@ private:
         } catch (const Cancelled&) {
             throw;
         } catch (const Error& error) {
-            row.cause = error.where().file.empty() ? locatedMessage({take.file}, error.cause()) : error.what();
+            row.cause =
+                withCures(error.where().file.empty() ? locatedMessage({take.file}, error.cause()) : error.what(),
+                          error.cures(), plan_.settingNames);
         } catch (const std::bad_alloc&) {
             row.cause = locatedMessage({take.file}, "there is not enough memory; try fewer jobs at once");
         } catch (const std::exception& error) {
             row.cause = locatedMessage({take.file}, error.what());
         }
         row.status = BatchStatus::Failed;
-        row.warnings = diagnostics.warnings();
+        row.warnings = diagnostics.warnings(plan_.settingNames);
         return {};
     }
 
@@ -264,7 +266,7 @@ private:
         std::vector<Take> kept = ownAnimationsToKeep(pipeline, project, takes, diagnostics);
         record.isFolder =
             exportTakes(std::move(takes), exportSettingsOf(project), {}, diagnostics, watch, std::move(kept)) != output;
-        record.warnings = diagnostics.warnings();
+        record.warnings = diagnostics.warnings(plan_.settingNames);
         for (std::string& warning : record.warnings) // A writer knows the result only by its hidden name.
             if (warning.starts_with(toUtf8(output)))
                 warning.replace(0, toUtf8(output).size(), toUtf8(output.filename()));

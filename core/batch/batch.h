@@ -19,10 +19,11 @@ struct BatchPlan {
     std::vector<std::filesystem::path> otherInputs; ///< Such as the recipe's own file, which no output may replace.
     int jobs = 0;                                   ///< 0 for all cores.
     Shard shard;
-    bool allClips = false;        ///< Every animation of each input, as one file or one folder.
-    bool force = false;           ///< Redo also what is up to date.
-    bool measure = true;          ///< Quality figures in the report, for the contacts method.
-    std::filesystem::path report; ///< Empty for report.csv in `folder`, or report-I-of-N.csv.
+    bool allClips = false;               ///< Every animation of each input, as one file or one folder.
+    bool force = false;                  ///< Redo also what is up to date.
+    bool measure = true;                 ///< Quality figures in the report, for the contacts method.
+    std::filesystem::path report;        ///< Empty for report.csv in `folder`, or report-I-of-N.csv.
+    SettingNames settingNames = nullptr; ///< For the cures in rows and in the report.
 };
 
 /// The project that a batch runs for one input.

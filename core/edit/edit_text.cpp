@@ -238,13 +238,9 @@ void setFieldText(const EditField& field, std::string_view text) {
 
 Edit parseEdit(const EditKind& kind, std::string_view text) {
     Edit edit = kind.defaults;
-    try {
-        setFieldsText(fieldsOf(edit), !kind.valueName.empty(), text);
-        if (const auto* warp = std::get_if<edits::Warp>(&edit))
-            edits::checkWarp(*warp);
-    } catch (const UsageError& error) {
-        throw UsageError(fmt::format("--{}: {}", kind.name, error.cause()));
-    }
+    setFieldsText(fieldsOf(edit), !kind.valueName.empty(), text);
+    if (const auto* warp = std::get_if<edits::Warp>(&edit))
+        edits::checkWarp(*warp);
     return edit;
 }
 

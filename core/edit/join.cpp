@@ -27,7 +27,7 @@ Editing secondClip(const Join& edit, Editing& editing) {
         editing.step.joinedFrames = second.take.clip.frameCount();
         perform(Trim{edit.frames}, second);
     } catch (const Error& error) {
-        throw Error({edit.file}, error.cause());
+        throw Error({edit.file}, error.cause(), error.cures());
     }
     second.take.clip.loops = false;
     perform(Resample{1 / first.clip.frameTime()}, second);

@@ -1,6 +1,7 @@
 #include "core/import/doubts.h"
 
 #include "core/base/text.h"
+#include "core/base/user_settings.h"
 #include "core/import/rest_pose/pose_in_file.h"
 #include "core/rig/body_measures.h"
 #include "core/rig/chains.h"
@@ -13,12 +14,14 @@ namespace {
 
 constexpr float weakConfidence = 0.5F;
 
-std::string_view flagPrefix(Party party) {
-    return party == Party::Source ? "--source" : "--target";
+Cure mapCure(std::string action, Party party) {
+    return {std::move(action), party == Party::Source ? UserSetting::SourceMap : UserSetting::TargetMap};
 }
 
-std::string mapCure(Party party) {
-    return fmt::format("save the table with 'map -o', correct it, and give it with {}-map", flagPrefix(party));
+Cure cureOf(const MappingProblem& problem, Party party) {
+    if (problem.fault == MappingFault::LeftBehind)
+        return {"give its joint a parent in the body, or hide it", UserSetting::HiddenMeshes};
+    return mapCure("correct it", party);
 }
 
 /// The first joint of a chain of three with no roles that hangs from the trunk, as a limb would.
@@ -51,8 +54,9 @@ void reportAbsentLimbs(const Character& character, Party party, Diagnostics& dia
         return;
     const std::string lacks = fmt::format("this is part of a body, with no {}", fmt::join(absent, ", "));
     if (const JointIndex spare = spareLimb(character); spare != noJoint)
-        diagnostics.warn({character.file}, fmt::format("{}, yet {} has no role. If that is a limb, {}", lacks,
-                                                       excerpt(character.skeleton[spare].name), mapCure(party)));
+        diagnostics.warn({character.file},
+                         fmt::format("{}, yet {} has no role", lacks, excerpt(character.skeleton[spare].name)),
+                         {mapCure("if that is a limb, say so", party)});
     else
         diagnostics.note({character.file}, lacks);
 }
@@ -66,8 +70,9 @@ void warnOfWeakRoles(const Character& character, Party party, Diagnostics& diagn
                 fmt::format("{} as {}", excerpt(character.skeleton.label(character.roles[role])), roleName(role)));
     }
     if (!guesses.empty())
-        diagnostics.warn({character.file}, fmt::format("neither names nor shape make sure of {}; if that is wrong, {}",
-                                                       fmt::join(guesses, ", "), mapCure(party)));
+        diagnostics.warn({character.file},
+                         fmt::format("neither names nor shape make sure of {}", fmt::join(guesses, ", ")),
+                         {mapCure("if that is wrong, correct it", party)});
 }
 
 } // namespace
@@ -86,18 +91,10 @@ std::vector<MappingProblem> mappingProblems(const Take& take) {
     return problems;
 }
 
-std::string failureText(const MappingProblem& problem, Party party) {
-    return fmt::format("the check \"Mapping\" fails: {}; {}", problem.message,
-                       problem.fault == MappingFault::LeftBehind
-                           ? "hide it with --hide-mesh, or give its joint a parent in the body"
-                           : mapCure(party));
-}
-
-std::string failureText(const PoseCheck& check, Party party) {
+std::string failureText(const PoseCheck& check) {
     const std::string_view unit = check.unit == CheckUnit::Degrees ? "degrees" : "cm";
-    return fmt::format("the T-pose fails the check \"{}\" by {:.1f} {} (at most {:g}); correct the roles with {}-map, "
-                       "name a T-pose with {}-reference-frame, or mend it in the T-pose dock",
-                       check.title, check.error, unit, check.tolerance, flagPrefix(party), flagPrefix(party));
+    return fmt::format("the T-pose fails the check \"{}\" by {:.1f} {} (at most {:g})", check.title, check.error, unit,
+                       check.tolerance);
 }
 
 void warnOfDoubts(const Take& take, Party party, Diagnostics& diagnostics) {
@@ -105,10 +102,13 @@ void warnOfDoubts(const Take& take, Party party, Diagnostics& diagnostics) {
     if (!hasLimbs(character.roles) || character.robot)
         return; // It goes by joint pairs or by hinges, of which the checks know nothing.
     for (const MappingProblem& problem : mappingProblems(take))
-        diagnostics.warn({character.file}, failureText(problem, party));
+        diagnostics.warn({character.file}, "the check \"Mapping\" fails: " + problem.message, {cureOf(problem, party)});
     for (const PoseCheck& check : checkPose(character, character.reference.world, 0.0F))
         if (!check.passed())
-            diagnostics.warn({character.file}, failureText(check, party));
+            diagnostics.warn({character.file}, failureText(check),
+                             {mapCure("correct the roles", party),
+                              {"give a T-pose", party == Party::Source ? UserSetting::SourceReferenceFrame
+                                                                       : UserSetting::TargetReferenceFrame}});
     warnOfWeakRoles(character, party, diagnostics);
     reportAbsentLimbs(character, party, diagnostics);
 }

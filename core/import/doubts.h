@@ -12,8 +12,7 @@ enum class Party : std::uint8_t { Source, Target };
 std::vector<MappingProblem> mappingProblems(const Take& take);
 
 /// What the warning about a failed check says.
-std::string failureText(const MappingProblem& problem, Party party);
-std::string failureText(const PoseCheck& check, Party party);
+std::string failureText(const PoseCheck& check);
 
 /// Warns of each failed check, each weak guess at a role, and each limb that may have been overlooked, with its cure.
 void warnOfDoubts(const Take& take, Party party, Diagnostics& diagnostics);

@@ -1,6 +1,7 @@
 #include "core/import/understand.h"
 
 #include "core/base/text.h"
+#include "core/base/user_settings.h"
 #include "core/import/anatomy/anatomy.h"
 #include "core/import/axes/file_space.h"
 #include "core/import/axes/up_axis.h"
@@ -64,10 +65,11 @@ void noteReference(const NeutralPose& neutral, Purpose purpose, const Location& 
                                             ? ""
                                             : fmt::format(", with the arms from {}", origins[neutral.arms])));
     if (neutral.easierFrame && purpose == Purpose::Retarget)
-        diagnostics.warn(where, fmt::format("the file has no usable zero pose, so the posture that is held for most "
-                                            "of the take was taken for the neutral one. If frame {0} is more at ease, "
-                                            "give --source-reference-frame {0}",
-                                            *neutral.easierFrame));
+        diagnostics.warn(where,
+                         "the file has no usable zero pose, so the posture that is held for most of the take was taken "
+                         "for the neutral one",
+                         {{fmt::format("if frame {} is more at ease, use it", *neutral.easierFrame),
+                           UserSetting::SourceReferenceFrame, std::to_string(*neutral.easierFrame)}});
 }
 
 void noteFacing(const PoseEvidence& evidence, const Location& where, Diagnostics& diagnostics) {

@@ -172,7 +172,7 @@ Crowd makeCrowd(const CrowdRecipe& recipe, const Pipeline& pipeline, Diagnostics
         radii.push_back(parts.back().radius(1 + variety));
     }
     for (const Diagnostic& entry : said.all()) // The take's are said for each character.
-        if (std::ranges::count(diagnostics.all(), entry.text(), &Diagnostic::text) == 0)
+        if (!diagnostics.has(entry.where, entry.message))
             diagnostics.add(entry);
 
     const int frames = framesOf(recipe, parts);

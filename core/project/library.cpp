@@ -1,5 +1,6 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/base/user_settings.h"
 #include "core/project/attempt.h"
 #include "core/project/load.h"
 
@@ -17,9 +18,10 @@ const Clip& longestAnimation(const FileContents& contents, Diagnostics& diagnost
     const Clip& longest = *std::ranges::max_element(
         contents.clips, {}, [](const Clip& clip) { return clip.empty() ? -1 : clip.duration(); });
     if (contents.clips.size() > 1)
-        diagnostics.note({contents.asset.file},
-                         fmt::format("of its {} animations the longest, '{}', is used; choose another with --clip",
-                                     contents.clips.size(), longest.name));
+        diagnostics.note(
+            {contents.asset.file},
+            fmt::format("of its {} animations the longest, '{}', is used", contents.clips.size(), longest.name),
+            {{"choose another", UserSetting::Animation}});
     return longest;
 }
 
@@ -45,8 +47,7 @@ Asset withAnimation(const FileContents& contents, std::string_view name, Diagnos
         return asset;
     // The reader has warned of each damaged animation, and that of the chosen one is now an error.
     const std::string about = fmt::format("animation '{}' cannot be read", asset.clip.name);
-    const auto said =
-        std::ranges::find_if(diagnostics.all(), [&](const Diagnostic& one) { return one.message.starts_with(about); });
+    const auto said = std::ranges::find(diagnostics.all(), asset.clip.name, &Diagnostic::subject);
     throw Error({asset.file}, said == diagnostics.all().end() ? about : said->message);
 }
 

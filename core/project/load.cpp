@@ -1,6 +1,7 @@
 #include "core/project/load.h"
 
 #include "core/base/text.h"
+#include "core/base/user_settings.h"
 #include "core/builtin/builtin.h"
 #include "core/import/auto_weights.h"
 #include "core/import/fit/fit.h"
@@ -113,10 +114,11 @@ Take understandAsset(Asset asset, const AssetRef& ref, const Overrides& override
         return understandRobot(std::move(asset), overrides, diagnostics);
     const MappingTable* const table = overrides.map ? &*overrides.map : nullptr;
     if (asset.points && asset.points->markers && asset.points->layout.empty() && !holdsBody(*asset.points, table)) {
-        diagnostics.warn({asset.file},
-                         "its markers make no body, so they can be viewed and converted, but not "
-                         "retargeted. A body needs the pelvis and both shoulders, by the names of a known "
-                         "marker set or in a mapping table (--source-map)");
+        diagnostics.warn(
+            {asset.file},
+            "its markers make no body, so they can be viewed and converted, but not "
+            "retargeted. A body needs the pelvis and both shoulders",
+            {{"give them the names of a known marker set, or say which they are", UserSetting::SourceMap}});
         return bareMarkerTake(asset, overrides, diagnostics);
     }
     if (asset.points) { // Fitted here, as the user's map may say which point is which.

@@ -1,5 +1,6 @@
 #include "core/project/own_animations.h"
 
+#include "core/base/user_settings.h"
 #include "core/project/run.h"
 #include "core/rig/attached.h"
 #include "core/rig/regraft.h"
@@ -58,11 +59,10 @@ std::vector<Take> ownAnimationsToKeep(const Pipeline& pipeline, const Project& p
                 kept.push_back({own, std::move(clip)});
     }
     if (kept.size() < names.size())
-        diagnostics.warn(
-            {item.asset.file},
-            fmt::format("its own animations ({}) are not in the result, which is written anew; to keep them, "
-                        "give the file as a take too, with --all-clips",
-                        names.size() - kept.size()));
+        diagnostics.warn({item.asset.file},
+                         fmt::format("its own animations ({}) are not in the result, which is written anew",
+                                     names.size() - kept.size()),
+                         {{"to keep them, give the file as a take too,", UserSetting::AllAnimations}});
     return kept;
 }
 

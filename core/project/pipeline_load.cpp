@@ -1,3 +1,4 @@
+#include "core/base/user_settings.h"
 #include "core/import/fit/point_people.h"
 #include "core/import/people.h"
 #include "core/project/attempt.h"
@@ -29,9 +30,11 @@ int choosePerson(Asset& asset, int person, Purpose purpose, Diagnostics& diagnos
         throw Error({asset.file}, fmt::format("there is no person {} in it: it holds {}{}", person, count,
                                               asset.clipNames.empty() ? "" : " in each of its clips"));
     if (count > 1 && person == 0)
-        diagnostics.warn({asset.file}, fmt::format("it holds {} people, and only the first is used (#1 after its name "
-                                                   "says so); --with adds the others",
-                                                   count));
+        diagnostics.warn({asset.file},
+                         fmt::format("it holds {} people, and only the first is used (#1 after its name "
+                                     "says so)",
+                                     count),
+                         {{"add the others", UserSetting::Partners}});
     if (!pointsOf.empty())
         asset.points = std::make_shared<PointTake>(somePoints(*asset.points, pointsOf[std::max(person, 1) - 1]));
     else if (count > 1)
@@ -163,7 +166,7 @@ private:
             take.character.mesh = kept->parts.empty() ? nullptr : kept;
             loaded.take = std::make_shared<Take>(std::move(take));
         } catch (const Error& error) {
-            loaded.error = Error({take.character.file}, error.cause());
+            loaded.error = Error({take.character.file}, error.cause(), error.cures());
         }
     }
 

@@ -29,7 +29,7 @@ bool needsSurfaces(const Project& project, const ClipRecipe& clip, const Extras&
 /// Figures may share a file, and each has every note about it.
 void appendEachOnce(const Diagnostics& more, Diagnostics& diagnostics) {
     for (const Diagnostic& entry : more.all())
-        if (std::ranges::count(diagnostics.all(), entry.text(), &Diagnostic::text) == 0)
+        if (!diagnostics.has(entry.where, entry.message))
             diagnostics.add(entry);
 }
 
@@ -115,7 +115,7 @@ void reportSet(const Project& project, const std::vector<ClipRun>& runs, Diagnos
                 diagnostics.add(std::move(entry));
         }
         if (const std::optional<Error>& error = run.outcome.error)
-            throw Error(error->where(), named + error->cause());
+            throw Error(error->where(), named + error->cause(), error->cures());
     }
 }
 

@@ -1,5 +1,6 @@
 #include "core/project/world.h"
 #include "core/base/limits.h"
+#include "core/base/user_settings.h"
 #include "core/edit/figure.h"
 #include "core/math/rotation.h"
 
@@ -81,9 +82,9 @@ Take linedUp(const Take& take, const Offset& offset, const Timeline& timeline, D
     const double missing = timeline.frames - 1 - timeline.lastFrameOf(take.clip, offset);
     if (missing > std::max(timeline.pace(take.clip), 1.0) && take.clip.frameCount() > 1)
         diagnostics.warn({take.character.file},
-                         fmt::format("it ends {:.2f} s before the clip does, and its last pose is held; --trim "
-                                     "shortens the clip",
-                                     missing * timeline.frameTime));
+                         fmt::format("it ends {:.2f} s before the clip does, and its last pose is held",
+                                     missing * timeline.frameTime),
+                         {{"shorten the clip", UserSetting::Trim}});
     if (timeline.pace(take.clip) != 1 && take.clip.frameCount() > 1)
         diagnostics.note({take.character.file},
                          fmt::format("rate: {:.4g} frames a second, resampled to the clip's {:.4g}",

@@ -1,5 +1,6 @@
 #include "core/anim/mesh_tools.h"
 #include "core/base/text.h"
+#include "core/base/user_settings.h"
 #include "core/edit/figure.h"
 #include "core/import/axes/lean.h"
 #include "core/project/world.h"
@@ -47,9 +48,9 @@ FileSpace spaceOfMesh(const MeshInput& input, FileSpace ofTakes, SizeRange sizes
     const FileSpace space{ref.metresPerUnit.value_or(likely == units.end() ? units[0] : *likely),
                           ref.up.value_or(ofTakes.up)};
     diagnostics.note({ref.asset.file},
-                     fmt::format("mesh: {:.3g} m long, at {:.4g} m for each unit and with {} up; "
-                                 "--mesh-units and --mesh-up say otherwise",
-                                 side * space.metresPerUnit, space.metresPerUnit, upAxisLabel(space.up)));
+                     fmt::format("mesh: {:.3g} m long, at {:.4g} m for each unit and with {} up",
+                                 side * space.metresPerUnit, space.metresPerUnit, upAxisLabel(space.up)),
+                     {{"give other units", UserSetting::MeshUnits}, {"another axis", UserSetting::MeshUpAxis}});
     return space;
 }
 

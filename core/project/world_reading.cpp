@@ -1,3 +1,4 @@
+#include "core/base/user_settings.h"
 #include "core/import/axes/lean.h"
 #include "core/io/assimp/import.h"
 #include "core/project/ensemble.h"
@@ -88,9 +89,8 @@ public:
         lean_ = leans.center();
         for (SceneItem& item : items_)
             item.overrides.lean = lean_;
-        diagnostics_.warn({}, fmt::format("the performers' world leans {:.1f} degrees, and was levelled; "
-                                          "--source-lean 0 leaves it",
-                                          lean_.norm()));
+        diagnostics_.warn({}, fmt::format("the performers' world leans {:.1f} degrees, and was levelled", lean_.norm()),
+                          {{"leave it", UserSetting::Lean, "0"}});
     }
 
     bool allMove(const Progress& progress) const {

@@ -1,6 +1,7 @@
 #include "core/retarget/copy_and_solve.h"
 
 #include "core/anim/joint_scales.h"
+#include "core/base/user_settings.h"
 #include "core/retarget/frame_loop.h"
 #include "core/retarget/make_actor.h"
 #include "core/retarget/robot/onto_robot.h"
@@ -27,11 +28,13 @@ bool sameSkin(const Body& a, const Body& b) {
 }
 
 /// Says what a body lacks.
-bool canBeSolved(const Body& body, Diagnostics& diagnostics) {
+bool canBeSolved(const Body& body, UserSetting map, Diagnostics& diagnostics) {
     const Character& character = body.character;
     if (!rigOf(character)) {
-        diagnostics.warn({character.file}, "contacts need hips from which the arms and legs hang; "
-                                           "only rotations were copied. See the roles that were found with 'map'");
+        diagnostics.warn({character.file},
+                         "contacts need hips from which the arms and legs hang; "
+                         "only rotations were copied",
+                         {{"correct the roles", map}});
         return false;
     }
     if (canHaveSurface(character))
@@ -43,11 +46,14 @@ bool canBeSolved(const Body& body, Diagnostics& diagnostics) {
 
 bool canBeSolved(const Body& source, const Body& target, Diagnostics& diagnostics) {
     if (!isCreature(source.character) && !isCreature(target.character))
-        return canBeSolved(source, diagnostics) && canBeSolved(target, diagnostics);
+        return canBeSolved(source, UserSetting::SourceMap, diagnostics) &&
+               canBeSolved(target, UserSetting::TargetMap, diagnostics);
     if (haveSameLegs(source.character, target.character) && rigOf(source.character) && rigOf(target.character))
         return true;
-    diagnostics.warn({target.character.file}, "paws are planted only between creatures whose legs have the same names, "
-                                              "so only rotations were copied; --method rotations asks for just that");
+    diagnostics.warn({target.character.file},
+                     "paws are planted only between creatures whose legs have the same names, "
+                     "so only rotations were copied",
+                     {{"ask for just that", UserSetting::Method, "rotations"}});
     return false;
 }
 

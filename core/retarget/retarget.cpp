@@ -1,3 +1,4 @@
+#include "core/base/user_settings.h"
 #include "core/retarget/copy_and_solve.h"
 #include "core/retarget/drive.h"
 #include "core/rig/body_measures.h"
@@ -81,8 +82,10 @@ private:
             settings_.method = Method::Rotations;
             // Fingers have no contacts to lose.
             if (roles.has(Role::LeftUpperArm) || roles.has(Role::RightUpperArm))
-                diagnostics.warn({lone->file}, "an arm with no trunk has nothing to touch, so only rotations were "
-                                               "copied; --method rotations asks for just that");
+                diagnostics.warn({lone->file},
+                                 "an arm with no trunk has nothing to touch, so only rotations were "
+                                 "copied",
+                                 {{"ask for just that", UserSetting::Method, "rotations"}});
         }
     }
 
@@ -108,8 +111,9 @@ void overlay(const Performance& take, const CastMember& member, const Body& targ
     if (motion.duration() + std::max(motion.frameTime(), clip.frameTime()) < clip.duration() && motion.frameCount() > 1)
         diagnostics.warn({take.source.character.file},
                          fmt::format("it ends after {:.2f} s of the clip's {:.2f} s, and its last pose "
-                                     "is held; --trim shortens the clip",
-                                     motion.duration(), clip.duration()));
+                                     "is held",
+                                     motion.duration(), clip.duration()),
+                         {{"shorten the clip", UserSetting::Trim}});
     overlayRegions(target.character, share.regions(), motion, clip);
 }
 

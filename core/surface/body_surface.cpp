@@ -28,7 +28,7 @@ bool canHaveSurface(const Character& character) {
 BodySurface makeSurface(const Character& character, const Clip& motion) {
     if (!canHaveSurface(character))
         throw Error({character.file}, "a body surface needs hips, and two arms and two legs of three joints each; "
-                                      "see the roles that were found with 'map'");
+                                      "check which joints were found for those");
     if (character.mesh)
         return fitSurface(character);
     BodySurface surface = proportionalSurface(character);

@@ -18,6 +18,13 @@
 // The library throws nothing and prints nothing. Each call gives a value or an error, with all that it has to say.
 namespace understudy::api {
 
+/// What can be done about a message: "<action> with <setting> <value>".
+struct Cure {
+    std::string action;  ///< Such as "give another".
+    std::string setting; ///< Such as "source-fps": see settings.h.
+    std::string value;   ///< Empty for a switch, and when the user must choose.
+};
+
 struct Message {
     enum class Kind : std::uint8_t {
         Note,       ///< An automatic guess, which a setting can overrule.
@@ -31,8 +38,9 @@ struct Message {
     std::filesystem::path file; ///< Empty when no file is involved.
     std::size_t line = 0;       ///< From 1; 0 when no line is involved.
     std::string cause;          ///< UTF-8, as all text here is.
+    std::vector<Cure> cures;    ///< Any one of them may help.
 
-    /// "walk.bvh:12: cause".
+    /// "walk.bvh:12: cause; give another with --source-fps", as the command line prints it.
     UNDERSTUDY_API std::string text() const;
 };
 

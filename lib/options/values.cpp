@@ -99,8 +99,7 @@ void inNameOf(const Option& option, const std::function<void()>& work) {
     try {
         work();
     } catch (const UsageError& error) {
-        const std::string flag = "--" + option.name;
-        throw error.cause().starts_with(flag) ? error : UsageError(fmt::format("{}: {}", flag, error.cause()));
+        throw UsageError(fmt::format("--{}: {}", option.name, error.cause()));
     }
 }
 

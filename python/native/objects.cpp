@@ -59,9 +59,14 @@ Object objectOf(const api::Take& take) {
     return Object(PyCapsule_New(new api::Take(take), takeCapsule, destroy));
 }
 
+Object objectOf(const api::Cure& cure) {
+    return Object(Py_BuildValue("sss", cure.action.c_str(), cure.setting.c_str(), cure.value.c_str()));
+}
+
 Object objectOf(const api::Message& message) {
-    return Object(Py_BuildValue("iOnO", static_cast<int>(message.kind), objectOf(message.file).get(),
-                                static_cast<Py_ssize_t>(message.line), objectOf(message.text()).get()));
+    return Object(Py_BuildValue("iOnOO", static_cast<int>(message.kind), objectOf(message.file).get(),
+                                static_cast<Py_ssize_t>(message.line), objectOf(message.cause).get(),
+                                objectOf(message.cures).get()));
 }
 
 Object objectOf(const api::Poses& poses) {

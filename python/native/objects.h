@@ -52,6 +52,7 @@ Object objectOf(const std::string& text);
 Object objectOf(const std::filesystem::path& file);
 Object objectOf(const api::Take& take);
 /// (kind, file, line, text).
+Object objectOf(const api::Cure& cure);
 Object objectOf(const api::Message& message);
 /// (address, frames, joints, stride).
 Object objectOf(const api::Poses& poses);

@@ -1,5 +1,6 @@
 """The library's messages as exceptions and warnings."""
 
+import keyword
 import sys
 import warnings
 from types import FrameType
@@ -7,6 +8,8 @@ from typing import Optional, TypeVar
 
 T = TypeVar("T")
 NOTE, WARNING, BAD_INPUT, BAD_SETTING = range(4)
+# The kind, the file, the line, the cause, and the action, setting and value of each cure.
+Message = tuple[int, str, int, str, list[tuple[str, str, str]]]
 
 
 class Error(Exception):
@@ -38,13 +41,27 @@ def _callers_level() -> int:
     return level
 
 
-def value_of(result: tuple[Optional[T], list[tuple[int, str, int, str]]], warn: bool = True) -> T:
+def text_of(message: Message) -> str:
+    """The place, the cause, and each cure as a keyword."""
+    _, file, line, cause, cures = message
+    place = f"{file}:{line}: " if file and line else f"{file}: " if file else f"line {line}: " if line else ""
+    advice = ", or ".join(f"{action} with {_keyword(setting)}={value or '...'}" for action, setting, value in cures)
+    return place + cause + (f"; {advice}" if advice else "")
+
+
+def _keyword(setting: str) -> str:
+    name = setting.replace("-", "_")
+    return name + "_" if keyword.iskeyword(name) else name
+
+
+def value_of(result: tuple[Optional[T], list[Message]], warn: bool = True) -> T:
     """Issues the warnings, and raises the error."""
     value, messages = result
-    for kind, file, line, text in messages:
+    for message in messages:
+        kind, file, line, _, _ = message
         if kind == WARNING and warn:
-            warnings.warn(text, MotionWarning, _callers_level())
+            warnings.warn(text_of(message), MotionWarning, _callers_level())
         elif kind > WARNING:
-            raise (SettingError if kind == BAD_SETTING else InputError)(text, file, line)
+            raise (SettingError if kind == BAD_SETTING else InputError)(text_of(message), file, line)
     assert value is not None
     return value

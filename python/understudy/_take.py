@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _drawing, _native
-from ._messages import NOTE, value_of
+from ._messages import NOTE, text_of, value_of
 from ._recipe import Progress, Recipe, Stamp, call, recipe_of, remade, stamp_of
 from ._settings import settings_of
 
@@ -47,7 +47,7 @@ class Take:
     def _made(cls, function: str, arguments: tuple[Any, ...], progress: Progress = None, stamp: Stamp = None) -> "Take":
         result = call(function, arguments, progress)
         return cls._of(value_of(result), recipe_of(function, arguments, stamp),
-                       [text for kind, _, _, text in result[1] if kind == NOTE])
+                       [text_of(message) for message in result[1] if message[0] == NOTE])
 
     @classmethod
     def _of(cls, handle: "Handle", recipe: Recipe, notes: list[str]) -> "Take":

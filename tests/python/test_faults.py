@@ -31,7 +31,7 @@ def test_errors_name_their_cause():
 
 def test_a_warning_points_at_the_caller():
     walk = us.load("walk")
-    with pytest.warns(us.MotionWarning, match="no frame rate") as caught:
+    with pytest.warns(us.MotionWarning, match="no frame rate.*; give another with source_fps=") as caught:
         us.Take.from_positions(walk.positions, names=walk.names)
     assert caught[0].filename == __file__
 

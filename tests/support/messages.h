@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/diagnostics.h"
+#include "core/base/user_settings.h"
 
 #include <QTest>
 
@@ -23,6 +24,13 @@ inline std::string allText(const Diagnostics& diagnostics) {
     for (const Diagnostic& entry : diagnostics.all())
         text += entry.text() + '\n';
     return text;
+}
+
+/// True when a warning offers this setting as a cure.
+inline bool offers(const Diagnostics& diagnostics, UserSetting setting) {
+    return std::ranges::any_of(diagnostics.all(), [&](const Diagnostic& entry) {
+        return entry.severity == Severity::Warning && std::ranges::count(entry.cures, setting, &Cure::setting) > 0;
+    });
 }
 
 /// `text` with every `from` changed to `to`.

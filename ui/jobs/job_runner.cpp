@@ -1,5 +1,7 @@
 #include "ui/jobs/job_runner.h"
 
+#include "ui/jobs/error_text.h"
+
 #include <QPointer>
 #include <QThread>
 #include <atomic>
@@ -60,7 +62,7 @@ void JobRunner::execute(const std::shared_ptr<Running>& running) {
     } catch (const std::bad_alloc&) {
         running->error = tr("There is not enough memory.");
     } catch (const std::exception& error) {
-        running->error = QString::fromUtf8(error.what());
+        running->error = errorText(error);
     }
 }
 

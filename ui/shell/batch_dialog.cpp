@@ -2,6 +2,7 @@
 
 #include "core/batch/batch.h"
 #include "ui/document/document.h"
+#include "ui/jobs/error_text.h"
 #include "ui/shell/file_types.h"
 #include "ui/widgets/inputs.h"
 #include "ui/widgets/parts.h"
@@ -142,7 +143,8 @@ BatchPlan BatchDialog::plan() const {
                    .recipe = document_.project(),
                    .jobs = threads_->value(),
                    .allClips = allClips_->isChecked(),
-                   .force = force_->isChecked()};
+                   .force = force_->isChecked(),
+                   .settingNames = controlOf};
     for (int row = 0; row < inputs_->count(); ++row)
         plan.inputs.push_back(toPath(inputs_->item(row)->text()));
     plan.recipe.output.format = writtenFormats()[format_->currentIndex()];

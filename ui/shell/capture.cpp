@@ -3,6 +3,7 @@
 #include "core/base/atomic_file.h"
 #include "ui/document/document.h"
 #include "ui/document/view_state.h"
+#include "ui/jobs/error_text.h"
 #include "ui/shell/actions.h"
 #include "ui/shell/playblast_dialog.h"
 #include "ui/viewport/viewport.h"
@@ -54,7 +55,7 @@ void savePicture(Viewport& viewport, const Document& document, const QString& fi
         try {
             writePicture(picture, file, document.project());
         } catch (const Error& error) {
-            failure = toQt(error.what());
+            failure = errorText(error);
         }
         done(failure);
     });

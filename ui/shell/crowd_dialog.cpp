@@ -5,6 +5,7 @@
 #include "core/project/export.h"
 #include "ui/document/document.h"
 #include "ui/document/view_state.h"
+#include "ui/jobs/error_text.h"
 #include "ui/shell/file_types.h"
 #include "ui/widgets/inputs.h"
 #include "ui/widgets/messages.h"
@@ -255,7 +256,7 @@ void CrowdDialog::make(const std::filesystem::path& file) {
         if (!file.empty())
             settings.format = &formatOfFile(file);
     } catch (const Error& error) {
-        fail(toQt(error.what()));
+        fail(errorText(error));
         return;
     }
     const auto work = [this, wanted, settings, pipeline = pipeline_](const JobContext& job) {
@@ -268,7 +269,7 @@ void CrowdDialog::make(const std::filesystem::path& file) {
                         diagnostics, job.progress().part(0.5F, 1));
         QStringList lines(writes ? tr("Exported %1").arg(pathText(settings.file))
                                  : tr("The viewport shows %L1 of them until this is closed.").arg(wanted.count));
-        for (const std::string& warning : diagnostics.warnings())
+        for (const std::string& warning : diagnostics.warnings(controlOf))
             lines << inWindowWords(toQt(warning));
         job.deliver([this, crowd, writes, lines] {
             status_->setText(lines.join('\n'));

@@ -2,6 +2,7 @@
 
 #include "core/project/project_file.h"
 #include "ui/document/document.h"
+#include "ui/jobs/error_text.h"
 #include "ui/shell/file_types.h"
 #include "ui/shell/recent_files.h"
 #include "ui/widgets/parts.h"
@@ -39,12 +40,12 @@ bool ProjectFiles::open(const QString& file) {
         Diagnostics diagnostics;
         document_.reset(loadProject(toPath(file), diagnostics), toPath(file));
         rememberRecentFile(file);
-        if (const std::vector<std::string> warnings = diagnostics.warnings(); !warnings.empty())
+        if (const std::vector<std::string> warnings = diagnostics.warnings(controlOf); !warnings.empty())
             document_.showError(tr("The project was not read in full"),
                                 toQt(fmt::format("{}", fmt::join(warnings, "\n"))));
         return true;
     } catch (const Error& error) {
-        document_.showError(tr("Could not open the project"), toQt(error.what()));
+        document_.showError(tr("Could not open the project"), errorText(error));
         return false;
     }
 }
@@ -70,7 +71,7 @@ bool ProjectFiles::saveTo(const QString& file) {
     try {
         document_.save(toPath(file));
     } catch (const Error& error) {
-        document_.showError(tr("Could not save the project"), toQt(error.what()));
+        document_.showError(tr("Could not save the project"), errorText(error));
         return false;
     }
     rememberRecentFile(file);

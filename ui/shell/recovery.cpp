@@ -3,6 +3,7 @@
 #include "core/base/atomic_file.h"
 #include "core/project/project_file.h"
 #include "ui/document/document.h"
+#include "ui/jobs/error_text.h"
 #include "ui/shell/notices.h"
 #include "ui/shell/project_files.h"
 #include "ui/widgets/parts.h"
@@ -69,7 +70,7 @@ void Recovery::keep() {
         writeFile(toPath(originNote(copy_)), toUtf8(document_.file()));
         saveProject(document_.project(), toPath(copy_));
     } catch (const Error& error) {
-        document_.showStatus(tr("Unsaved work cannot be kept for recovery: %1").arg(toQt(error.what())));
+        document_.showStatus(tr("Unsaved work cannot be kept for recovery: %1").arg(errorText(error)));
     }
 }
 
@@ -106,7 +107,7 @@ void Recovery::recover(const QString& copy) {
         keep();
         discardCopy(copy);
     } catch (const Error& error) {
-        document_.showError(tr("Could not recover the work"), toQt(error.what()));
+        document_.showError(tr("Could not recover the work"), errorText(error));
     }
 }
 

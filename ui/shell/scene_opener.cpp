@@ -8,6 +8,7 @@
 #include "ui/document/document.h"
 #include "ui/document/scene_changes.h"
 #include "ui/document/view_state.h"
+#include "ui/jobs/error_text.h"
 #include "ui/jobs/job_runner.h"
 #include "ui/shell/notices.h"
 #include "ui/shell/recent_files.h"
@@ -219,7 +220,7 @@ void SceneOpener::reportFailures() {
     QStringList causes;
     for (const ItemId id : added)
         if (const std::optional<Error>& error = document_.loaded(id)->error)
-            causes << toQt(error->what());
+            causes << errorText(*error);
     if (causes.isEmpty())
         return;
     // What a layout or a skeleton may mend stays, so that it can be given one.

@@ -1,5 +1,6 @@
 #include "ui/shell/startup.h"
 
+#include "ui/jobs/error_text.h"
 #include "ui/jobs/job_runner.h"
 #include "ui/shell/capture.h"
 #include "ui/shell/main_window.h"
@@ -67,7 +68,7 @@ private:
             return tr("there is nothing to show; name a take, a character or a project");
         for (const ItemId id : document.items()) {
             if (const auto loaded = document.loaded(id); loaded && loaded->error)
-                return toQt(loaded->error->what());
+                return errorText(*loaded->error);
             if (const auto result = document.result(id); result && result->error)
                 return toQt(result->error->what());
         }

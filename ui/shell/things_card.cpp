@@ -4,6 +4,7 @@
 #include "ui/document/document.h"
 #include "ui/document/thing_changes.h"
 #include "ui/document/view_state.h"
+#include "ui/jobs/error_text.h"
 #include "ui/jobs/job_runner.h"
 #include "ui/shell/file_types.h"
 #include "ui/shell/floating_card.h"
@@ -157,7 +158,7 @@ private:
             passThing(list, *result(), *thing(), view_.frame(), to);
             document_.change(label.arg(toQt(thing()->name)), [&](Project& project) { project.clip().edits = list; });
         } catch (const Error& error) {
-            document_.showError(tr("Could not do that"), toQt(error.what()));
+            document_.showError(tr("Could not do that"), errorText(error));
         }
     }
 

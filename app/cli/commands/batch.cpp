@@ -4,13 +4,14 @@
 #include "app/cli/console.h"
 #include "app/cli/runner.h"
 #include "core/base/text.h"
+#include "lib/options/cures.h"
 #include "lib/options/values.h"
 
 namespace understudy::cli {
 namespace {
 
 struct BatchJob : Job {
-    BatchPlan plan;
+    BatchPlan plan{.settingNames = options::flagOf};
 };
 
 Shard shardOf(std::string_view text) {

@@ -1,5 +1,6 @@
 #include "core/import/axes/up_axis.h"
 
+#include "core/base/user_settings.h"
 #include "core/import/axes/file_space.h"
 #include "core/import/rest_pose/creature.h"
 #include "core/math/rotation.h"
@@ -244,9 +245,10 @@ UpAxis findUpAxis(const Asset& asset, const RoleMap& roles, Purpose purpose, Dia
         diagnostics.note({asset.file}, fmt::format("up axis: {}, from the zero pose{}", upAxisLabel(up),
                                                    asset.clip.empty() ? "" : " and the motion"));
     else if (up != *stated)
-        diagnostics.warn({asset.file}, fmt::format("the file has {} up, but the body stands along {}, which is used; "
-                                                   "--source-up {} keeps the file's",
-                                                   upAxisLabel(*stated), upAxisLabel(up), upAxisName(*stated)));
+        diagnostics.warn({asset.file},
+                         fmt::format("the file has {} up, but the body stands along {}, which is used",
+                                     upAxisLabel(*stated), upAxisLabel(up)),
+                         {{"keep the file's", UserSetting::UpAxis, std::string(upAxisName(*stated))}});
     return up;
 }
 

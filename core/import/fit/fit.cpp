@@ -1,6 +1,7 @@
 #include "core/import/fit/fit.h"
 
 #include "core/anim/unique_names.h"
+#include "core/base/user_settings.h"
 #include "core/import/fit/denoise.h"
 #include "core/import/fit/joint_centres.h"
 #include "core/import/fit/marker_take.h"
@@ -22,9 +23,10 @@ double chooseFrameTime(const PointTake& take, const PointLayout* layout, const L
     if (take.frameTime || take.frameCount() == 1)
         return take.frameTime.value_or(1 / videoFps);
     const double fps = layout != nullptr ? layout->fps : videoFps;
-    diagnostics.warn(where, fmt::format("it has no frame rate, so {} frames a second is taken, as is usual for {}; "
-                                        "--source-fps gives another",
-                                        fps, layout != nullptr ? layout->title : "video"));
+    diagnostics.warn(where,
+                     fmt::format("it has no frame rate, so {} frames a second is taken, as is usual for {}", fps,
+                                 layout != nullptr ? layout->title : "video"),
+                     {{"give another", UserSetting::FrameRate}});
     return 1 / fps;
 }
 
@@ -250,9 +252,11 @@ void checkStatedUnits(Asset& asset, const BodyTracks& body, Diagnostics& diagnos
     const double size = asset.statedMetresPerUnit.value_or(body.metresPerUnit) / body.metresPerUnit;
     if (size < farthestFromAdult && size > 1 / farthestFromAdult)
         return;
-    diagnostics.warn({asset.file}, fmt::format("in its stated units the body is {:.3g} times an adult's size, so they "
-                                               "are guessed from its size; --source-units gives them",
-                                               size));
+    diagnostics.warn({asset.file},
+                     fmt::format("in its stated units the body is {:.3g} times an adult's size, so they "
+                                 "are guessed from its size",
+                                 size),
+                     {{"give them", UserSetting::Units}});
     asset.statedMetresPerUnit.reset();
 }
 

@@ -1,6 +1,7 @@
 #include "core/import/fit/point_roles.h"
 
 #include "core/base/text.h"
+#include "core/base/user_settings.h"
 #include "core/import/fit/picture.h"
 #include "core/import/fit/statistics.h"
 #include "core/rig/body_measures.h"
@@ -212,15 +213,18 @@ PointRoles recognise(const PointTake& take, const MappingTable* table, const Loc
     if (missing.size() < enumCount<Limb>)
         throw Error(where,
                     fmt::format("positions need both hip joints and both shoulder joints, and no point was found "
-                                "for {}; name them in a mapping table (--source-map)",
-                                fmt::join(missing, ", ")));
+                                "for {}",
+                                fmt::join(missing, ", ")),
+                    {{"name them", UserSetting::SourceMap}});
     std::vector<std::string> known;
     for (const PointLayout& layout : pointLayouts())
         known.push_back(fmt::format("{} ({})", layout.name, layout.points.size()));
-    throw Error(where, fmt::format("its {} points have neither the names nor the count and proportions of a known "
-                                   "layout: {}. Name one with --source-layout, or say which point is which, by name "
-                                   "or by number from 0, in a mapping table (--source-map)",
-                                   take.pointCount(), fmt::join(known, ", ")));
+    throw Error(where,
+                fmt::format("its {} points have neither the names nor the count and proportions of a known "
+                            "layout: {}",
+                            take.pointCount(), fmt::join(known, ", ")),
+                {{"name one", UserSetting::Layout},
+                 {"say which point is which, by name or by number from 0,", UserSetting::SourceMap}});
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "core/import/repair/mending.h"
 
+#include "core/base/user_settings.h"
 #include "core/import/axes/file_space.h"
 #include "core/import/axes/lean.h"
 #include "core/import/repair/dropouts.h"
@@ -39,9 +40,11 @@ std::vector<FrameRange> repairMotion(const RoleMap& roles, const Overrides& over
     const float size = medianBodySize(asset.skeleton, roles, samplePoses(asset.skeleton, asset.clip));
     std::vector<FrameRange> repaired = bridgeDropouts(asset, size, overrides.referenceFrame);
     if (!repaired.empty())
-        diagnostics.warn({asset.file}, fmt::format("the capture drops out or spikes in {} (counted from 0), which was "
-                                                   "bridged from the frames around; --no-repair keeps it as it is",
-                                                   framesText(repaired)));
+        diagnostics.warn({asset.file},
+                         fmt::format("the capture drops out or spikes in {} (counted from 0), which was "
+                                     "bridged from the frames around",
+                                     framesText(repaired)),
+                         {{"keep it as it is", UserSetting::NoRepair}});
     return repaired;
 }
 
@@ -55,14 +58,17 @@ void levelWorld(const RoleMap& roles, const Overrides& overrides, Purpose purpos
     const Location where{asset.file};
     if (!guess.lean.isZero()) {
         level(asset.skeleton, guess.lean, asset.clip);
-        diagnostics.warn(where, fmt::format("the whole world leans {:.1f} degrees, floor and body alike, and was "
-                                            "levelled as by --source-lean {}; --source-lean 0 leaves it",
-                                            guess.lean.norm(), leanText(guess.lean)));
+        diagnostics.warn(where,
+                         fmt::format("the whole world leans {:.1f} degrees, floor and body alike, and was "
+                                     "levelled by a lean of {}",
+                                     guess.lean.norm(), leanText(guess.lean)),
+                         {{"leave it", UserSetting::Lean, "0"}});
     }
     if (guess.slopeDegrees > 0)
-        diagnostics.note(where, fmt::format("ground: it slopes {:.1f} degrees under an upright body, so it is left; "
-                                            "--source-lean would level it",
-                                            guess.slopeDegrees));
+        diagnostics.note(
+            where,
+            fmt::format("ground: it slopes {:.1f} degrees under an upright body, so it is left", guess.slopeDegrees),
+            {{"level it", UserSetting::Lean}});
 }
 
 void groundBody(const Overrides& overrides, Purpose purpose, Take& take, Diagnostics& diagnostics) {
@@ -80,8 +86,8 @@ void groundBody(const Overrides& overrides, Purpose purpose, Take& take, Diagnos
                                                                                   : pinning.height ? "height and travel"
                                                                                                    : "travel"));
     } else if (overrides.ground && take.clip.frameCount() > 1) {
-        diagnostics.warn(where, leg > 0 ? "--ground did nothing, as the take has root translation of its own"
-                                        : "--ground did nothing, as it needs two legs with feet");
+        diagnostics.warn(where, leg > 0 ? "grounding did nothing, as the take has root translation of its own"
+                                        : "grounding did nothing, as it needs two legs with feet");
     } else if (pinning.height && pinning.travel && !character.mesh) { // A game moves its own characters.
         // Leg lengths: less of a rise than this is hardly seen, and less travel is a shuffle.
         constexpr float visibleRise = 0.06F;
@@ -90,8 +96,8 @@ void groundBody(const Overrides& overrides, Purpose purpose, Take& take, Diagnos
         for (const Vec3& shift : groundingShifts(take, pinning, character.floor))
             needed.extend(shift / leg);
         if (needed.sizes().y() > visibleRise || needed.sizes().norm() > visibleTravel)
-            diagnostics.warn(where, "the hips never move, so the feet leave the floor or slide; --ground gives the "
-                                    "take its height and travel from the feet");
+            diagnostics.warn(where, "the hips never move, so the feet leave the floor or slide",
+                             {{"give the take its height and travel from the feet", UserSetting::Ground}});
     }
 }
 

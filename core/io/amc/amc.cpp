@@ -1,6 +1,7 @@
 #include "core/io/amc/amc.h"
 
 #include "core/base/parallel.h"
+#include "core/base/user_settings.h"
 #include "core/math/rotation.h"
 
 #include <fmt/format.h>
@@ -83,8 +84,8 @@ private:
         else if (table_.frames == 0)
             refuse(fmt::format("this is no AMC motion: expected a frame's number, not {}", excerpt(word)));
         else if (!isLast || table_.frames == 1)
-            refuse(
-                fmt::format("its skeleton has no bone {}; name the right ASF with --source-skeleton", excerpt(word)));
+            throw Error({file_, line_.number}, fmt::format("its skeleton has no bone {}", excerpt(word)),
+                        {{"name the right ASF", UserSetting::Skeleton}});
         return true;
     }
 
@@ -191,9 +192,11 @@ Clip parseAmc(std::string_view text, const AsfSkeleton& asf, const std::filesyst
               std::optional<double> fps, Diagnostics& diagnostics, const Progress& progress) {
     const AmcTable table = AmcParser(asf, file, diagnostics).parse(text, progress);
     if (!fps && !table.fps)
-        diagnostics.note({file}, fmt::format("frame rate: {} frames a second, as is usual for an AMC, which states "
-                                             "none; --source-fps gives another",
-                                             usualAmcFps));
+        diagnostics.note({file},
+                         fmt::format("frame rate: {} frames a second, as is usual for an AMC, which states "
+                                     "none",
+                                     usualAmcFps),
+                         {{"give another", UserSetting::FrameRate}});
     Clip clip(restPose(asf.skeleton), table.frames, 1 / fps.value_or(table.fps.value_or(usualAmcFps)));
     constexpr std::size_t framesPerRun = 512;
     parallelFor(table.frames, framesPerRun, [&](std::size_t begin, std::size_t end) {

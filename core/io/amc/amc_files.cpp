@@ -1,3 +1,4 @@
+#include "core/base/user_settings.h"
 #include "core/io/amc/amc.h"
 
 #include <fmt/format.h>
@@ -29,18 +30,16 @@ fs::path skeletonBeside(const fs::path& take, std::string_view text, Diagnostics
         return starts ? 1 + own.size() : static_cast<std::size_t>(own == named);
     };
     if (files.empty())
-        throw Error({take}, "an AMC needs its skeleton, and there is no .asf in its folder; put it there, or name it "
-                            "with --source-skeleton");
+        throw Error({take}, "an AMC needs its skeleton, and there is no .asf in its folder",
+                    {{"put it there, or name it", UserSetting::Skeleton}});
     const fs::path best = std::ranges::max(files, {}, claim);
     const std::string name = excerpt(toUtf8(best.filename()));
     if (claim(best) == 0 && files.size() > 1)
-        throw Error({take}, fmt::format("none of the {} .asf files in its folder is named after it; name its skeleton "
-                                        "with --source-skeleton",
-                                        files.size()));
+        throw Error({take}, fmt::format("none of the {} .asf files in its folder is named after it", files.size()),
+                    {{"name its skeleton", UserSetting::Skeleton}});
     if (claim(best) == 0)
-        diagnostics.warn({take}, fmt::format("its skeleton is taken to be {}, the only .asf in its folder; if that is "
-                                             "another performer's, name the right one with --source-skeleton",
-                                             name));
+        diagnostics.warn({take}, fmt::format("its skeleton is taken to be {}, the only .asf in its folder", name),
+                         {{"if that is another performer's, name the right one", UserSetting::Skeleton}});
     else
         diagnostics.note({take}, fmt::format("skeleton: {}", name));
     return best;

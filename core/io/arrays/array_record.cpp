@@ -1,6 +1,7 @@
 #include "core/io/arrays/array_record.h"
 
 #include "core/base/text.h"
+#include "core/base/user_settings.h"
 
 #include <fmt/format.h>
 
@@ -66,7 +67,9 @@ double frameTimeFrom(const NdArray& array, bool isRate) {
     const double value = numberOf(array);
     const double seconds = isRate && value > 0 ? 1 / value : value;
     if (!(seconds >= limits::shortestFrameTime && seconds <= limits::longestFrameTime))
-        refuseArray(array, fmt::format("is {}, which gives no usable frame rate; give one with --source-fps", value));
+        throw Error(array.store->where(),
+                    fmt::format("{} is {}, which gives no usable frame rate", array.label(), value),
+                    {{"give one", UserSetting::FrameRate}});
     return seconds;
 }
 

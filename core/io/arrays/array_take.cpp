@@ -1,6 +1,7 @@
 #include "core/io/arrays/array_take.h"
 
 #include "core/base/limits.h"
+#include "core/base/user_settings.h"
 
 #include <fmt/format.h>
 #include <numeric>
@@ -174,10 +175,10 @@ double frameTimeOrUsual(const ArrayTake& take, const ReadOptions& options, Diagn
     constexpr double videoFps = 30;
     if (const std::optional<double> given = frameTimeOf(take, options))
         return *given;
-    diagnostics.warn(take.mainArray().store->where(),
-                     fmt::format("it has no frame rate, so {} frames a second is taken, as is usual for video; "
-                                 "--source-fps gives another",
-                                 videoFps));
+    diagnostics.warn(
+        take.mainArray().store->where(),
+        fmt::format("it has no frame rate, so {} frames a second is taken, as is usual for video", videoFps),
+        {{"give another", UserSetting::FrameRate}});
     return 1 / videoFps;
 }
 

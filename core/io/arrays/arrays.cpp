@@ -1,6 +1,7 @@
 #include "core/io/arrays/arrays.h"
 
 #include "core/base/text.h"
+#include "core/base/user_settings.h"
 #include "core/import/fit/point_take.h"
 #include "core/io/arrays/find_takes.h"
 #include "core/io/arrays/joint_arrays.h"
@@ -40,8 +41,8 @@ ArrayTake chooseTake(const std::vector<ArrayTake>& takes, const std::vector<std:
         const ArrayTake& longest = *std::ranges::max_element(takes, {}, [](const ArrayTake& take) {
             return std::pair(take.frames(), lowerCase(take.name).find("cam") == std::string::npos);
         });
-        diagnostics.note(where, fmt::format("of its {} takes the longest, '{}', is used; choose another with --clip",
-                                            takes.size(), longest.name));
+        diagnostics.note(where, fmt::format("of its {} takes the longest, '{}', is used", takes.size(), longest.name),
+                         {{"choose another", UserSetting::Animation}});
         return longest;
     }
     auto found = std::ranges::find(takes, clip, &ArrayTake::name);

@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/base/user_settings.h"
 #include "core/io/arrays/result_kinds.h"
 #include "core/io/npz/npz_options.h"
 #include "core/math/euler.h"
@@ -206,7 +207,7 @@ Asset readOwnArrays(const ArrayRecord& file, const ReadOptions& options, Diagnos
     const NdArray* const time = file.find("frame_time");
     const NdArray* const given = time != nullptr ? time : findSlot(file, plainResults(), Slot::Rate);
     if (!options.fps && given == nullptr)
-        throw Error(file.where(), "it lacks the array \"frame_time\"; give the rate with --source-fps");
+        throw Error(file.where(), "it lacks the array \"frame_time\"", {{"give the rate", UserSetting::FrameRate}});
     asset.clip =
         readMotion(file, asset.skeleton, options.fps ? 1 / *options.fps : frameTimeFrom(*given, given != time));
     readClipDetails(file, asset.clip);

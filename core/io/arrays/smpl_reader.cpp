@@ -1,5 +1,6 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/base/user_settings.h"
 #include "core/import/fit/statistics.h"
 #include "core/io/arrays/camera_space.h"
 #include "core/io/arrays/smpl.h"
@@ -111,8 +112,8 @@ std::vector<Vec3> shiftsOf(const ArrayTake& take, Diagnostics& diagnostics) {
     std::vector<Vec3> shifts(take.frames(), Vec3::Zero());
     const NdArray* const array = take.find(take.find(Slot::Pelvis) != nullptr ? Slot::Pelvis : Slot::Trans);
     if (array == nullptr) {
-        diagnostics.warn(take.mainArray().store->where(),
-                         "it has no \"trans\", so the hips stay in one place; --ground moves them by the feet");
+        diagnostics.warn(take.mainArray().store->where(), "it has no \"trans\", so the hips stay in one place",
+                         {{"move them by the feet", UserSetting::Ground}});
         return shifts;
     }
     const NdArray* const scaling = take.find(Slot::Scale);

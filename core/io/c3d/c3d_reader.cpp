@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/base/user_settings.h"
 #include "core/import/fit/marker_take.h"
 #include "core/io/c3d/c3d_file.h"
 
@@ -120,7 +121,7 @@ double c3dFrameTime(const C3dFile& c3d, const Location& where) {
     for (const double rate : {static_cast<double>(c3d.real(PointRate)), c3d.number("point:rate").value_or(0)})
         if (rate * limits::longestFrameTime >= 1 && rate * limits::shortestFrameTime <= 1)
             return 1 / rate;
-    throw Error(where, "its POINT:RATE is no usable frame rate; give one with --source-fps");
+    throw Error(where, "its POINT:RATE is no usable frame rate", {{"give one", UserSetting::FrameRate}});
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "core/io/csv/row_clock.h"
 
 #include "core/base/limits.h"
+#include "core/base/user_settings.h"
 
 #include <fmt/format.h>
 #include <numeric>
@@ -99,14 +100,14 @@ double frameTimeOf(const std::vector<RowClock>& rows, int frames, std::optional<
     constexpr double fewestMilliseconds = 4; // 250 frames a second. Nobody takes a frame every 4 seconds.
     const double step = (rows.back().time - rows.front().time) / std::max(frames - 1, 1);
     if (!secondsPerTimeUnit && step >= fewestMilliseconds) {
-        diagnostics.warn({file}, fmt::format("its rows are {:.4g} apart in time, which is taken as milliseconds; "
-                                             "--source-fps gives the rate outright",
-                                             step));
+        diagnostics.warn({file}, fmt::format("its rows are {:.4g} apart in time, which is taken as milliseconds", step),
+                         {{"give the rate outright", UserSetting::FrameRate}});
         secondsPerTimeUnit = 0.001;
     }
     const double seconds = step * secondsPerTimeUnit.value_or(1);
     if (!(seconds >= limits::shortestFrameTime && seconds <= limits::longestFrameTime))
-        throw Error({file, rows.back().line}, "its times give no usable frame rate; give one with --source-fps");
+        throw Error({file, rows.back().line}, "its times give no usable frame rate",
+                    {{"give one", UserSetting::FrameRate}});
     // Times are written to a microsecond at best.
     const double whole = 1 / std::max(std::round(1 / seconds), 1.0);
     return std::abs(whole - seconds) * (frames - 1) < 2e-6 ? whole : seconds;

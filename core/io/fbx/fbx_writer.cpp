@@ -3,6 +3,7 @@
 #include "core/anim/unique_names.h"
 #include "core/base/atomic_file.h"
 #include "core/base/text.h"
+#include "core/base/user_settings.h"
 #include "core/io/fbx/fbx_reader.h"
 #include "core/io/fbx/frame_rate.h"
 #include "core/io/fbx/model_writer.h"
@@ -120,9 +121,9 @@ void addFreeName(std::vector<std::string>& names, const std::string& wanted, con
     names.push_back(writableName(wanted));
     names = uniqueNames(std::move(names), "take");
     if (!wanted.empty() && names.back() != writableName(wanted))
-        diagnostics.note(where, fmt::format("the new take is '{}', since the character has one called '{}'; to take "
-                                            "its place, use --replace",
-                                            names.back(), wanted));
+        diagnostics.note(
+            where, fmt::format("the new take is '{}', since the character has one called '{}'", names.back(), wanted),
+            {{"take its place", UserSetting::ReplaceAnimation}});
 }
 
 void setFrameRate(Document& document, double rate) {

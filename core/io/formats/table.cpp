@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/base/user_settings.h"
 #include "core/io/amc/amc.h"
 #include "core/io/arrays/arrays.h"
 #include "core/io/arrays/smpl.h"
@@ -42,8 +43,8 @@ FileContents readMakeHumanRow(const ReadRequest& request) {
 }
 
 FileContents refuseBareMesh(const ReadRequest& request) {
-    throw Error({request.ref.file},
-                "a mesh has no skeleton; give a BVH skeleton, and this as its mesh (--target-mesh)");
+    throw Error({request.ref.file}, "a mesh has no skeleton",
+                {{"give a BVH skeleton, and make this its mesh", UserSetting::TargetMesh}});
 }
 
 void writeBvhRow(const WriteRequest& request) {
@@ -154,8 +155,8 @@ FileContents readCsvRow(const ReadRequest& request) {
     if (!isRobotFile(ref.read.skeleton) && !isTrainerCsvFile(ref.file))
         return readWithOptions<readPositionsCsv>(request);
     if (ref.read.skeleton.empty())
-        throw Error({ref.file}, "it holds a robot's hinge angles, and does not say which robot's; give the URDF or the "
-                                "MJCF as its skeleton (--source-skeleton)");
+        throw Error({ref.file}, "it holds a robot's hinge angles, and does not say which robot's",
+                    {{"give the URDF or the MJCF", UserSetting::Skeleton}});
     Asset asset = readRobot(ref.read.skeleton, importMesh, request.diagnostics);
     asset.clip = parseTrainerCsv(readText(ref.file, limits::wholeFileBytes), ref.file, asset);
     asset.file = ref.file;

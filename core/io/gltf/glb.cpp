@@ -2,6 +2,7 @@
 
 #include "core/base/atomic_file.h"
 #include "core/base/text.h"
+#include "core/base/user_settings.h"
 #include "core/io/gltf/animation.h"
 #include "core/io/gltf/attached_nodes.h"
 #include "core/io/gltf/buffers.h"
@@ -93,10 +94,12 @@ void noteNames(const std::vector<std::string>& added, std::size_t kept, std::spa
         return std::ranges::none_of(clips, [&](const Clip& clip) { return validUtf8(clip.name) == name; });
     };
     if (const auto count = std::ranges::count_if(added, isNumbered); count > 0 && kept > 0)
-        diagnostics.note(where, fmt::format("{} got a number, as in '{}', since the character has an animation of "
-                                            "that name; to take its place, use --replace",
-                                            count == 1 ? "a name" : fmt::format("{} names", count),
-                                            *std::ranges::find_if(added, isNumbered)));
+        diagnostics.note(where,
+                         fmt::format("{} got a number, as in '{}', since the character has an animation of "
+                                     "that name",
+                                     count == 1 ? "a name" : fmt::format("{} names", count),
+                                     *std::ranges::find_if(added, isNumbered)),
+                         {{"take its place", UserSetting::ReplaceAnimation}});
 }
 
 } // namespace

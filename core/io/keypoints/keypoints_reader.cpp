@@ -1,6 +1,7 @@
 #include "core/io/keypoints/keypoints_reader.h"
 
 #include "core/base/text.h"
+#include "core/base/user_settings.h"
 #include "core/io/csv/row_clock.h"
 #include "core/io/keypoints/detections.h"
 
@@ -114,7 +115,8 @@ void settleRate(PointTake& take, const Detections& found, const std::vector<RowC
     const double step = (clocks.back().frame - clocks.front().frame) / std::max(take.frameCount() - 1, 1);
     const double stated = std::max(std::round(step), 1.0) / *found.fps;
     if (!(stated >= limits::shortestFrameTime && stated <= limits::longestFrameTime))
-        throw Error(where, fmt::format("{} frames a second is no usable rate; give one with --source-fps", *found.fps));
+        throw Error(where, fmt::format("{} frames a second is no usable rate", *found.fps),
+                    {{"give one", UserSetting::FrameRate}});
     if (!take.frameTime || std::abs(*take.frameTime / stated - 1) < 0.02)
         take.frameTime = stated;
 }

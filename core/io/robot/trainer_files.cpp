@@ -4,6 +4,7 @@
 #include "core/base/fixed_format.h"
 #include "core/base/input_file.h"
 #include "core/base/text.h"
+#include "core/base/user_settings.h"
 #include "core/io/npz/npz_archive.h"
 #include "core/math/rotation.h"
 #include "core/robot/hinge_angles.h"
@@ -190,8 +191,10 @@ void writeTrainerCsv(const std::filesystem::path& file, const Character& charact
     if (std::abs(motion.frameTime * trainersRate - 1) > 0.002 && motion.roots.size() > 1)
         diagnostics.warn({file},
                          fmt::format("it has {:.4g} frames a second, which a CSV cannot say, and trainers assume "
-                                     "{:g}; give --fps {:g}, or tell the trainer the rate",
-                                     1 / motion.frameTime, trainersRate, trainersRate));
+                                     "{:g}",
+                                     1 / motion.frameTime, trainersRate),
+                         {{"tell the trainer the rate, or resample it", UserSetting::ExportFrameRate,
+                           fmt::format("{:g}", trainersRate)}});
     const FixedFormat format(decimals);
     AtomicFile output(file);
     std::string row((rootColumns + motion.robot.hinges.size()) * (FixedFormat::room + 1), ' ');

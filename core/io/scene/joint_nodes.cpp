@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/base/user_settings.h"
 #include "core/io/scene/node_skeleton.h"
 
 #include <fmt/format.h>
@@ -171,10 +172,10 @@ std::vector<bool> jointNodes(const Scene& scene, Diagnostics& diagnostics) {
     if (isEmptySet(joints)) {
         joints = unskinnedNodes(scene);
         if (isEmptySet(joints))
-            throw Error({scene.file}, scene.meshes.empty()
-                                          ? "it holds no skeleton, mesh or animation"
-                                          : "its mesh has no skin or skeleton; rig it, or give it as the mesh of a "
-                                            "BVH skeleton (--target-mesh)");
+            throw scene.meshes.empty()
+                ? Error({scene.file}, "it holds no skeleton, mesh or animation")
+                : Error({scene.file}, "its mesh has no skin or skeleton",
+                        {{"rig it, or make it the mesh of a BVH skeleton", UserSetting::TargetMesh}});
         dropStrays(scene, joints, diagnostics);
         if (!scene.meshes.empty())
             diagnostics.warn({scene.file}, "its meshes have no skin, so each moves rigidly with its node");

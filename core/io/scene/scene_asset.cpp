@@ -6,6 +6,7 @@
 #include "core/anim/unique_names.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/base/user_settings.h"
 #include "core/io/scene/node_skeleton.h"
 
 #include <fmt/format.h>
@@ -25,9 +26,10 @@ std::size_t chooseAnimation(const Scene& scene, const std::vector<std::string>& 
         const std::size_t longest =
             std::ranges::max_element(scene.animations, {}, &SceneAnimation::length) - scene.animations.begin();
         if (names.size() > 1)
-            diagnostics.note({scene.file}, fmt::format("of its {} animations the longest, '{}', is used; choose "
-                                                       "another with --clip",
-                                                       names.size(), names[longest]));
+            diagnostics.note(
+                {scene.file},
+                fmt::format("of its {} animations the longest, '{}', is used", names.size(), names[longest]),
+                {{"choose another", UserSetting::Animation}});
         return longest;
     }
     auto found = std::ranges::find(names, name);
@@ -231,7 +233,9 @@ Asset assetWithAllClips(const Scene& scene, std::vector<Clip>& clips, Diagnostic
             clips.push_back(
                 withShortCurveNames(sampleAnimation(scene, rig, scene.animations[clips.size()], name), scene));
         } catch (const Error& error) {
-            diagnostics.warn({scene.file}, fmt::format("animation '{}' cannot be read: {}", name, error.cause()));
+            diagnostics.add({.where = {scene.file},
+                             .message = fmt::format("animation '{}' cannot be read: {}", name, error.cause()),
+                             .subject = name});
             clips.emplace_back().name = name;
         }
     }

@@ -3,6 +3,7 @@
 
 #include "core/io/trc/trc_reader.h"
 
+#include "core/base/user_settings.h"
 #include "core/import/fit/marker_take.h"
 #include "core/io/csv/point_table.h"
 
@@ -122,15 +123,17 @@ double trcFrameTime(const TrcHeader& header, const PointTake& take, const Locati
     const double stated = 1 / parseSpreadsheetNumber(header.fact("datarate")).value_or(-1);
     if (!(stated >= limits::shortestFrameTime && stated <= limits::longestFrameTime)) {
         if (!take.frameTime)
-            throw Error(where, "it has neither a DataRate nor times; give the rate with --source-fps");
+            throw Error(where, "it has neither a DataRate nor times", {{"give the rate", UserSetting::FrameRate}});
         return *take.frameTime;
     }
     const double slack = 0.01 * stated + timeRounding / std::max(take.frameCount() - 1, 1);
     if (!take.frameTime || std::abs(*take.frameTime - stated) < slack)
         return stated;
-    diagnostics.warn(where, fmt::format("its DataRate is {:.6g}, but its times give {:.6g} frames a second, which is "
-                                        "taken; --source-fps gives another",
-                                        1 / stated, 1 / *take.frameTime));
+    diagnostics.warn(where,
+                     fmt::format("its DataRate is {:.6g}, but its times give {:.6g} frames a second, which is "
+                                 "taken",
+                                 1 / stated, 1 / *take.frameTime),
+                     {{"give another", UserSetting::FrameRate}});
     return *take.frameTime;
 }
 

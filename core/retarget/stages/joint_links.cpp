@@ -1,5 +1,6 @@
 #include "core/retarget/stages/joint_links.h"
 
+#include "core/base/user_settings.h"
 #include "core/import/rest_pose/checks.h"
 #include "core/import/understand.h"
 #include "core/rig/body_measures.h"
@@ -200,10 +201,10 @@ void requireRoles(const Character& character) {
         return;
     if (isCreature(character))
         throw Error({character.file},
-                    fmt::format("this creature stands on {} legs, and the other rig does not. Give the "
-                                "chains that are to move alike the same names, in the Mapping dock or "
-                                "in a mapping table, or give joint pairs",
-                                legChains(character.chains).size()));
+                    fmt::format("this creature stands on {} legs, and the other rig does not",
+                                legChains(character.chains).size()),
+                    {{"give the same names to the chains that are to move alike", UserSetting::TargetMap},
+                     {"say which joint follows which", UserSetting::JointPairs}});
     std::string names;
     for (const Role role : missingRoles(character))
         names += fmt::format("{}{}", names.empty() ? "" : ", ", roleName(role));

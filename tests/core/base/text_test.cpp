@@ -43,7 +43,7 @@ private slots:
             QVERIFY(said.all().empty());
             QCOMPARE(decodeText(start + one.bytes, "f", {{}, &said}), start + one.text);
             VERIFY_CONTAINS(said.warnings().at(0), "read as " + one.encoding);
-            VERIFY_CONTAINS(said.warnings().at(0), "--encoding");
+            QVERIFY(test::offers(said, UserSetting::Encoding));
         }
         VERIFY_CONTAINS(test::errorOf([] { checkEncodingName("klingon"); }), "no encoding called 'klingon'");
         VERIFY_CONTAINS(test::errorOf([] { decodeText("hip \xE9", "f", {"utf-8"}); }), "f: the text is not in utf-8");

@@ -1,6 +1,7 @@
 #include "core/project/load.h"
 #include "core/rig/body_measures.h"
 #include "tests/support/files.h"
+#include "tests/support/messages.h"
 #include "tests/support/registry.h"
 
 #include <fmt/format.h>
@@ -91,13 +92,12 @@ class CensusTest : public QObject {
             fault("up axis", upAxisLabel(space.up));
         else if (floorIsKnown && std::abs(found.floor - known.floor) > 0.1F)
             fault("floor", fmt::format("{:.2f} m for {:.2f}", found.floor, known.floor));
-        for (const Diagnostic& entry : said.all())
-            for (const auto& [words, guess] : {std::pair{"--source-up", "up axis warning"},
-                                               {"--source-lean", "lean"},
-                                               {"--no-repair", "repair"},
-                                               {"--ground", "pinned hips"}})
-                if (entry.severity == Severity::Warning && entry.message.find(words) != std::string::npos)
-                    fault(guess, entry.message);
+        for (const auto& [setting, guess] : {std::pair{UserSetting::UpAxis, "up axis warning"},
+                                             {UserSetting::Lean, "lean"},
+                                             {UserSetting::NoRepair, "repair"},
+                                             {UserSetting::Ground, "pinned hips"}})
+            if (test::offers(said, setting))
+                fault(guess, test::allText(said));
     }
 
     void countFile(const std::filesystem::path& file) {

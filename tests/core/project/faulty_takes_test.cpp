@@ -128,7 +128,7 @@ private slots:
         Asset leaning = sound;
         turnWorld(leaning, rotationAbout({std::cos(toward), 0, std::sin(toward)}, radians(between(random, 5, 20))));
         leaning = test::inFileSpace(leaning, {1, allOf<UpAxis>()[seed % 6]});
-        VERIFY_CONTAINS(test::allText(loaded(leaning)->diagnostics), "--source-lean");
+        QVERIFY(test::offers(loaded(leaning)->diagnostics, UserSetting::Lean));
         QVERIFY(loaded(sound)->diagnostics.warnings().empty());
         QCOMPARE_LT(worstTurn(performed(leaning), performed(sound)), 2.0F);
         QCOMPARE_LT(worstHipsHeight(performed(leaning), performed(sound)), 0.01F);

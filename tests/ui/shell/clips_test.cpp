@@ -1,8 +1,9 @@
+#include "core/base/user_settings.h"
 #include "core/project/export.h"
 #include "core/project/project_file.h"
 #include "tests/ui/shell/sitting.h"
+#include "ui/jobs/error_text.h"
 #include "ui/widgets/inputs.h"
-#include "ui/widgets/messages.h"
 
 #include <QListWidget>
 #include <QMenuBar>
@@ -293,8 +294,8 @@ private slots:
     }
 
     void speaksOfControlsAndBlamesTheTake() {
-        QCOMPARE(inWindowWords("a --b.bvh: choose another with --clip"),
-                 "a --b.bvh: choose another with “Animation” in the figure's Properties");
+        QCOMPARE(errorText(Error({"a --b.bvh"}, "it has two", {{"choose another", UserSetting::Animation}})),
+                 "a --b.bvh: it has two; choose another with “Animation” in the figure's Properties");
         Sitting user;
         Project project = builtinProject();
         project.clip().edits = {{edits::PinLimb{.joint = "leftHand", .mode = edits::PinMode::Offset}},

@@ -4,6 +4,7 @@
 #include "ui/document/document.h"
 #include "ui/document/scene_changes.h"
 #include "ui/document/view_state.h"
+#include "ui/jobs/error_text.h"
 #include "ui/panels/common/fault_text.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/messages.h"
@@ -167,7 +168,8 @@ void ClipList::fillRow(QTreeWidgetItem& row, int clip) const {
 
     FaultWords fault;
     if (failed)
-        fault = {tr("fails"), inWindowWords(toQt(summary->error->cause()))};
+        fault = {tr("fails"),
+                 inWindowWords(toQt(withCures(summary->error->cause(), summary->error->cures(), controlOf)))};
     else if (summary && summary->quality)
         fault = worstFault(*summary->quality);
     row.setText(FaultColumn, fault.brief);

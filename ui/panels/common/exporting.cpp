@@ -1,6 +1,7 @@
 #include "ui/panels/common/exporting.h"
 
 #include "ui/document/document.h"
+#include "ui/jobs/error_text.h"
 #include "ui/jobs/job_runner.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/messages.h"
@@ -29,7 +30,7 @@ void exportInBackground(QWidget& owner, Document& document, const Project& proje
         if (!guarded.motion)
             file = guarded.sheet.empty() ? guarded.report : guarded.sheet;
         QStringList warnings;
-        for (const std::string& warning : diagnostics.warnings())
+        for (const std::string& warning : diagnostics.warnings(controlOf))
             warnings << inWindowWords(toQt(warning));
         job.deliver([succeed, file, warnings] { succeed(file, warnings); });
     };

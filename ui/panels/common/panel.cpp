@@ -1,6 +1,7 @@
 #include "ui/panels/common/panel.h"
 
 #include "core/base/atomic_file.h"
+#include "ui/jobs/error_text.h"
 
 #include <QFileDialog>
 #include <QHeaderView>
@@ -154,7 +155,7 @@ void Panel::attempt(const QString& title, const std::function<void()>& work) {
     try {
         work();
     } catch (const std::exception& error) {
-        document_.showError(title, toQt(error.what()));
+        document_.showError(title, errorText(error));
     }
 }
 

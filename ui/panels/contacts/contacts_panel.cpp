@@ -1,6 +1,7 @@
 #include "ui/panels/contacts/contacts_panel.h"
 
 #include "core/edit/posing.h"
+#include "ui/jobs/error_text.h"
 #include "ui/panels/common/fault_text.h"
 #include "ui/widgets/inputs.h"
 

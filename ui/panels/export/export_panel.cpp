@@ -1,6 +1,7 @@
 #include "ui/panels/export/export_panel.h"
 
 #include "core/project/export.h"
+#include "ui/jobs/error_text.h"
 #include "ui/panels/export/export_options.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/icons.h"
@@ -117,7 +118,7 @@ bool ExportPanel::setFile(const QString& name) {
         else if (!name.isEmpty() && !hasEndingOf(settings.file, *settings.format))
             settings.format = &formatOfFile(settings.file);
     } catch (const Error& error) {
-        document().showError(tr("Could not export"), toQt(error.what()));
+        document().showError(tr("Could not export"), errorText(error));
         refresh();
         return false;
     }

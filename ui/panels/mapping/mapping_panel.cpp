@@ -3,6 +3,7 @@
 #include "core/import/mapping/auto_map.h"
 #include "core/io/maps/map_files.h"
 #include "core/rig/chains.h"
+#include "ui/jobs/error_text.h"
 #include "ui/panels/mapping/chain_editor.h"
 #include "ui/panels/mapping/joint_pairs.h"
 #include "ui/panels/mapping/map_offer.h"
@@ -369,7 +370,7 @@ void MappingPanel::importTable() {
             if (fitting == 0 && !(imported.rows.empty() && imported.chains.empty()))
                 throw Error({file}, "none of its joints is in this skeleton; choose Source or Target before importing");
             model_->changeTable(title, side(), [&](MappingTable& table) { table = imported; });
-            const std::vector<std::string> warnings = diagnostics.warnings();
+            const std::vector<std::string> warnings = diagnostics.warnings(controlOf);
             document().showStatus(tr("Imported %1 joints. ").arg(fitting) +
                                   (warnings.empty() ? "" : toQt(warnings.front())));
         });

@@ -5,6 +5,7 @@
 #include "core/project/ensemble.h"
 #include "core/rig/body_measures.h"
 #include "ui/document/document.h"
+#include "ui/jobs/error_text.h"
 #include "ui/panels/common/fault_text.h"
 #include "ui/panels/common/map_text.h"
 #include "ui/widgets/messages.h"
@@ -68,13 +69,14 @@ private:
             Problem& problem = entry.severity == Severity::Note
                                    ? card(ProblemKind::Guess, tr("Found in %1").arg(nameOf(id)), Remedy::Scene, id)
                                    : card(ProblemKind::Warning, title, remedy, id);
-            problem.details << detail(id, entry.where, entry.message);
+            problem.details << detail(id, entry.where, withCures(entry.message, entry.cures, controlOf));
         }
     }
 
     void addFailure(ItemId id, const std::optional<Error>& error, const QString& title, Remedy remedy) {
         if (error)
-            card(ProblemKind::Failure, title, remedy, id).details << detail(id, error->where(), error->cause());
+            card(ProblemKind::Failure, title, remedy, id).details
+                << detail(id, error->where(), withCures(error->cause(), error->cures(), controlOf));
     }
 
     void addLoaded(ItemId id, const Loaded& loaded) {
@@ -118,11 +120,10 @@ private:
     /// A retarget warns of these too, but here they lead to their joints, and are listed even when it fails.
     void addChecks(ItemId id, const Take& take) {
         const Character& character = take.character;
-        const Party party = id.kind == ItemKind::Take ? Party::Source : Party::Target;
         for (const PoseCheck& check : checkPose(character, character.reference.world, 0.0F)) {
             if (check.passed() || !hasLimbs(character.roles) || character.robot)
                 continue;
-            said_.emplace(character.file, failureText(check, party));
+            said_.emplace(character.file, failureText(check));
             Problem& problem =
                 card(ProblemKind::Warning, tr("The T-pose of %1 is off").arg(nameOf(id)), Remedy::TPose, id);
             problem.details << tr("It misses “%1” by %2%3.")
@@ -133,7 +134,7 @@ private:
                     problem.joints.push_back(shown);
         }
         Diagnostics doubts;
-        warnOfDoubts(take, party, doubts);
+        warnOfDoubts(take, id.kind == ItemKind::Take ? Party::Source : Party::Target, doubts);
         addDiagnostics(id, doubts, tr("Check the map of %1").arg(nameOf(id)), Remedy::Mapping);
     }
 

@@ -3,6 +3,7 @@
 #include "ui/document/document.h"
 #include "ui/document/scene_changes.h"
 #include "ui/document/view_state.h"
+#include "ui/jobs/error_text.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/text.h"
@@ -122,7 +123,7 @@ void FigureList::fillRow(QTreeWidgetItem& row, ItemId id) const {
     row.setIcon(0, failed ? icon("error", toneColour(Tone::Bad, palette()))
                           : icon(loaded || !item.visible ? "dot" : "clock", QColor(document_.colour(id))));
     const QString origin = item.asset.builtin.empty() ? pathText(item.asset.file) : tr("Built in");
-    row.setToolTip(0, plainTip(failed ? toQt(loaded->error->what()) : origin));
+    row.setToolTip(0, plainTip(failed ? errorText(*loaded->error) : origin));
     row.setText(1, active ? (isTake ? tr("Source") : tr("Target")) : (isTake ? tr("take") : tr("character")));
     row.setToolTip(1, tr("The source is retargeted onto the target. Double-click a row to use it."));
     QFont weight = font();

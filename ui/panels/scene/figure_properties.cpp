@@ -3,6 +3,7 @@
 #include "ui/document/document.h"
 #include "ui/document/scene_changes.h"
 #include "ui/document/view_state.h"
+#include "ui/jobs/error_text.h"
 #include "ui/panels/scene/capture_rows.h"
 #include "ui/panels/scene/figure_list.h"
 #include "ui/panels/scene/mesh_list.h"
@@ -125,7 +126,7 @@ void FigureProperties::follow() {
     if (loaded && loaded->take)
         showFindings(item, *loaded->take);
     else
-        summary_->setText(loaded && loaded->error ? inWindowWords(toQt(loaded->error->what()))
+        summary_->setText(loaded && loaded->error ? inWindowWords(errorText(*loaded->error))
                           : item.visible          ? tr("Loading…")
                                                   : tr("It is read when it is shown."));
 }

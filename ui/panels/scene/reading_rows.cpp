@@ -4,6 +4,7 @@
 #include "core/io/formats/formats.h"
 #include "core/io/maps/map_files.h"
 #include "ui/document/document.h"
+#include "ui/jobs/error_text.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/inputs.h"
 #include "ui/widgets/parts.h"
@@ -77,7 +78,7 @@ void ReadingRows::chooseTable() {
             item.overrides.map = table;
         });
     } catch (const Error& error) {
-        document_.showError(tr("Could not import the table"), toQt(error.what()));
+        document_.showError(tr("Could not import the table"), errorText(error));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/io/surface/surface_files.h"
 #include "core/project/load.h"
+#include "ui/jobs/error_text.h"
 #include "ui/panels/surface/calibration_dialog.h"
 #include "ui/widgets/inputs.h"
 
@@ -153,7 +154,7 @@ void SurfacePanel::refresh() {
     if (!loaded->surface) {
         for (QDoubleSpinBox* box : findChildren<QDoubleSpinBox*>())
             showValue(box, box->minimum());
-        evidence_->setText(loaded->error ? toQt(loaded->error->what())
+        evidence_->setText(loaded->error ? errorText(*loaded->error)
                            : loaded->take && loaded->take->character.robot
                                ? tr("A robot's surface is the collision shapes in its file.")
                                : tr("A surface needs the hips, arms and legs. Map them in the Mapping dock."));
