@@ -1,10 +1,10 @@
 #include "core/edit/constraint.h"
 
 #include "core/anim/frame_runs.h"
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
 #include "core/edit/grip.h"
+#include "core/edit/joint_ik.h"
 #include "core/edit/layers.h"
-#include "core/edit/reacher.h"
 #include "core/math/rotation.h"
 #include "core/rig/posing.h"
 
@@ -126,7 +126,7 @@ private:
     float moveArm(LocalPoseRef pose, Side side, const PosedArm& was, const Transform& goal,
                   const Transform& chest) const {
         const Skeleton& skeleton = character_.skeleton;
-        const float miss = Reacher(character_, joint(Role::LeftHand, side)).reach(pose, goal);
+        const float miss = JointIk(character_, joint(Role::LeftHand, side)).reach(pose, goal);
         const float far = smoothStep(0.1F, 0.4F, (goal.translation - was.wrist.translation).norm() / was.length());
         if (!twoHanded_ || far == 0)
             return miss;
@@ -159,10 +159,10 @@ std::optional<HandPair> handPairOf(const Character& character, const Constraint&
 }
 
 /// A hand that falls short is helped by its collarbone. Returns the miss in metres.
-float reachWithShoulder(const Character& character, const Reacher& reacher, JointIndex joint, LocalPoseRef pose,
+float reachWithShoulder(const Character& character, const JointIk& ik, JointIndex joint, LocalPoseRef pose,
                         const Transform& goal) {
     constexpr float mostShrug = 0.15F; // Of the collarbone's length, in each round.
-    float miss = reacher.reach(pose, goal);
+    float miss = ik.reach(pose, goal);
     const std::optional<Side> side = wristAt(character, joint);
     if (!side || !limbEndingAt(character, joint) || !character.roles.has(onSide(Role::LeftShoulder, *side)))
         return miss;
@@ -175,7 +175,7 @@ float reachWithShoulder(const Character& character, const Reacher& reacher, Join
             (goal.translation - world(joint).translation) * std::min(1.5F, mostShrug * bone.norm() / miss);
         setWorldRotation(character.skeleton, pose, collar,
                          rotationBetween(bone, bone + wanted) * world(collar).rotation);
-        miss = reacher.reach(pose, goal);
+        miss = ik.reach(pose, goal);
     }
     return miss;
 }
@@ -213,7 +213,7 @@ void meetConstraint(Take& take, const Constraint& constraint, Diagnostics& diagn
     Clip& clip = take.clip;
     assert(std::ssize(constraint.held) == clip.frameCount() && constraint.goals.size() == constraint.held.size() &&
            constraint.carriers.size() == constraint.held.size());
-    const Reacher reacher(character, constraint.joint);
+    const JointIk ik(character, constraint.joint);
     const std::optional<HandPair> hands = handPairOf(character, constraint);
     const bool turnsItself =
         !limbEndingAt(character, constraint.joint) && constraint.joint != character.roles[Role::Hips];
@@ -229,7 +229,7 @@ void meetConstraint(Take& take, const Constraint& constraint, Diagnostics& diagn
             const bool paired =
                 hands && carrier != noJoint && character.skeleton.isAncestor(hands->otherHand(), carrier);
             misses[frame] =
-                paired ? hands->reach(pose, goal) : reachWithShoulder(character, reacher, constraint.joint, pose, goal);
+                paired ? hands->reach(pose, goal) : reachWithShoulder(character, ik, constraint.joint, pose, goal);
             if (turnsItself)
                 setWorldRotation(character.skeleton, pose, constraint.joint, goal.rotation);
         });

@@ -1,6 +1,6 @@
 #include "core/anim/joint_scales.h"
 #include "core/anim/mesh_tools.h"
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
 #include "core/edit/lookup.h"
 #include "core/edit/operations.h"
 #include "core/math/euler.h"

@@ -28,8 +28,8 @@ float squaredGap(const PoseFeatures& a, const PoseFeatures& b) {
 /// Finds the frames that are most alike, relative to the movement between them, so that standing still scores badly.
 class CycleSearch {
 public:
-    CycleSearch(const Take& take, const Figure& figure)
-        : take_(take), figure_(figure), stride_(std::max(1, int(std::lround(1 / (30 * take.clip.frameTime()))))),
+    CycleSearch(const Take& take, const BodyPlacement& placement)
+        : take_(take), placement_(placement), stride_(std::max(1, int(std::lround(1 / (30 * take.clip.frameTime()))))),
           joints_(jointsToCompare(take.character)) {}
 
     /// `shortest` is in frames, and fits the clip.
@@ -61,7 +61,7 @@ private:
         const auto tenth = static_cast<float>(0.1 / ((after - before) * clip.frameTime()));
         PoseFeatures values;
         for (const JointIndex joint : joints_) {
-            const Vec3 place = now.position(joint) - onGround(now.position(figure_.body()));
+            const Vec3 place = now.position(joint) - onGround(now.position(placement_.body()));
             const Vec3 move = (late.position(joint) - early.position(joint)) * tenth;
             values.insert(values.end(), {place.x(), place.y(), place.z(), move.x(), move.y(), move.z()});
         }
@@ -94,7 +94,7 @@ private:
     }
 
     const Take& take_;
-    const Figure& figure_;
+    const BodyPlacement& placement_;
     int stride_;
     std::vector<JointIndex> joints_;
 };
@@ -121,8 +121,9 @@ Difference velocityAt(const Clip& clip, JointIndex joint, int frame) {
 }
 
 /// How each joint must change for `pose` to become `wanted`, leaving out travel over the ground.
-std::vector<Difference> poseGap(const Skeleton& skeleton, const Figure& figure, LocalPoseView pose, LocalPose wanted) {
-    figure.move(wanted, {Quat::Identity(), onGround(figure.position(pose) - figure.position(wanted))});
+std::vector<Difference> poseGap(const Skeleton& skeleton, const BodyPlacement& placement, LocalPoseView pose,
+                                LocalPose wanted) {
+    placement.move(wanted, {Quat::Identity(), onGround(placement.position(pose) - placement.position(wanted))});
     std::vector<Difference> gaps;
     gaps.reserve(skeleton.size());
     for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
@@ -135,10 +136,10 @@ LocalPose poseOf(const Clip& clip, int frame) {
 }
 
 /// Spreads the gap in pose over the whole cycle, and the gap in velocity over the frames around the seam.
-void closeSeam(Take& take, const Figure& figure, Cycle cycle) {
+void closeSeam(Take& take, const BodyPlacement& placement, Cycle cycle) {
     Clip& clip = take.clip;
     const std::vector<Difference> gaps =
-        poseGap(take.character.skeleton, figure, clip.frame(cycle.last), poseOf(clip, cycle.first));
+        poseGap(take.character.skeleton, placement, clip.frame(cycle.last), poseOf(clip, cycle.first));
     const auto length = static_cast<float>(cycle.last - cycle.first);
     const float width = std::min(length / 2, std::max(3.0F, float(0.15 / clip.frameTime())));
     for (JointIndex joint = 0; joint < clip.jointCount(); ++joint) {
@@ -154,7 +155,7 @@ void closeSeam(Take& take, const Figure& figure, Cycle cycle) {
         }
     }
     for (ScalarCurve& curve : clip.curves) {
-        // Within the values that it had: a blink may not open the eye wider than open.
+        // A curve is clamped to the range that it had, so that a blink does not overshoot.
         const auto [least, most] = std::ranges::minmax(curve.values);
         const float gap = curve.values[cycle.first] - curve.values[cycle.last];
         for (int frame = cycle.first; frame <= cycle.last; ++frame)
@@ -180,7 +181,7 @@ std::vector<JointIndex> jointsToCompare(const Character& character) {
 void perform(const Loop& edit, Editing& editing) {
     Take& take = editing.take;
     requireFrames(take.clip, 3);
-    const Figure figure(take);
+    const BodyPlacement placement(take);
     Cycle cycle{0, take.clip.frameCount() - 1};
     if (const std::optional<FrameRange> cued = editing.cue().cycle; cued && cued->end <= take.clip.frameCount()) {
         cycle = {cued->begin, cued->end - 1};
@@ -189,11 +190,11 @@ void perform(const Loop& edit, Editing& editing) {
         if (shortest > cycle.last)
             throw Error(fmt::format("the clip lasts {:.3g} s, too short for a cycle of {:g} s; allow a shorter one",
                                     take.clip.duration(), edit.shortest));
-        cycle = CycleSearch(take, figure).best(static_cast<int>(shortest));
+        cycle = CycleSearch(take, placement).best(static_cast<int>(shortest));
         editing.diagnostics.note({editing.motionFile()},
                                  fmt::format("the loop is frames {}:{}", cycle.first, cycle.last));
     }
-    closeSeam(take, figure, cycle);
+    closeSeam(take, placement, cycle);
     keepFrames(editing, {cycle.first, cycle.last});
     take.clip.loops = true;
     editing.step.choice.cycle = FrameRange{cycle.first, cycle.last + 1};
@@ -208,9 +209,9 @@ void perform(const Repeat& edit, Editing& editing) {
         perform(loopToRepeat(clip), editing);
     const bool open = clip.loops;
     const int cycle = clip.frameCount() - (open ? 0 : 1);
-    const Figure figure(take);
+    const BodyPlacement placement(take);
     const LocalPose closing = open ? closingPose(take.character, clip) : poseOf(clip, cycle);
-    const Vec3 travel = onGround(figure.position(closing) - figure.position(clip.frame(0)));
+    const Vec3 travel = onGround(placement.position(closing) - placement.position(clip.frame(0)));
     const auto lapOf = [&](int frame) { return std::min(frame / cycle, edit.times - 1); };
     TimeMap time = TimeMap::of(clip.frameCount(), allowedLength(clip, double(cycle) * edit.times + (open ? 0 : 1)),
                                [&](int frame) { return frame - lapOf(frame) * cycle; });
@@ -218,7 +219,7 @@ void perform(const Repeat& edit, Editing& editing) {
         time.cutAt(lap * cycle);
     clip = resequenced(clip, time);
     forFrames({cycle, clip.frameCount()}, [&](int frame) {
-        figure.move(clip.frame(frame), {Quat::Identity(), travel * float(lapOf(frame))});
+        placement.move(clip.frame(frame), {Quat::Identity(), travel * float(lapOf(frame))});
     });
     editing.addTime(time);
 }
@@ -226,16 +227,18 @@ void perform(const Repeat& edit, Editing& editing) {
 void perform(const CompleteCycle& /*edit*/, Editing& editing) {
     Clip& half = editing.take.clip;
     requireFrames(half, 2);
-    const Figure figure(editing.take);
-    const PoseMirror mirror(editing.take.character, figure);
+    const BodyPlacement placement(editing.take);
+    const PoseMirror mirror(editing.take.character, placement);
     const int last = half.frameCount() - 1;
     // The mirror stands along the way that the figure faces, midway between its headings at the two ends.
-    const Quat turn = rotationAbout(Vec3::UnitY(), figure.heading(half.frame(0)) + figure.heading(half.frame(last)));
+    const Quat turn =
+        rotationAbout(Vec3::UnitY(), placement.heading(half.frame(0)) + placement.heading(half.frame(last)));
     LocalPose opposite = poseOf(half, 0);
     mirror.reflect(opposite);
-    figure.move(opposite, {turn});
-    const std::vector<Difference> gaps = poseGap(editing.take.character.skeleton, figure, half.frame(last), opposite);
-    const Transform onward{turn, onGround(figure.position(half.frame(last)) - figure.position(opposite))};
+    placement.move(opposite, {turn});
+    const std::vector<Difference> gaps =
+        poseGap(editing.take.character.skeleton, placement, half.frame(last), opposite);
+    const Transform onward{turn, onGround(placement.position(half.frame(last)) - placement.position(opposite))};
 
     std::vector<Moment> moments(allowedLength(half, 2.0 * last));
     for (int frame = 0; frame < std::ssize(moments); ++frame)
@@ -249,7 +252,7 @@ void perform(const CompleteCycle& /*edit*/, Editing& editing) {
             whole.frame(frame)[joint] = whole.frame(last + frame)[joint] = local;
         }
         mirror.reflect(whole.frame(last + frame));
-        figure.move(whole.frame(last + frame), onward);
+        placement.move(whole.frame(last + frame), onward);
     });
     editing.addTime(time);
     whole.loops = true;

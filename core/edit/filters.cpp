@@ -1,5 +1,5 @@
 #include "core/base/parallel.h"
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
 #include "core/edit/layers.h"
 #include "core/edit/lookup.h"
 #include "core/edit/operations.h"
@@ -160,7 +160,7 @@ void perform(const Exaggerate& edit, Editing& editing) {
     const Character& character = editing.take.character;
     Clip& clip = editing.take.clip;
     requireFrames(clip);
-    const JointIndex body = Figure(editing.take).body();
+    const JointIndex body = BodyPlacement(editing.take).body();
     for (const JointIndex joint : jointsNamed(character, edit.joints)) {
         if (edit.joints.empty() && character.skeleton.isAncestor(joint, body))
             continue;

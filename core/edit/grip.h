@@ -3,7 +3,7 @@
 #include "core/rig/character.h"
 
 // A grip is a space whose origin is the middle of a fist. Y runs along the handle and out past the thumb, and Z toward
-// the knuckles: a sword's point and its edge.
+// the knuckles. So a sword points along Y, with its edge along Z.
 namespace understudy::edits {
 
 /// The joint that holds things on one side: the hand, or the end of an arm that has none. noJoint with no arm.

@@ -1,4 +1,4 @@
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
 #include "core/edit/lookup.h"
 #include "core/edit/operations.h"
 #include "core/rig/regraft.h"
@@ -34,7 +34,7 @@ void removeJoints(Take& take, const std::vector<bool>& removed) {
 
 void perform(const RemoveDummyRoot& /*edit*/, Editing& editing) {
     const Skeleton& skeleton = editing.take.character.skeleton;
-    const JointIndex body = Figure(editing.take).body();
+    const JointIndex body = BodyPlacement(editing.take).body();
     if (skeleton.parent(body) == noJoint) {
         editing.diagnostics.note({editing.take.character.file}, "there is no joint above the hips to remove");
         return;

@@ -14,7 +14,7 @@
 namespace understudy {
 namespace {
 
-/// Any body but a person's counts as an adult's.
+/// A body that is not a person's is given an adult's size.
 HolderSize sizeOfHolder(const Character& character) {
     if (!isHumanoid(character.roles))
         return {};
@@ -51,7 +51,7 @@ public:
 
 private:
     /// The entries that pass one thing along.
-    struct Passing {
+    struct ThingEntries {
         std::string name;
         std::shared_ptr<const ThingShape> shape;
         std::vector<Carry> entries;
@@ -113,7 +113,7 @@ private:
     void attach(std::size_t entry, const edits::Attach& edit) {
         if (!context_.shapeOf)
             throw Error("a thing is attached to the result, so put this among the edits after the retarget");
-        const auto isFree = [&](const Passing& passing) {
+        const auto isFree = [&](const ThingEntries& passing) {
             return std::ranges::all_of(passing.entries, [&](const Carry& other) {
                 const FrameRange& taken = other.edit.frames;
                 return other.edit.mesh == edit.mesh &&
@@ -127,12 +127,12 @@ private:
         passing->entries.push_back({entry, asMirrored(entry, edit), jointOf(entry, edit.to)});
     }
 
-    /// After their files, and unlike any joint.
+    /// Each thing is named after its file, and differently from every joint.
     void nameThings() {
         std::vector<std::string> names;
         for (const Joint& joint : character_.skeleton.joints())
             names.push_back(joint.name);
-        for (const Passing& passing : passings_)
+        for (const ThingEntries& passing : passings_)
             names.push_back(validUtf8(passing.name));
         names = uniqueNames(std::move(names), "thing");
         for (std::size_t i = 0; i < passings_.size(); ++i)
@@ -141,7 +141,7 @@ private:
 
     /// A thing all of whose frames have been cut away is left out.
     void gatherCarries() {
-        for (const Passing& passing : passings_) {
+        for (const ThingEntries& passing : passings_) {
             Thing thing{passing.name, passing.shape};
             std::map<std::size_t, std::vector<bool>> held;
             for (const Carry& one : passing.entries)
@@ -169,7 +169,7 @@ private:
 
     [[noreturn]] void refuseTarget(const std::string& name) const {
         std::string known;
-        for (const Passing& passing : passings_)
+        for (const ThingEntries& passing : passings_)
             known += ", or " + passing.name;
         for (const Take* prop : context_.props)
             known += ", or " + prop->character.skeleton[0].name;
@@ -210,7 +210,8 @@ private:
     /// Empty when none of its frames are left, or none of its thing's.
     std::optional<edits::Constraint> constraintOf(std::size_t entry, const edits::Constrain& typed) {
         const edits::Constrain edit = asMirrored(entry, typed);
-        if (std::ranges::count(passings_, edit.to, &Passing::name) > std::ranges::count(things_, edit.to, &Thing::name))
+        if (std::ranges::count(passings_, edit.to, &ThingEntries::name) >
+            std::ranges::count(things_, edit.to, &Thing::name))
             return std::nullopt;
         edits::Constraint constraint{
             .joint = jointOf(entry, edit.joint), .held = heldFrames(entry, edit.frames), .ease = edit.ease};
@@ -245,7 +246,7 @@ private:
     Anchors& anchors_;
     std::vector<Thing>& things_;
     std::span<const EditStep> steps_;
-    std::vector<Passing> passings_;
+    std::vector<ThingEntries> passings_;
 };
 
 } // namespace

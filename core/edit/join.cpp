@@ -10,8 +10,8 @@
 namespace understudy::edits {
 namespace {
 
-constexpr double solvedSeconds = 0.3; ///< On each side of a blend the solved poses stand in full,
-constexpr double fadedSeconds = 0.4;  ///< and then give way to the clips' own.
+constexpr double solvedSeconds = 0.3; ///< Solved poses are used this long beside a blend.
+constexpr double fadedSeconds = 0.4;  ///< Then they fade into the clips' own over this long.
 
 /// The clip that follows, as far as it is played, at our rate and on our floor.
 Editing secondClip(const Join& edit, Editing& editing) {
@@ -33,7 +33,7 @@ Editing secondClip(const Join& edit, Editing& editing) {
     perform(Resample{1 / first.clip.frameTime()}, second);
     const Vec3 rise(0, first.character.floor - second.take.character.floor, 0);
     second.take.character = first.character;
-    Figure(second.take).move(second.take.clip, {Quat::Identity(), rise});
+    BodyPlacement(second.take).move(second.take.clip, {Quat::Identity(), rise});
     return second;
 }
 
@@ -87,7 +87,7 @@ std::vector<ScalarCurve> blendedCurves(const Clip& first, const Clip& second, co
 
 Clip blended(const SeamSide& first, const Clip& second, const std::vector<SeamFrame>& schedule) {
     const Skeleton& skeleton = first.take.character.skeleton;
-    const JointIndex body = first.figure.body();
+    const JointIndex body = first.placement.body();
     Clip clip = Clip::uninitialised(second.jointCount(), int(schedule.size()), second.frameTime());
     if (first.take.clip.stepped == second.stepped)
         clip.stepped = second.stepped;
@@ -159,7 +159,7 @@ void perform(const Join& edit, Editing& editing) {
     const SeamSide second(next.take);
     const Seam seam = seamOf(edit, first, second, editing);
     if (edit.align)
-        second.figure.move(next.take.clip, alignment(first, second, seam));
+        second.placement.move(next.take.clip, alignment(first, second, seam));
     const std::vector<SeamFrame> schedule = scheduleOf(seam, next.take.clip);
     Clip joined = blended(first, next.take.clip, schedule);
     // Under a clip that is played in place the ground slides by, at another speed for each.

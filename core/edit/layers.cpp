@@ -1,9 +1,9 @@
 #include "core/edit/layers.h"
 
+#include "core/edit/joint_ik.h"
 #include "core/edit/lookup.h"
 #include "core/edit/mirror.h"
 #include "core/edit/operations.h"
-#include "core/edit/reacher.h"
 #include "core/math/rotation.h"
 #include "core/rig/posing.h"
 
@@ -18,36 +18,35 @@ void correct(Transform& local, const Transform& correction, float share) {
 }
 
 /// A track that IK follows.
-struct Pull {
+struct IkTrack {
     const KeyTrack& track;
-    Reacher reacher;
+    JointIk ik;
     std::vector<float> misses;
 };
 
 /// Each joint starts from where those above it have left it, but a foot from where it stood.
-void pullPose(std::vector<Pull>& pulls, Take& take, int frame, float weight) {
+void applyIkTracks(std::vector<IkTrack>& targets, Take& take, int frame, float weight) {
     const LocalPoseRef pose = take.clip.frame(frame);
     struct Wanted {
-        Pull* pull;
+        IkTrack* target;
         Correction correction;
         Transform before;
     };
     std::vector<Wanted> wanted;
-    for (Pull& pull : pulls)
-        if (const Correction correction = pull.track.at(frame) * weight; !correction.isZero(0))
+    for (IkTrack& target : targets)
+        if (const Correction correction = target.track.at(frame) * weight; !correction.isZero(0))
             wanted.push_back(
-                {&pull, correction, worldTransform(take.character.skeleton, pose, pull.track.control().joint)});
+                {&target, correction, worldTransform(take.character.skeleton, pose, target.track.control().joint)});
     const auto footMove = [&wanted](JointIndex foot) -> Vec3 {
         for (const Wanted& one : wanted)
-            if (one.pull->track.control().joint == foot)
+            if (one.target->track.control().joint == foot)
                 return moveOf(one.correction);
         return Vec3::Zero();
     };
-    for (const auto& [pull, correction, before] : wanted) {
-        const Transform from = pull->reacher.isFoot()
-                                   ? before
-                                   : worldTransform(take.character.skeleton, pose, pull->track.control().joint);
-        pull->misses[frame] = pull->reacher.correct(pose, from, correction, footMove);
+    for (const auto& [target, correction, before] : wanted) {
+        const Transform from =
+            target->ik.isFoot() ? before : worldTransform(take.character.skeleton, pose, target->track.control().joint);
+        target->misses[frame] = target->ik.correct(pose, from, correction, footMove);
     }
 }
 
@@ -90,10 +89,11 @@ void perform(const Layer& edit, Editing& editing) {
         editing.mark(FrameMark::Kind::Key, frameIn(clip, edit.keys[key].frame), edit.keys[key].joint, key);
     const Character& character = editing.take.character;
     const std::vector<KeyTrack> tracks = tracksOf(edit, character);
-    std::vector<Pull> pulls;
+    std::vector<IkTrack> targets;
     for (const KeyTrack& track : tracks)
         if (track.control().reach)
-            pulls.push_back({track, Reacher(character, track.control().joint), std::vector<float>(clip.frameCount())});
+            targets.push_back(
+                {track, JointIk(character, track.control().joint), std::vector<float>(clip.frameCount())});
     const auto weight = static_cast<float>(edit.weight);
     forFrames({0, clip.frameCount()}, [&](int frame) {
         for (const KeyTrack& track : tracks) {
@@ -102,27 +102,27 @@ void perform(const Layer& edit, Editing& editing) {
             if (const Correction correction = track.at(frame); !correction.isZero(0))
                 correct(clip.frame(frame)[track.control().joint], {turnOf(correction), moveOf(correction)}, weight);
         }
-        pullPose(pulls, editing.take, frame, weight);
+        applyIkTracks(targets, editing.take, frame, weight);
     });
-    for (const Pull& pull : pulls)
-        warnOfMisses(character, pull.track.control().joint, pull.misses, editing.diagnostics);
+    for (const IkTrack& target : targets)
+        warnOfMisses(character, target.track.control().joint, target.misses, editing.diagnostics);
 }
 
 void perform(const PastePose& edit, Editing& editing) {
     Take& take = editing.take;
     const Skeleton& skeleton = take.character.skeleton;
     const LocalPoseView present = take.clip.frame(frameIn(take.clip, edit.frame));
-    const Figure figure(take);
+    const BodyPlacement placement(take);
     LocalPose copied = copiedPose(edit, take, editing.diagnostics);
-    const Transform stance = figure.stance(edit.space == Space::World ? LocalPoseView(copied) : present);
+    const Transform stance = placement.stance(edit.space == Space::World ? LocalPoseView(copied) : present);
     if (edit.mirrored)
-        PoseMirror(take.character, figure).reflect(copied);
-    figure.move(copied, stance * figure.stance(copied).inverse());
+        PoseMirror(take.character, placement).reflect(copied);
+    placement.move(copied, stance * placement.stance(copied).inverse());
 
     LocalPose wanted(present.begin(), present.end());
     for (const JointIndex joint : jointsNamed(take.character, edit.joints)) {
         const Transform world = worldTransform(skeleton, copied, joint);
-        if (joint == figure.body())
+        if (joint == placement.body())
             setWorld(skeleton, wanted, joint, world);
         else if (edit.space == Space::World && !edit.joints.empty())
             setWorldRotation(skeleton, wanted, joint, world.rotation);

@@ -1,6 +1,6 @@
 #include "core/edit/loops.h"
 
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
 #include "core/math/rotation.h"
 #include "core/rig/posing.h"
 

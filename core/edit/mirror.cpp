@@ -184,8 +184,8 @@ bool bonesMirror(const Character& character, const std::vector<JointIndex>& part
 
 } // namespace
 
-PoseMirror::PoseMirror(const Character& character, const Figure& figure)
-    : skeleton_(character.skeleton), figure_(figure), axes_(skeleton_.size(), Quat::Identity()),
+PoseMirror::PoseMirror(const Character& character, const BodyPlacement& placement)
+    : skeleton_(character.skeleton), placement_(placement), axes_(skeleton_.size(), Quat::Identity()),
       travels_(skeleton_.size()) {
     const SidePairs sides = sidePairs(character);
     partners_ = knownPartners(character, sides);
@@ -195,7 +195,7 @@ PoseMirror::PoseMirror(const Character& character, const Figure& figure)
     const WorldPose reference = isMean ? toWorld(skeleton_, restPose(skeleton_)) : character.reference.world;
     const Quat squaring = squaringTurn(reference, sides);
     for (JointIndex joint = 0; joint < skeleton_.size(); ++joint) {
-        if (figure.isFixed(joint))
+        if (placement.isFixed(joint))
             partners_[joint] = noJoint;
         const JointIndex partner = partners_[joint];
         if (partner == noJoint)
@@ -207,7 +207,7 @@ PoseMirror::PoseMirror(const Character& character, const Figure& figure)
             exact && !character.reference.fromRest && !character.reference.adjusted &&
             bonesMirror(character, partners_, joint, *exact))
             axes_[joint] = *exact;
-        travels_[joint] = figure.activity(joint).moves || figure.activity(partner).moves;
+        travels_[joint] = placement.activity(joint).moves || placement.activity(partner).moves;
     }
 }
 
@@ -220,7 +220,7 @@ void PoseMirror::reflect(LocalPoseRef pose) const {
         if (const JointIndex partner = partners_[joint]; partner != noJoint) {
             const Quat back = above.rotation.conjugate();
             pose[joint].rotation = (back * reflected(before.rotation(partner)) * axes_[joint]).normalized();
-            if (parent == noJoint || figure_.isFixed(parent))
+            if (parent == noJoint || placement_.isFixed(parent))
                 pose[joint].translation = above.inverse() * mirroredInX(before.position(partner));
             else if (travels_[joint])
                 pose[joint].translation =
@@ -244,8 +244,8 @@ void PoseMirror::reflect(Clip& clip) const {
 }
 
 void perform(const Mirror& /*edit*/, Editing& editing) {
-    const Figure figure(editing.take);
-    PoseMirror(editing.take.character, figure).reflect(editing.take.clip);
+    const BodyPlacement placement(editing.take);
+    PoseMirror(editing.take.character, placement).reflect(editing.take.clip);
     std::vector<Moment> moments(editing.take.clip.frameCount());
     for (std::size_t frame = 0; frame < moments.size(); ++frame)
         moments[frame] = {.frame = double(frame), .mirrored = true};

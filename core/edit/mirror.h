@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
 
 namespace understudy::edits {
 
@@ -8,14 +8,14 @@ namespace understudy::edits {
 class PoseMirror {
 public:
     /// Throws Error for a rig with no sides. The character and the figure must outlive this.
-    PoseMirror(const Character& character, const Figure& figure);
+    PoseMirror(const Character& character, const BodyPlacement& placement);
 
     void reflect(LocalPoseRef pose) const;
     void reflect(Clip& clip) const;
 
 private:
     const Skeleton& skeleton_;
-    const Figure& figure_;
+    const BodyPlacement& placement_;
     std::vector<JointIndex> partners_; ///< A joint on the centre line is its own; a one-sided joint has none.
     std::vector<Quat> axes_;           ///< From each joint's axes to its partner's reflected ones.
     std::vector<bool> travels_;

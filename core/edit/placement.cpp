@@ -1,4 +1,4 @@
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
 #include "core/edit/lookup.h"
 #include "core/edit/loops.h"
 #include "core/edit/operations.h"
@@ -15,55 +15,55 @@ Transform shiftBy(const Vec3& offset) {
 void perform(const InPlace& edit, Editing& editing) {
     Clip& clip = editing.take.clip;
     requireFrames(clip);
-    const Figure figure(editing.take);
+    const BodyPlacement placement(editing.take);
     const int last = clip.frameCount() - 1;
-    const Vec3 start = figure.position(clip.frame(0));
-    const Vec3 step = clip.loops
-                          ? Vec3((figure.position(closingPose(editing.take.character, clip)) - start) / float(last + 1))
-                          : (figure.position(clip.frame(last)) - start) / float(std::max(last, 1));
+    const Vec3 start = placement.position(clip.frame(0));
+    const Vec3 step =
+        clip.loops ? Vec3((placement.position(closingPose(editing.take.character, clip)) - start) / float(last + 1))
+                   : (placement.position(clip.frame(last)) - start) / float(std::max(last, 1));
     forFrames({0, clip.frameCount()}, [&](int frame) {
-        const Vec3 travel = edit.keepSway ? Vec3(step * float(frame)) : figure.position(clip.frame(frame)) - start;
-        figure.move(clip.frame(frame), shiftBy(-onGround(travel)));
+        const Vec3 travel = edit.keepSway ? Vec3(step * float(frame)) : placement.position(clip.frame(frame)) - start;
+        placement.move(clip.frame(frame), shiftBy(-onGround(travel)));
     });
 }
 
 void perform(const Centre& /*edit*/, Editing& editing) {
     Clip& clip = editing.take.clip;
     requireFrames(clip);
-    const Figure figure(editing.take);
-    figure.move(clip, shiftBy(-onGround(figure.position(clip.frame(0)))));
+    const BodyPlacement placement(editing.take);
+    placement.move(clip, shiftBy(-onGround(placement.position(clip.frame(0)))));
 }
 
 void perform(const FaceForward& /*edit*/, Editing& editing) {
     Clip& clip = editing.take.clip;
     requireFrames(clip);
-    const Figure figure(editing.take);
-    const Transform start = figure.stance(clip.frame(0));
-    figure.move(clip, shiftBy(start.translation) * start.inverse());
+    const BodyPlacement placement(editing.take);
+    const Transform start = placement.stance(clip.frame(0));
+    placement.move(clip, shiftBy(start.translation) * start.inverse());
 }
 
 void perform(const PutOnFloor& /*edit*/, Editing& editing) {
     Take& take = editing.take;
     requireFrames(take.clip);
-    Figure(take).move(take.clip, shiftBy({0, -take.character.floor, 0}));
+    BodyPlacement(take).move(take.clip, shiftBy({0, -take.character.floor, 0}));
     take.character.floor = 0;
 }
 
 void perform(const TravelToRoot& edit, Editing& editing) {
     Take& take = editing.take;
     requireFrames(take.clip);
-    JointIndex root = take.character.skeleton.parent(Figure(take).body());
+    JointIndex root = take.character.skeleton.parent(BodyPlacement(take).body());
     if (root == noJoint) {
         if (take.character.skeleton.find(edit.name) != noJoint)
             throw Error("there is a joint named '" + edit.name + "' already; give the new root another name");
         addRootJoint(take, edit.name);
         root = 0;
     }
-    const Figure figure(take);
+    const BodyPlacement placement(take);
     const Skeleton& skeleton = take.character.skeleton;
     const Quat upright = worldTransform(skeleton, restPose(skeleton), root).rotation;
     forFrames({0, take.clip.frameCount()}, [&](int frame) {
-        Transform world = figure.stance(take.clip.frame(frame));
+        Transform world = placement.stance(take.clip.frame(frame));
         world.rotation = edit.turn ? world.rotation * upright : upright;
         world.translation.y() = take.character.floor;
         slideUnderChildren(skeleton, take.clip.frame(frame), root, world);
@@ -74,7 +74,7 @@ void perform(const TravelToHips& /*edit*/, Editing& editing) {
     Take& take = editing.take;
     requireFrames(take.clip);
     const Skeleton& skeleton = take.character.skeleton;
-    const JointIndex body = Figure(take).body();
+    const JointIndex body = BodyPlacement(take).body();
     const WorldPose rest = toWorld(skeleton, restPose(skeleton));
     if (skeleton.parent(body) == noJoint)
         editing.diagnostics.note({take.character.file}, "the hips are the root, so they have the travel already");

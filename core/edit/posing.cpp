@@ -1,7 +1,7 @@
 #include "core/edit/posing.h"
 
+#include "core/edit/joint_ik.h"
 #include "core/edit/lookup.h"
-#include "core/edit/reacher.h"
 #include "core/math/rotation.h"
 
 namespace understudy {
@@ -78,7 +78,7 @@ Vec3 reachableMove(const Take& shown, JointIndex joint, const PoseChange& change
     const LocalPoseView seen = shown.clip.frame(change.frame);
     LocalPose pose(seen.begin(), seen.end());
     const Transform from = worldTransform(skeleton, pose, joint);
-    const float miss = edits::Reacher(shown.character, joint)
+    const float miss = edits::JointIk(shown.character, joint)
                            .correct(pose, from, edits::correctionOf(Quat::Identity(), change.moveWorld, 0));
     return miss < 1e-3F ? change.moveWorld : Vec3(worldTransform(skeleton, pose, joint).translation - from.translation);
 }

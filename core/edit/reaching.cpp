@@ -1,8 +1,8 @@
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
+#include "core/edit/joint_ik.h"
 #include "core/edit/layers.h"
 #include "core/edit/lookup.h"
 #include "core/edit/operations.h"
-#include "core/edit/reacher.h"
 #include "core/math/rotation.h"
 
 #include <fmt/format.h>
@@ -28,7 +28,7 @@ Vec3 pathOffset(const MotionPath& path, int frame) {
 }
 
 /// `change(frame)` is a turn in place and a move, both in the world's axes.
-void follow(Editing& editing, JointIndex joint, const Reacher& reacher, Wrist wrist,
+void follow(Editing& editing, JointIndex joint, const JointIk& ik, Wrist wrist,
             const std::function<Transform(int)>& change) {
     Take& take = editing.take;
     std::vector<float> misses(take.clip.frameCount());
@@ -37,14 +37,14 @@ void follow(Editing& editing, JointIndex joint, const Reacher& reacher, Wrist wr
         if (move.isZero(0) && turn.vec().isZero(0))
             return;
         const Transform now = worldTransform(take.character.skeleton, take.clip.frame(frame), joint);
-        misses[frame] = reacher.reach(take.clip.frame(frame), {turn * now.rotation, now.translation + move}, wrist);
+        misses[frame] = ik.reach(take.clip.frame(frame), {turn * now.rotation, now.translation + move}, wrist);
     });
     warnOfMisses(take.character, joint, misses, editing.diagnostics);
 }
 
 /// Outside the range, the change that its nearer end needed fades out, so the joint eases into its own motion.
 template <class Hold>
-void holdOver(const Hold& edit, Editing& editing, JointIndex joint, const Reacher& reacher) {
+void holdOver(const Hold& edit, Editing& editing, JointIndex joint, const JointIk& ik) {
     const Take& take = editing.take;
     const FrameRange range = rangeIn(take.clip, edit.frames);
     const auto worldAt = [&](int frame) {
@@ -56,13 +56,13 @@ void holdOver(const Hold& edit, Editing& editing, JointIndex joint, const Reache
     Transform anchor = worldAt(range.begin);
     anchor.translation += edit.offsetWorld;
     LocalPose first(take.clip.frame(range.begin).begin(), take.clip.frame(range.begin).end());
-    reacher.reach(first, anchor, Wrist::Follows);
+    ik.reach(first, anchor, Wrist::Follows);
     anchor.rotation = worldTransform(take.character.skeleton, first, joint).rotation;
     for (int i = 0; pinned && i < range.size(); ++i) {
         const Transform now = worldAt(range.begin + i);
         changes[i] = {anchor.rotation * now.rotation.conjugate(), anchor.translation - now.translation};
     }
-    follow(editing, joint, reacher, pinned ? Wrist::Limited : Wrist::Follows, [&](int frame) -> Transform {
+    follow(editing, joint, ik, pinned ? Wrist::Limited : Wrist::Follows, [&](int frame) -> Transform {
         const int inside = std::clamp(frame, range.begin, range.end - 1);
         const float share = fade(frame - inside, edit.ease + 1);
         const Transform& change = changes[inside - range.begin];
@@ -79,7 +79,7 @@ void perform(const MotionPath& edit, Editing& editing) {
     const JointIndex joint = jointNamed(editing.take.character, edit.joint);
     for (std::size_t key = 0; key < edit.keys.size(); ++key)
         editing.mark(FrameMark::Kind::Key, frameIn(editing.take.clip, edit.keys[key].frame), edit.joint, key);
-    follow(editing, joint, Reacher(editing.take.character, joint), Wrist::Follows, [&](int frame) {
+    follow(editing, joint, JointIk(editing.take.character, joint), Wrist::Follows, [&](int frame) {
         return Transform{Quat::Identity(), pathOffset(edit, frame)};
     });
 }
@@ -91,13 +91,13 @@ void perform(const PinLimb& edit, Editing& editing) {
         throw Error(fmt::format("'{}' is no hand or foot of a mapped limb; pin leftHand, rightHand, leftFoot or "
                                 "rightFoot, and drag any other joint",
                                 edit.joint));
-    holdOver(edit, editing, joint, Reacher(character, joint));
+    holdOver(edit, editing, joint, JointIk(character, joint));
 }
 
 void perform(const DragJoint& edit, Editing& editing) {
     const Character& character = editing.take.character;
     const JointIndex joint = jointNamed(character, edit.joint);
-    holdOver(edit, editing, joint, Reacher(character, joint, edit.depth, {float(edit.tolerance), edit.iterations}));
+    holdOver(edit, editing, joint, JointIk(character, joint, edit.depth, {float(edit.tolerance), edit.iterations}));
 }
 
 } // namespace understudy::edits

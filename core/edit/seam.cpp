@@ -17,14 +17,15 @@ constexpr int comparedFrames = 7;
 constexpr int paceSteps = 5; ///< Each way from 1, in even ratios up to the greatest.
 constexpr double greatestPace = 3;
 
-// Nobody changes speed within one blend. So the faster clip is slowed beside it, and the slower one hurried.
+// A blend is too short for a change of speed, so the faster clip is slowed beside it and the slower one sped up.
 constexpr double rampSeconds = 0.5;
 constexpr float easySpeedChange = 0.5F; ///< Heights of the hips a second, which a blend takes with no ramp.
 constexpr float rampShare = 0.4F;       ///< Of a greater change, for each ramp.
 constexpr float slowestRate = 0.6F;
 constexpr float fastestRate = 1.4F;
 
-// Costs are mean squares of lengths, in heights of the hips. Each of these is the length that is thought as bad.
+// Costs are mean squares of lengths, in heights of the hips. Each fault below costs as much as a mismatch of the length
+// given.
 constexpr float speedSeconds = 0.05F; ///< A difference in speed counts as the distance that it makes in this time.
 constexpr float wrongFoot = 0.2F;     ///< A foot stands in one clip and swings in the other, all through the seam.
 constexpr float doubledPace = 0.03F;  ///< One clip plays twice as fast as the other.
@@ -38,20 +39,20 @@ Ground groundOf(const Vec3& point) {
 }
 
 /// One clip's motion through a seam, as numbers to compare.
-struct Cloud {
+struct PointCloud {
     Ground centre;
     Eigen::VectorXcf ground; ///< Each point from the centre.
     std::vector<Vec3> body;  ///< In each frame, from the centre and in heights of the hips.
     Eigen::VectorXf rest;    ///< What no turn changes: heights, speeds as the body sees them, and plants.
 };
 
-float mismatch(const Cloud& a, const Cloud& b) {
+float mismatch(const PointCloud& a, const PointCloud& b) {
     return a.ground.squaredNorm() + b.ground.squaredNorm() - 2 * std::abs(b.ground.dot(a.ground)) +
            (a.rest - b.rest).squaredNorm();
 }
 
 /// The cost of the body's greatest acceleration, were the two blended over these frames.
-float jolt(const Cloud& a, const Cloud& b, const std::vector<SeamFrame>& compared, double frameTime) {
+float jolt(const PointCloud& a, const PointCloud& b, const std::vector<SeamFrame>& compared, double frameTime) {
     const Quat turn = rotationAbout(Vec3::UnitY(), std::arg(b.ground.dot(a.ground)));
     const auto placeAt = [&](std::size_t i) -> Vec3 {
         return a.body[i] * (1 - compared[i].share) + turn * b.body[i] * compared[i].share;
@@ -71,7 +72,7 @@ float jolt(const Cloud& a, const Cloud& b, const std::vector<SeamFrame>& compare
 }
 
 float hipHeightOf(const SeamSide& side) {
-    return std::max(side.take.character.reference.world.position(side.figure.body()).y(), 0.01F);
+    return std::max(side.take.character.reference.world.position(side.placement.body()).y(), 0.01F);
 }
 
 /// The usual speed over the ground in some frames, in heights of the hips a second.
@@ -80,7 +81,8 @@ float speedIn(const SeamSide& side, FrameRange frames) {
     std::vector<float> steps;
     for (int frame = frames.begin + 1; frame < frames.end; ++frame)
         steps.push_back(
-            onGround(side.figure.position(clip.frame(frame)) - side.figure.position(clip.frame(frame - 1))).norm());
+            onGround(side.placement.position(clip.frame(frame)) - side.placement.position(clip.frame(frame - 1)))
+                .norm());
     return steps.empty() ? 0 : quantile(steps, 0.5F) / hipHeightOf(side) / static_cast<float>(clip.frameTime());
 }
 
@@ -122,29 +124,29 @@ std::vector<SeamFrame> comparedOf(const Seam& seam) {
 }
 
 /// Where a clip's joints are in some of its frames.
-class CloudMaker {
+class PointCloudMaker {
 public:
-    CloudMaker(const SeamSide& side, double from, double to)
+    PointCloudMaker(const SeamSide& side, double from, double to)
         : side_(side), clip_(side.take.clip), begin_(std::clamp(int(from) - 1, 0, clip_.frameCount() - 1)),
           size_(hipHeightOf(side)) {
         std::vector<JointIndex> joints = jointsToCompare(side.take.character);
-        joints.insert(joints.begin(), side.figure.body());
+        joints.insert(joints.begin(), side.placement.body());
         for (int frame = begin_; frame <= std::clamp(int(to) + 2, begin_, clip_.frameCount() - 1); ++frame) {
             const WorldPose world = toWorld(side.take.character.skeleton, clip_.frame(frame));
             Eigen::Matrix3Xf& points = points_.emplace_back(3, joints.size());
             for (Eigen::Index i = 0; i < points.cols(); ++i)
                 points.col(i) = world.position(joints[i]);
-            headings_.push_back(side.figure.heading(clip_.frame(frame)));
+            headings_.push_back(side.placement.heading(clip_.frame(frame)));
         }
     }
 
     /// At the frames `shift + compared[i].*place`, which it passes `pace` times as fast as the second clip does.
-    Cloud at(const std::vector<SeamFrame>& compared, double SeamFrame::*place, int shift, double pace) const {
+    PointCloud at(const std::vector<SeamFrame>& compared, double SeamFrame::*place, int shift, double pace) const {
         const Eigen::Index joints = points_.front().cols();
         const Eigen::Index count = joints * std::ssize(compared);
         const float unit = 1 / (size_ * std::sqrt(float(count)));
         std::vector<float> rest;
-        Cloud cloud{{}, Eigen::VectorXcf(count)};
+        PointCloud cloud{{}, Eigen::VectorXcf(count)};
         for (Eigen::Index i = 0; i < std::ssize(compared); ++i) {
             const double frame = shift + compared[i].*place;
             const double rate = std::pow(pace, compared[i].share - (place == &SeamFrame::second ? 1 : 0));
@@ -192,7 +194,7 @@ private:
 /// One clip's end of a seam, and the cost of the frames that it leaves out.
 struct SeamEnd {
     int frame = 0;
-    Cloud cloud;
+    PointCloud cloud;
     float loss = 0;
 };
 
@@ -242,7 +244,7 @@ std::vector<SeamFrame> framesOf(const Seam& seam) {
     return frames;
 }
 
-SeamSide::SeamSide(const Take& of) : take(of), figure(of), rig(rigOf(of.character)) {
+SeamSide::SeamSide(const Take& of) : take(of), placement(of), rig(rigOf(of.character)) {
     for (int limb = 0; rig && limb < rig->limbCount(); ++limb)
         if (rig->limbs[limb].isLeg)
             legs.push_back(limb);
@@ -283,8 +285,8 @@ Seam matchingSeam(const SeamSide& first, const SeamSide& second, int frames, int
     const auto secondReach = static_cast<int>(std::min(searchSeconds / frameTime, secondCount / 3.0));
     const int stride = std::max(1, int(std::min(1 / (searchRate * frameTime) + 0.01, 1e6)));
     const double longest = (frames + 1) * greatestPace * fastestRate;
-    const CloudMaker ending(first, firstCount - firstReach - longest, firstCount);
-    const CloudMaker starting(second, 0, secondReach + longest);
+    const PointCloudMaker ending(first, firstCount - firstReach - longest, firstCount);
+    const PointCloudMaker starting(second, 0, secondReach + longest);
     const auto lossOf = [&](int lost) { return lostSecond * lostSecond * float(lost * frameTime); };
 
     Seam best{firstCount - frames, frames, frames};
@@ -301,7 +303,7 @@ Seam matchingSeam(const SeamSide& first, const SeamSide& second, int frames, int
                 {latest - lost, ending.at(compared, &SeamFrame::first, latest - lost, seam.pace), lossOf(lost)});
         const auto paceCost = static_cast<float>(std::pow(doubledPace * std::log2(seam.pace), 2));
         for (int lost = 0; lost <= secondReach && soonest + lost <= secondCount; lost += stride) {
-            const Cloud entering = starting.at(compared, &SeamFrame::second, soonest + lost, seam.pace);
+            const PointCloud entering = starting.at(compared, &SeamFrame::second, soonest + lost, seam.pace);
             for (const SeamEnd& leaving : leavings) {
                 float cost = mismatch(leaving.cloud, entering) + leaving.loss + lossOf(lost) + paceCost;
                 cost += cost < least ? jolt(leaving.cloud, entering, compared, frameTime) : 0;
@@ -320,10 +322,10 @@ Seam matchingSeam(const SeamSide& first, const SeamSide& second, int frames, int
 Transform alignment(const SeamSide& first, const SeamSide& second, const Seam& seam) {
     const std::vector<SeamFrame> compared = comparedOf(seam);
     const auto cloudOf = [&](const SeamSide& side, double SeamFrame::*place) {
-        return CloudMaker(side, compared.front().*place, compared.back().*place).at(compared, place, 0, seam.pace);
+        return PointCloudMaker(side, compared.front().*place, compared.back().*place).at(compared, place, 0, seam.pace);
     };
-    const Cloud a = cloudOf(first, &SeamFrame::first);
-    const Cloud b = cloudOf(second, &SeamFrame::second);
+    const PointCloud a = cloudOf(first, &SeamFrame::first);
+    const PointCloud b = cloudOf(second, &SeamFrame::second);
     const float turn = std::arg(b.ground.dot(a.ground));
     const Ground shift = a.centre - b.centre * std::polar(1.0F, turn);
     Transform motion{rotationAbout(Vec3::UnitY(), turn), {shift.imag(), 0, shift.real()}};

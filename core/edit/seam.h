@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/contact/plants.h"
+#include "core/edit/body_placement.h"
 #include "core/edit/edit_list.h"
-#include "core/edit/figure.h"
 
 // Where and how one clip goes over into another, of the same skeleton and rate.
 namespace understudy::edits {
@@ -26,7 +26,7 @@ struct SeamSide {
     bool stands(int limb, double frame) const;
 
     const Take& take;
-    Figure figure;
+    BodyPlacement placement;
     std::optional<Rig> rig;
     std::vector<int> legs; ///< Among the rig's limbs.
     Plants plants;

@@ -15,12 +15,12 @@ constexpr float leastSpeed = 0.1F;    ///< Turn radii a second. A slower take on
 constexpr float leglessRadius = 0.5F; ///< Metres.
 
 /// Where the body is and how it faces, in each frame.
-Track bodyTrack(const Clip& clip, const Figure& figure, const std::optional<WalkingBody>& body) {
+Track bodyTrack(const Clip& clip, const BodyPlacement& placement, const std::optional<WalkingBody>& body) {
     Track track{.frameTime = clip.frameTime()};
     WorldPose world;
     for (int frame = 0; frame < clip.frameCount(); ++frame) {
-        Vec3 place = figure.position(clip.frame(frame));
-        Vec2 forward = Stance{.heading = figure.heading(clip.frame(frame))}.forward();
+        Vec3 place = placement.position(clip.frame(frame));
+        Vec2 forward = Stance{.heading = placement.heading(clip.frame(frame))}.forward();
         if (body) {
             toWorld(body->skeleton(), clip.frame(frame), world);
             Vec3 left = Vec3::Zero();
@@ -85,11 +85,11 @@ float driftOf(const Track& track, const Vec2& treadmill) {
 } // namespace
 
 Stride::Stride(const Take& take)
-    : figure_(take), body_(walkingBodyOf(take.character)),
+    : placement_(take), body_(walkingBodyOf(take.character)),
       loops_(take.clip.loops || endsAsItStarts(take.character, take.clip)),
       inPlace_(take.clip.loops ? closedWith(take.clip, closingPose(take.character, take.clip)) : take.clip) {
     assert(take.clip.frameCount() >= 2);
-    const Track travel = bodyTrack(inPlace_, figure_, body_);
+    const Track travel = bodyTrack(inPlace_, placement_, body_);
     own_ = loops_ ? steadyLine(travel) : withoutSway(travel);
     Footing footing;
     if (body_)
@@ -104,7 +104,7 @@ Stride::Stride(const Take& take)
             stance.heading += drift;
     }
     forFrames({0, inPlace_.frameCount()},
-              [&](int frame) { figure_.move(inPlace_.frame(frame), own_.stances[frame].transform().inverse()); });
+              [&](int frame) { placement_.move(inPlace_.frame(frame), own_.stances[frame].transform().inverse()); });
 }
 
 float Stride::turnRadius() const {
@@ -163,7 +163,7 @@ Clip Stride::carried(const Schedule& schedule) const {
     std::vector<float> turns(track.frameCount());
     std::vector plants(plants_.size(), std::vector<PlantedPivots>(track.frameCount()));
     forFrames({0, track.frameCount()}, [&](int frame) {
-        figure_.move(clip.frame(frame), track.stances[frame].transform());
+        placement_.move(clip.frame(frame), track.stances[frame].transform());
         turns[frame] = track.stances[frame].heading - own_.at(ownFrame(frame)).heading;
         for (std::size_t leg = 0; leg < plants.size(); ++leg)
             plants[leg][frame] = plants_[leg][std::lround(ownFrame(frame))];

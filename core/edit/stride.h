@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
 #include "core/edit/time_map.h"
 #include "core/locomotion/path.h"
 #include "core/locomotion/replant.h"
@@ -13,7 +13,7 @@ public:
     /// The take has two frames or more, and outlives this.
     explicit Stride(const Take& take);
 
-    const Figure& figure() const { return figure_; }
+    const BodyPlacement& placement() const { return placement_; }
     bool loops() const { return loops_; }
     /// Metres a second over the ground, or as its feet show it in a take that stays in place. Zero for no travel.
     float speed() const { return speed_; }
@@ -38,7 +38,7 @@ public:
 private:
     int lastFrame() const { return inPlace_.frameCount() - 1; }
 
-    Figure figure_;
+    BodyPlacement placement_;
     std::optional<WalkingBody> body_;
     bool loops_;
     Clip inPlace_; ///< At the origin, heading along +Z. A loop is closed.

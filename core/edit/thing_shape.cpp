@@ -39,7 +39,7 @@ struct Profile {
 };
 
 /// A grip, in a profile's space.
-struct Hold {
+struct GripFit {
     Vec3 point;
     Vec3 along;
     Vec3 ahead;
@@ -127,7 +127,7 @@ float handleScore(const Profile& profile, FrameRange run) {
            (atOrigin ? 0.5F : 0) + 0.1F * way;
 }
 
-std::optional<Hold> holdByHandle(const Profile& profile, float fist) {
+std::optional<GripFit> holdByHandle(const Profile& profile, float fist) {
     float widest = 0;
     float thinnest = profile.length();
     for (int slice = 2; slice < sliceCount - 2; ++slice) {
@@ -151,18 +151,18 @@ std::optional<Hold> holdByHandle(const Profile& profile, float fist) {
                      : length < 12 * fist ? 1.6F * fist
                                           : 0.4F * length;
     const Vec3 point = profile.middleAt(butt + way * up);
-    return Hold{point,
-                Vec3::UnitY() * way,
-                edgeWay(profile, point),
-                profile.width(profile.sliceAt(point.y())) / 2,
-                length < 12 * fist ? -1.0F : 3.0F,
-                {},
-                true};
+    return GripFit{point,
+                   Vec3::UnitY() * way,
+                   edgeWay(profile, point),
+                   profile.width(profile.sliceAt(point.y())) / 2,
+                   length < 12 * fist ? -1.0F : 3.0F,
+                   {},
+                   true};
 }
 
 /// A flat blade with a flat tang is held by its blunter end, unless its file puts the origin well within it. What is
 /// held about its middle, as a bow is, has the rest of it behind the hand.
-Hold holdByEnd(const Profile& profile) {
+GripFit holdByEnd(const Profile& profile) {
     const float share = -profile.box.min().y() / profile.length();
     const bool atOrigin = share > 0.04F && share < 0.96F && profile.box.exteriorDistance(Vec3::Zero()) == 0;
     const bool upward = atOrigin ? share <= 0.6F : profile.endWidth(-1) >= 0.8F * profile.endWidth(1);
@@ -179,7 +179,7 @@ Hold holdByEnd(const Profile& profile) {
 }
 
 /// Flat against the palm, and upright as in its file. The other hand is on its far side.
-Hold holdByMiddle(const Profile& profile) {
+GripFit holdByMiddle(const Profile& profile) {
     const Vec3 up = profile.axes.conjugate() * Vec3::UnitY();
     const Vec3 along = directionOr(across(up, Vec3::UnitX()), Vec3::UnitY());
     return {profile.box.center(), along, Vec3::UnitX().cross(along), profile.box.sizes().x() / 2};
@@ -201,7 +201,7 @@ Gun gunNamed(const std::filesystem::path& file) {
 }
 
 /// The muzzle is at the slimmer end. The grip is what hangs lowest in the rear of a pistol, or just ahead of a stock.
-Hold holdAsGun(const Profile& profile, bool pistol, float fist) {
+GripFit holdAsGun(const Profile& profile, bool pistol, float fist) {
     const auto depthOf = [&](int first) {
         float most = 0;
         for (int slice = first; slice < first + sliceCount / 4; ++slice)
@@ -223,19 +223,19 @@ Hold holdAsGun(const Profile& profile, bool pistol, float fist) {
     const float drop = dropAt(grip);
     const Vec3 point(profile.box.center().x(), heightAt(grip) + way * 0.2F * fist,
                      bore.z() - up * std::max(drop - 0.6F * fist, drop / 2));
-    Hold hold{point, Vec3::UnitZ() * up, Vec3::UnitY() * way, 0, -0.4F};
+    GripFit hold{point, Vec3::UnitZ() * up, Vec3::UnitY() * way, 0, -0.4F};
     if (const float fore = std::min(grip + 3.2F * fist / profile.length(), 0.75F); !pistol)
         hold.foregrip = Vec3(0, up * (bore.z() - point.z()) - std::min(dropAt(fore), 0.5F * fist),
                              way * (heightAt(fore) - point.y()));
     return hold;
 }
 
-Hold holdOf(const Profile& profile, Gun gun, float fist) {
+GripFit holdOf(const Profile& profile, Gun gun, float fist) {
     if (gun != Gun::None)
         return holdAsGun(profile, gun == Gun::Pistol, fist);
     const Vec3 sizes = profile.box.sizes();
     if (sizes.y() > leastSlenderness * sizes.x())
-        if (const std::optional<Hold> hold = holdByHandle(profile, fist))
+        if (const std::optional<GripFit> hold = holdByHandle(profile, fist))
             return *hold;
     return sizes.y() > 2 * leastSlenderness * sizes.z() ? holdByEnd(profile) : holdByMiddle(profile);
 }
@@ -257,7 +257,7 @@ float likelyScale(const Profile& profile, float length, Gun gun, const HolderSiz
     }
     const std::optional<float> unit = likelyUnit(length, 0.07F * holder.height, 1.4F * holder.height);
     const float scale = unit.value_or(holder.height / (2 * length));
-    const Hold hold = holdOf(profile, gun, holder.fist / scale);
+    const GripFit hold = holdOf(profile, gun, holder.fist / scale);
     const float fill = 2 * hold.radius * scale / holder.fist;
     const bool tooThick = fill > 0.65F && length * scale > 0.4F * holder.height;
     const bool tooThin = fill < 0.15F && (scale != 1 || holder.height > 1.5F * HolderSize().height);
@@ -281,7 +281,7 @@ ThingShape shapeThing(SkinnedMesh mesh, const std::filesystem::path& file, float
         diagnostics.note({file}, fmt::format("it is {:.3g} units long, and is attached at {:.3g} m to suit the "
                                              "character; the attachment's size sets another length",
                                              own, own * scale));
-    const Hold hold = holdOf(profile, gun, holder.fist / scale);
+    const GripFit hold = holdOf(profile, gun, holder.fist / scale);
     const Vec3 grip = profile.axes * hold.point;
     for (MeshPart& part : mesh.parts) {
         for (Vec3& position : part.positions)

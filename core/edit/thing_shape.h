@@ -14,9 +14,9 @@ struct ThingShape {
     Quat gripAxes = Quat::Identity(); ///< From the grip's axes to the mesh's.
     Vec3 fileOrigin = Vec3::Zero();
     float radius = 0; ///< Metres, of the handle; or half the thickness of a thing that has none.
-    /// The other hand holds the same handle, this many fists further along it;
+    /// The other hand holds the same handle, this many fists further along it.
     float secondFist = 0;
-    /// unless it supports a barrel from below, at this point of the grip's space.
+    /// If given, the other hand instead supports a barrel from below, at this point of the grip's space.
     std::optional<Vec3> foregrip;
     /// All of it roughly, as a rod between two points of the mesh's space.
     std::array<Vec3, 2> ends{Vec3::Zero(), Vec3::Zero()};

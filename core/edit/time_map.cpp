@@ -1,7 +1,7 @@
 #include "core/edit/time_map.h"
 
 #include "core/anim/frame_runs.h"
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
 
 #include <cassert>
 

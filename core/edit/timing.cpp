@@ -1,4 +1,4 @@
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
 #include "core/edit/lookup.h"
 #include "core/edit/loops.h"
 #include "core/edit/operations.h"

@@ -28,10 +28,10 @@ std::vector<Vec2> freeSites(const FlockControls& controls, const Vec2& centre, i
     for (const Vec2& corner : controls.boundary)
         extent = std::max(extent, (corner - centre).norm());
     std::vector<Vec2> sites;
-    std::vector<Hindrance> near;
+    std::vector<NearbyObstacle> near;
     const auto add = [&](const Vec2& site) {
         near.clear();
-        addFixedHindrances(controls, {site, radius}, 0, near);
+        addFixedObstacles(controls, {site, radius}, 0, near);
         if (near.empty() && (controls.boundary.empty() || isInside(controls.boundary, site)))
             sites.push_back(site);
     };
@@ -51,11 +51,11 @@ std::vector<Vec2> freeSites(const FlockControls& controls, const Vec2& centre, i
 
 } // namespace
 
-void addFixedHindrances(const FlockControls& controls, const FloorCircle& body, float range,
-                        std::vector<Hindrance>& hindrances) {
+void addFixedObstacles(const FlockControls& controls, const FloorCircle& body, float range,
+                       std::vector<NearbyObstacle>& obstacles) {
     const auto add = [&](const Vec2& offset, float radius) {
         if (const float gap = offset.norm() - radius - body.radius; gap <= range)
-            hindrances.push_back({offset.normalized(), gap});
+            obstacles.push_back({offset.normalized(), gap});
     };
     for (const FloorCircle& obstacle : controls.obstacles)
         add(obstacle.centre - body.centre, obstacle.radius);

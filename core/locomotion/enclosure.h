@@ -8,7 +8,7 @@
 namespace understudy {
 
 /// Something that a member must not walk into.
-struct Hindrance {
+struct NearbyObstacle {
     Vec2 toward; ///< Of length 1.
     float gap;   ///< Metres from the member's circle.
     Vec2 velocity = Vec2::Zero();
@@ -20,8 +20,8 @@ inline float signedRandom(std::mt19937& random) {
 }
 
 /// Adds the obstacles and the sides of the boundary that are within `range` of a circle.
-void addFixedHindrances(const FlockControls& controls, const FloorCircle& body, float range,
-                        std::vector<Hindrance>& hindrances);
+void addFixedObstacles(const FlockControls& controls, const FloorCircle& body, float range,
+                       std::vector<NearbyObstacle>& obstacles);
 
 /// Scattered places for circles of one radius, around the start of the path, the middle of the boundary or the
 /// origin. Throws Error when there is no room.

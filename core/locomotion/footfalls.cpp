@@ -90,7 +90,7 @@ Footfalls::Footfall Footfalls::settled(const Stance& stance, const Vec3& homeLoc
 void Footfalls::planStep(Footfall& from, const Footfall& to) const {
     const float length = (to.sole - from.sole).norm();
     const float lift = std::min(gait_.step.lift * body_.size, liftOfLength * length);
-    from.vigour = std::min(length / (fullStep * body_.size), 1.0F);
+    from.stepSize = std::min(length / (fullStep * body_.size), 1.0F);
     float obstacle = 0;
     for (int i = 2; i < clearanceSamples - 1 && !ground_.level(); ++i) {
         const float share = static_cast<float>(i) / clearanceSamples;
@@ -122,11 +122,11 @@ PawPose Footfalls::swinging(const Footfall& from, const Footfall& to, float shar
     const StepStyle& style = gait_.step;
     const float leavingRate = 3 * style.leavingPitch * (1 - gait_.duty) / (gait_.duty * (1 - heelOffFrom));
     const float middle = 4 * share * (1 - share);
-    const float pitch = from.vigour * (hermite(style.leavingPitch, rollCarry * std::min(leavingRate, pi),
-                                               style.landingPitch, 0.0F, share) +
-                                       style.curl * middle * middle);
+    const float pitch = from.stepSize * (hermite(style.leavingPitch, rollCarry * std::min(leavingRate, pi),
+                                                 style.landingPitch, 0.0F, share) +
+                                         style.curl * middle * middle);
     const float toeBend =
-        leg_.toesBend ? std::clamp(pitch, 0.0F, from.vigour * style.leavingPitch) * smoothStep(toesStraight, 0, share)
+        leg_.toesBend ? std::clamp(pitch, 0.0F, from.stepSize * style.leavingPitch) * smoothStep(toesStraight, 0, share)
                       : 0;
     // The tip swings down about the ball, and the paw rises by as much as that would put it under the ground.
     const float droop = std::max(pitch - toeBend, 0.0F);
@@ -149,10 +149,10 @@ PawPose Footfalls::at(double cycle) const {
     if (phase > gait_.duty)
         return swinging(footfall, footfalls_[index + 1], (phase - gait_.duty) / (1 - gait_.duty));
     const float share = phase / gait_.duty;
-    const float landing = smoothStep(flatFrom, 0, share) * footfalls_[std::max<std::size_t>(index, 1) - 1].vigour;
+    const float landing = smoothStep(flatFrom, 0, share) * footfalls_[std::max<std::size_t>(index, 1) - 1].stepSize;
     const float leaving = std::max(share - heelOffFrom, 0.0F) / (1 - heelOffFrom);
     const float pitch =
-        gait_.step.landingPitch * landing + gait_.step.leavingPitch * footfall.vigour * leaving * leaving * leaving;
+        gait_.step.landingPitch * landing + gait_.step.leavingPitch * footfall.stepSize * leaving * leaving * leaving;
     return {rolled(footfall, pitch), leg_.toesBend ? std::max(pitch, 0.0F) : 0};
 }
 

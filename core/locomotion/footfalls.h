@@ -26,8 +26,8 @@ private:
         Vec3 sole;        ///< In the world.
         double frame = 0; ///< When the body is over it.
         // Of the step that leaves it.
-        float vigour = 0; ///< 1 for a full step, and 0 for none.
-        float lift = 0;   ///< Metres.
+        float stepSize = 0; ///< 1 for a full step, and 0 for none.
+        float lift = 0;     ///< Metres.
     };
 
     Footfall settled(const Stance& stance, const Vec3& homeLocal, double frame) const;

@@ -40,7 +40,7 @@ void swingGirdle(const WalkingBody& body, const WalkingLeg& leg, const Vec3& paw
 } // namespace
 
 Walker::Walker(const WalkingBody& body, float speed)
-    : body_(body), gait_(gaitOf(body, speed)), carriage_(body, gait_), standing_(body.character->reference.local) {
+    : body_(body), gait_(gaitOf(body, speed)), bodyMotion_(body, gait_), standing_(body.character->reference.local) {
     for (const Side side : allOf<Side>()) {
         const Hand hand = handOf(*body.character, side);
         blendFingers(hand, shapedHand(*body.character, hand, HandShape::Relaxed), 1, standing_);
@@ -63,7 +63,7 @@ Clip Walker::along(const Track& track, float phase, const Terrain* scene, Diagno
         WorldPose world;
         for (auto frame = static_cast<int>(begin); frame < static_cast<int>(end); ++frame) {
             const LocalPoseRef pose = clip.frame(frame);
-            const Transform sway = carriage_.pose(states[frame], pose);
+            const Transform sway = bodyMotion_.pose(states[frame], pose);
             toWorld(body_.skeleton(), pose, world);
             const Transform centring{Quat::Identity(),
                                      body_.middleOfHips(body_.standing()) - body_.middleOfHips(world)};
@@ -74,7 +74,7 @@ Clip Walker::along(const Track& track, float phase, const Terrain* scene, Diagno
                 goals[i][frame] = {paw.motion * body_.standing()[leg.end()], leg.reach};
                 swingGirdle(body_, leg, goals[i][frame].world.translation, pose);
                 for (const JointIndex toe : leg.toes)
-                    carriage_.turn(pose, toe, rotationAbout(Vec3::UnitX(), -paw.toeBend));
+                    bodyMotion_.turn(pose, toe, rotationAbout(Vec3::UnitX(), -paw.toeBend));
             }
         }
     });

@@ -2,7 +2,7 @@
 
 #include "core/anim/terrain.h"
 #include "core/base/diagnostics.h"
-#include "core/locomotion/carriage.h"
+#include "core/locomotion/body_motion.h"
 
 namespace understudy {
 
@@ -21,7 +21,7 @@ public:
 private:
     const WalkingBody& body_;
     Gait gait_;
-    Carriage carriage_;
+    BodyMotion bodyMotion_;
     LocalPose standing_; ///< With relaxed fingers.
 };
 

@@ -9,8 +9,8 @@ namespace {
 constexpr float straightestLeg = 0.995F; ///< Of its length: a knee is then still bent by 11 degrees.
 constexpr float usableSlack = 0.8F;      ///< Of what a leg that stands bent would gain by straightening.
 constexpr float highestToeJoint = 0.09F; ///< Leg lengths. A foot cannot roll over a higher one.
-constexpr float heelRock = radians(-20); ///< The pitches at which the lowest skin is the heel,
-constexpr float ballRock = radians(45);  ///< and the ball.
+constexpr float heelRock = radians(-20); ///< At this pitch, the lowest skin is the heel.
+constexpr float ballRock = radians(45);  ///< At this one, it is the ball.
 constexpr float sprawlingHeight = 0.75F; ///< Of the way from hip to sole: as high as an upright leg of like stride.
 constexpr float tightestTurn = 0.5F;     ///< Hip heights, for a body whose legs are close together.
 constexpr float bellyClearance = 0.15F;  ///< Of a sprawling body's size.

@@ -7,8 +7,8 @@ namespace understudy {
 /// A leg of a rig, with the points of its skin that it rolls over. They are in reference space.
 struct WalkingLeg : LimbChain {
     Vec3 sole = Vec3::Zero();  ///< Midway between the next two, on the floor.
-    Vec3 heel = Vec3::Zero();  ///< What the paw rocks on when its front is up,
-    Vec3 ball = Vec3::Zero();  ///< and when its back is.
+    Vec3 heel = Vec3::Zero();  ///< What the paw rocks on when its front is up.
+    Vec3 ball = Vec3::Zero();  ///< What it rocks on when its back is up.
     Vec3 tip = Vec3::Zero();   ///< Its foremost point.
     std::vector<Vec3> toeline; ///< The points that are lowest as it tips forward, from the ball to the tip.
     bool toesBend = false;     ///< The ball is the toes' joint, and they stay flat as the heel rises.

@@ -76,7 +76,7 @@ private:
     /// It stays at the origin while the body travels.
     bool isDummyRoot(JointIndex joint) const {
         if (stride_)
-            return stride_->figure().isFixed(joint);
+            return stride_->placement().isFixed(joint);
         return std::ranges::none_of(
             rig_->carriers, [&](JointIndex carrier) { return character().skeleton.isAncestor(carrier, joint); });
     }
@@ -165,13 +165,13 @@ Crowd makeCrowd(const CrowdRecipe& recipe, const Pipeline& pipeline, Diagnostics
     const auto variety = static_cast<float>(recipe.variety);
     std::deque<CrowdPart> parts; // They refer to themselves, and so must stay where they are.
     std::vector<float> radii;
-    Diagnostics said;
+    Diagnostics messages;
     for (const SceneItem& character : recipe.characters.empty() ? std::vector<SceneItem>(1) : recipe.characters) {
         progress.report(0);
-        parts.emplace_back(takeOfPart(recipe, character, pipeline, said), recipe.speed, scene ? &*scene : nullptr);
+        parts.emplace_back(takeOfPart(recipe, character, pipeline, messages), recipe.speed, scene ? &*scene : nullptr);
         radii.push_back(parts.back().radius(1 + variety));
     }
-    for (const Diagnostic& entry : said.all()) // The take's are said for each character.
+    for (const Diagnostic& entry : messages.all()) // The take's are repeated for each character.
         if (!diagnostics.has(entry.where, entry.message))
             diagnostics.add(entry);
 

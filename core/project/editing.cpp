@@ -1,6 +1,6 @@
 #include "core/project/editing.h"
 
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
 #include "core/project/joining.h"
 #include "core/project/load.h"
 #include "core/project/routes.h"
@@ -12,14 +12,14 @@ namespace {
 constexpr float sameCycleTravel = 0.25F;
 
 Vec3 travelIn(const Take& take, FrameRange cycle) {
-    const edits::Figure figure(take);
-    return edits::onGround(figure.position(take.clip.frame(cycle.end - 1)) -
-                           figure.position(take.clip.frame(cycle.begin)));
+    const edits::BodyPlacement placement(take);
+    return edits::onGround(placement.position(take.clip.frame(cycle.end - 1)) -
+                           placement.position(take.clip.frame(cycle.begin)));
 }
 
 /// How the world moved in each frame, to take the figure from `before` to `after`.
 std::vector<Transform> movesBetween(const Take& before, const Take& after) {
-    const JointIndex body = edits::Figure(before).body();
+    const JointIndex body = edits::BodyPlacement(before).body();
     std::vector<Transform> moves(before.clip.frameCount());
     for (std::size_t frame = 0; frame < moves.size(); ++frame)
         moves[frame] = worldTransform(after.character.skeleton, after.clip.frame(frame), body) *
@@ -37,20 +37,20 @@ Take editBetween(Take take, const EditScript& script, std::size_t begin, std::si
 }
 
 Take moved(Take take, const CuedEdit& cue) {
-    const edits::Figure figure(take);
+    const edits::BodyPlacement placement(take);
     for (int frame = 0; frame < take.clip.frameCount(); ++frame)
-        figure.move(take.clip.frame(frame), (*cue.moves)[frame]);
+        placement.move(take.clip.frame(frame), (*cue.moves)[frame]);
     if (std::holds_alternative<edits::PutOnFloor>(cue.entry.edit))
         take.character.floor += cue.moves->front().translation.y();
     return take;
 }
 
 Take withTravel(Take take, FrameRange cycle, const Vec3& travel) {
-    const edits::Figure figure(take);
+    const edits::BodyPlacement placement(take);
     const Vec3 drift = travel - travelIn(take, cycle);
     for (int frame = cycle.begin; frame < cycle.end && drift.norm() < sameCycleTravel; ++frame) {
         const float share = static_cast<float>(frame - cycle.begin) / static_cast<float>(cycle.size() - 1);
-        figure.move(take.clip.frame(frame), {Quat::Identity(), drift * (share - 0.5F)});
+        placement.move(take.clip.frame(frame), {Quat::Identity(), drift * (share - 0.5F)});
     }
     return take;
 }
@@ -88,7 +88,7 @@ bool changesFrames(const EditEntry& entry) {
     return entry.enabled && (timing || std::holds_alternative<edits::CompleteCycle>(entry.edit));
 }
 
-EditScript rehearse(const Take& lead, const EditList& edits, Diagnostics& diagnostics, const EditContext& context) {
+EditScript recordCues(const Take& lead, const EditList& edits, Diagnostics& diagnostics, const EditContext& context) {
     EditScript script = scriptOf(edits);
     for (std::size_t i = 0; i < script.size(); ++i) {
         CuedEdit& cue = script[i];

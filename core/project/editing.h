@@ -7,8 +7,8 @@ namespace understudy {
 
 struct Result;
 
-/// An edit, and what it did to another take: the lead of a clip with several figures, or the result that copied
-/// rotations are compared with. Left to itself, each would find a cycle or a place of its own.
+/// An edit with its cues: the choices that it made on another take, such as a loop's cycle. They keep a clip's other
+/// performers in step with the first (the lead), and copied rotations in step with the result.
 struct CuedEdit {
     EditEntry entry;
     EditChoice choice;
@@ -26,10 +26,10 @@ bool placesFigure(const Edit& edit);
 bool changesFrames(const EditEntry& entry);
 
 /// Tries the edits on the lead, and notes the cues. Those from a failed edit on have none.
-EditScript rehearse(const Take& lead, const EditList& edits, Diagnostics& diagnostics, const EditContext& context);
+EditScript recordCues(const Take& lead, const EditList& edits, Diagnostics& diagnostics, const EditContext& context);
 /// `edits`, with the cues that the lead's script has at the same places.
 EditScript scriptOf(const EditList& edits, const EditScript& leads = {});
-/// The enabled edits that `keep` likes, at their places. The others are blank and switched off.
+/// The enabled edits that `keep` accepts, at their places. The others are blank and switched off.
 EditScript editsWhere(EditScript script, const std::function<bool(const Edit&)>& keep);
 
 /// Keys stay with their own list, but a marker on a source, or on a clip that is joined, is one on the result too.

@@ -56,10 +56,10 @@ Anchors earlyAnchors(const Take& unedited, const EditScript& script, const HoldC
 AttemptPtr<ThingShape> thingShape(const StepCache& steps, const edits::Attach& edit, const HolderSize& holder) {
     const AssetRef asset = assetNamed(toUtf8(edit.mesh));
     return steps.get(Step::ShapeThing, std::tuple(asset, edit.size, holder), [&] {
-        return attempt<ThingShape>([&](Diagnostics& said) {
+        return attempt<ThingShape>([&](Diagnostics& messages) {
             const AttemptPtr<SkinnedMesh> mesh = meshInput(steps, {asset}).mesh;
-            mesh->report(said);
-            return shapeThing(*mesh->value, edit.mesh, static_cast<float>(edit.size), holder, said);
+            mesh->report(messages);
+            return shapeThing(*mesh->value, edit.mesh, static_cast<float>(edit.size), holder, messages);
         });
     });
 }
@@ -121,7 +121,7 @@ void holdSource(Edited& edited, const EditScript& script) {
     edited.take = std::make_shared<Take>(std::move(take));
 }
 
-void wearThings(Take& take, const Things& things, const Things& others) {
+void addThingsAsJoints(Take& take, const Things& things, const Things& others) {
     const auto byName = [](const std::shared_ptr<const Thing>& thing) { return thing->name; };
     for (const std::shared_ptr<const Thing>& worn : others.empty() ? things : others) {
         const Carry& first = worn->carries.front();

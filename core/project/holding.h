@@ -17,7 +17,7 @@ void holdResult(Result& result, const TakePtr& unedited, const std::vector<Playe
 void holdSource(Edited& edited, const EditScript& script);
 
 /// Makes each thing a joint of the take with a mesh on it, for export. The takes of a set share one character, so this
-/// is also given `others`, the things of them all: those that are not its own are scaled to nothing.
-void wearThings(Take& take, const Things& things, const Things& others = {});
+/// is also given `others`, the things of all the takes. Those that are not its own are scaled to zero.
+void addThingsAsJoints(Take& take, const Things& things, const Things& others = {});
 
 } // namespace understudy

@@ -1,4 +1,4 @@
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
 #include "core/project/attempt.h"
 #include "core/project/joining.h"
 
@@ -20,25 +20,25 @@ void showJoined(const Take& performer, int entry, const TimeMap& time, Take& sho
         [&](Diagnostics& unsaid) { return performedBy(shown.character, performer, Method::Rotations, unsaid); });
     if (!copied.value)
         return;
-    const edits::Figure figure(*copied.value);
+    const edits::BodyPlacement placement(*copied.value);
     const Transform rise{Quat::Identity(), {0, shown.character.floor - copied.value->character.floor, 0}};
     for (int frame = 0; frame < time.frameCount(); ++frame)
         if (time[frame].clip == entry) {
             sampleAtFrame(copied.value->clip, time[frame].frame, shown.clip.frame(frame));
-            figure.move(shown.clip.frame(frame), rise);
+            placement.move(shown.clip.frame(frame), rise);
         }
 }
 
 /// Stands the performer where the result stands, at the performer's scale.
 void goAlong(const Take& result, Take& shown) {
-    const edits::Figure leader(result);
-    const edits::Figure figure(shown);
+    const edits::BodyPlacement leader(result);
+    const edits::BodyPlacement placement(shown);
     const float height = result.character.reference.world.position(leader.body()).y();
-    const float scale = height > 0.01F ? shown.character.reference.world.position(figure.body()).y() / height : 1;
+    const float scale = height > 0.01F ? shown.character.reference.world.position(placement.body()).y() / height : 1;
     edits::forFrames({0, shown.clip.frameCount()}, [&](int frame) {
         Transform stance = leader.stance(result.clip.frame(frame));
         stance.translation *= scale;
-        figure.move(shown.clip.frame(frame), stance * figure.stance(shown.clip.frame(frame)).inverse());
+        placement.move(shown.clip.frame(frame), stance * placement.stance(shown.clip.frame(frame)).inverse());
     });
 }
 

@@ -58,7 +58,7 @@ ClipRecipe recipeOfClip(const Project& project, const std::string& name) {
     return recipe;
 }
 
-/// The lead's result, with all that was said while the clip was made.
+/// The lead's result, with all the diagnostics from making the clip.
 Result resultToJoin(const MadeClip& made) {
     Result result = made.cast.front();
     result.diagnostics = made.diagnostics;

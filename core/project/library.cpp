@@ -12,7 +12,7 @@ namespace understudy {
 namespace {
 
 /// Enough that most of them stand on the floor, and few enough to cost little beside reading the file.
-constexpr std::size_t floorWitnesses = 9;
+constexpr std::size_t animationsForFloor = 9;
 
 const Clip& longestAnimation(const FileContents& contents, Diagnostics& diagnostics) {
     const Clip& longest = *std::ranges::max_element(
@@ -47,12 +47,12 @@ Asset withAnimation(const FileContents& contents, std::string_view name, Diagnos
         return asset;
     // The reader has warned of each damaged animation, and that of the chosen one is now an error.
     const std::string about = fmt::format("animation '{}' cannot be read", asset.clip.name);
-    const auto said = std::ranges::find(diagnostics.all(), asset.clip.name, &Diagnostic::subject);
-    throw Error({asset.file}, said == diagnostics.all().end() ? about : said->message);
+    const auto warning = std::ranges::find(diagnostics.all(), asset.clip.name, &Diagnostic::subject);
+    throw Error({asset.file}, warning == diagnostics.all().end() ? about : warning->message);
 }
 
 std::optional<double> sharedFloor(const FileContents& contents, const Overrides& overrides) {
-    const std::size_t count = std::min(floorWitnesses, contents.clips.size());
+    const std::size_t count = std::min(animationsForFloor, contents.clips.size());
     std::vector<std::optional<double>> found(count);
     parallelFor(count, 1, [&](std::size_t i, std::size_t /*end*/) {
         Asset asset = contents.asset;

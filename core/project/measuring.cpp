@@ -12,7 +12,7 @@ namespace {
 
 using IntentsPtr = std::shared_ptr<const std::vector<Intent>>;
 
-/// The ghost's figures.
+/// The measures of copied rotations (the ghost).
 struct Baseline {
     std::optional<Skin> skin;
     Quality quality;
@@ -122,7 +122,7 @@ private:
                 return std::vector<Reading>();
             return readDeparture(measure, one.target->take->character, one.retargeted->clip, *copied, *own);
         });
-        // The user's own poses may mend a departure, but are none themselves.
+        // The user's own posing can correct a departure from the copy, but never counts as one.
         if (placedCopy != nullptr && !output_.edits.empty())
             std::ranges::transform(track, readDeparture(measure, output_.take->character, clip_, *placedCopy, intents),
                                    track.begin(),

@@ -18,7 +18,7 @@ std::vector<std::string> wantedAnimations(const Pipeline& pipeline, const Projec
     if (character == nullptr || !output.format->traits.severalClips || extendsCharacterFile(project) ||
         output.ownAnimations == OwnAnimations::Drop || output.animationOnly)
         return {};
-    // One who takes clips from the character's own file has chosen among them.
+    // A user who takes clips from the character's own file has already chosen among them.
     if (std::ranges::any_of(project.takes,
                             [&](const SceneItem& take) { return take.asset.file == character->asset.file; }))
         return {};

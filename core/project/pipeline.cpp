@@ -127,7 +127,7 @@ private:
 
     /// The lead's list, with cues where other figures are to follow it.
     EditScript leadsScript(const Take& lead, const EditList& edits, Diagnostics& diagnostics) const {
-        return hasCompany(clip_) ? rehearse(lead, edits, diagnostics, {}) : scriptOf(edits);
+        return hasCompany(clip_) ? recordCues(lead, edits, diagnostics, {}) : scriptOf(edits);
     }
 
     static TakePtr editedProp(Take prop, const EditScript& leads) {
@@ -323,7 +323,8 @@ AttemptPtr<ShotResult> retargetStep(const StepCache& steps, Step step, const Mad
     for (const PlayedProp& prop : made.props)
         inputs.push_back(prop.source);
     return steps.get(step, std::tuple(std::move(inputs), std::move(choices), made.floor), [&] {
-        return attempt<ShotResult>([&](Diagnostics& said) { return retarget(shotOf(made, said), said, progress); });
+        return attempt<ShotResult>(
+            [&](Diagnostics& messages) { return retarget(shotOf(made, messages), messages, progress); });
     });
 }
 
@@ -360,7 +361,7 @@ ClipSummary summaryOf(const MadeClip& made, const Analysis* analysis) {
 
 std::shared_ptr<const ClipSummary> Pipeline::summarise(const Project& project, const ClipRecipe& clip,
                                                        const Progress& progress) const {
-    ClipRecipe recipe = clip; // Without what the list alone changes.
+    ClipRecipe recipe = clip; // Without what only the list of clips shows.
     recipe.name.clear();
     recipe.exported = true;
     recipe.ignoredProblems.clear();

@@ -195,7 +195,8 @@ private:
 
     std::shared_ptr<const Performer> performer(Diagnostics& notes) const {
         const auto person = steps_.get(Step::Performer, item_.surface.performer, [&] {
-            return attempt<Performer>([&](Diagnostics& said) { return loadPerformer(item_.surface.performer, said); });
+            return attempt<Performer>(
+                [&](Diagnostics& messages) { return loadPerformer(item_.surface.performer, messages); });
         });
         person->report(notes);
         return person->value;

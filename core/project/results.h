@@ -74,7 +74,7 @@ struct Result {
     std::optional<std::size_t> failedEdit;       ///< The entry of ClipRecipe::edits that `error` is about.
     std::optional<std::size_t> failedSourceEdit; ///< Or that of ClipRecipe::sourceEdits.
 
-    /// Whom the performer plays: their character, or else themself.
+    /// The performer's character, or their own take when they have none.
     const Loaded& played() const { return target ? *target : *source; }
 };
 using ResultPtr = std::shared_ptr<const Result>;

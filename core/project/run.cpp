@@ -61,14 +61,14 @@ Outcome produceClip(const Pipeline& pipeline, const Project& project, const Clip
     outcome.take.clip.name = clipName(project, clip, outcome.take.clip.name);
     outcome.things = figures.cast.front().things;
     for (Result& result : std::span(figures.cast).subspan(1))
-        wearThings(outcome.company.emplace_back(usedUp(std::move(result.take))), result.things);
+        addThingsAsJoints(outcome.company.emplace_back(usedUp(std::move(result.take))), result.things);
     for (PlayedProp& prop : figures.props)
         outcome.company.push_back(usedUp(std::move(prop.result)));
     return outcome;
 }
 
 /// Clips that go into one file on one skeleton all get the things of any of them.
-void wearAllThings(std::vector<Outcome>& outcomes, const Format& format) {
+void addAllThingsAsJoints(std::vector<Outcome>& outcomes, const Format& format) {
     const auto sharesFile = [&](const Outcome& outcome) {
         return format.traits.severalClips && outcome.company.empty() &&
                sameRig(outcome.take.character.skeleton, outcomes.front().take.character.skeleton);
@@ -83,7 +83,7 @@ void wearAllThings(std::vector<Outcome>& outcomes, const Format& format) {
                 all.push_back(thing);
     }
     for (std::size_t i = 0; i < outcomes.size(); ++i)
-        wearThings(outcomes[i].take, outcomes[i].things, shares[i] ? all : Things());
+        addThingsAsJoints(outcomes[i].take, outcomes[i].things, shares[i] ? all : Things());
 }
 
 /// One clip of a set, made or failed.
@@ -92,8 +92,8 @@ struct ClipRun {
     Attempt<Outcome> outcome;
 };
 
-/// A set says each thing once. Its notes are those of each take's first clip, and a warning names its clip unless all
-/// the clips of that take have it.
+/// A set reports each message once. Its notes are those of each take's first clip, and a warning names its clip unless
+/// all the clips of that take have it.
 void reportSet(const Project& project, const std::vector<ClipRun>& runs, Diagnostics& diagnostics) {
     std::map<std::pair<int, std::string>, std::set<const ClipRecipe*>> sayers;
     std::map<int, std::size_t> clipsOfTake;
@@ -103,7 +103,7 @@ void reportSet(const Project& project, const std::vector<ClipRun>& runs, Diagnos
             sayers[{run.clip->lead().take, entry.text()}].insert(run.clip);
     }
     std::set<int> begun;
-    std::set<std::string> said;
+    std::set<std::string> messages;
     for (const ClipRun& run : runs) {
         const int take = run.clip->lead().take;
         const bool first = begun.insert(take).second;
@@ -111,7 +111,7 @@ void reportSet(const Project& project, const std::vector<ClipRun>& runs, Diagnos
         for (Diagnostic entry : run.outcome.diagnostics.all()) {
             if (sayers[{take, entry.text()}].size() < clipsOfTake[take])
                 entry.message.insert(0, named);
-            if ((first || entry.severity == Severity::Warning) && said.insert(entry.text()).second)
+            if ((first || entry.severity == Severity::Warning) && messages.insert(entry.text()).second)
                 diagnostics.add(std::move(entry));
         }
         if (const std::optional<Error>& error = run.outcome.error)
@@ -129,7 +129,7 @@ std::vector<ClipRun> planRuns(const Project& project) {
     return runs;
 }
 
-/// Loads the characters of the clip's performers, which are null where they have none, and says each thing once.
+/// Loads the characters of the clip's performers, which are null where they have none, and reports each message once.
 std::vector<LoadedPtr> loadTargets(const Pipeline& pipeline, const Project& project, const ClipRecipe& clip,
                                    const Extras& extras, Diagnostics& diagnostics) {
     std::vector<LoadedPtr> targets(clip.performers.size());
@@ -215,7 +215,7 @@ std::vector<Outcome> produce(const Pipeline& pipeline, const Project& project, c
         outcomes.push_back(produceClip(pipeline, project, clip, extras, diagnostics, progress));
         if (clip.name.empty())
             outcomes.front().take.clip.name = toUtf8(project.output.file.stem());
-        wearAllThings(outcomes, *project.output.format);
+        addAllThingsAsJoints(outcomes, *project.output.format);
         return outcomes;
     }
     std::atomic<float> done = 0;
@@ -224,8 +224,9 @@ std::vector<Outcome> produce(const Pipeline& pipeline, const Project& project, c
         return true;
     });
     parallelFor(runs.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
-        runs[i].outcome = attempt<Outcome>(
-            [&](Diagnostics& said) { return produceClip(pipeline, project, *runs[i].clip, extras, said, watch); });
+        runs[i].outcome = attempt<Outcome>([&](Diagnostics& messages) {
+            return produceClip(pipeline, project, *runs[i].clip, extras, messages, watch);
+        });
         done += 1;
     });
     reportSet(project, runs, diagnostics);
@@ -237,7 +238,7 @@ std::vector<Outcome> produce(const Pipeline& pipeline, const Project& project, c
     names = uniqueNames(std::move(names), "clip");
     for (std::size_t i = 0; i < names.size(); ++i)
         outcomes[i].take.clip.name = names[i];
-    wearAllThings(outcomes, *project.output.format);
+    addAllThingsAsJoints(outcomes, *project.output.format);
     return outcomes;
 }
 

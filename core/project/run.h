@@ -13,7 +13,7 @@ struct Outcome {
     ContactTrack contacts;                            ///< For each frame of `take`, when asked for.
     std::optional<QualityReport> quality;             ///< When asked for and both bodies have a surface.
     std::vector<Take> company;                        ///< The clip's other performers, and then its props.
-    std::vector<std::shared_ptr<const Thing>> things; ///< Attached to `take`, which wears them.
+    std::vector<std::shared_ptr<const Thing>> things; ///< Attached to `take`, as extra joints.
 };
 
 /// The character of the clip's lead, or null. Fits a surface only when the clip's method or the extras need one.
@@ -25,7 +25,8 @@ MadeClipPtr makeClip(const Pipeline& pipeline, const Project& project, Diagnosti
                      const Progress& progress = {});
 
 /// The clips that are ticked, on all cores, each under a name of its own. A lone one that the user has not named is
-/// named after the project's output. A batch, which has had its character from loadTarget(), wants no more said of it.
+/// named after the project's output. A batch has already had the character's diagnostics from loadTarget(), and can
+/// leave them out.
 std::vector<Outcome> produce(const Pipeline& pipeline, const Project& project, const Extras& extras,
                              Diagnostics& diagnostics, const Progress& progress = {}, bool reportCharacters = true);
 

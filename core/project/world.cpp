@@ -1,7 +1,7 @@
 #include "core/project/world.h"
 #include "core/base/limits.h"
 #include "core/base/user_settings.h"
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
 #include "core/math/rotation.h"
 
 #include <fmt/format.h>
@@ -91,7 +91,8 @@ Take linedUp(const Take& take, const Offset& offset, const Timeline& timeline, D
                                      1 / take.clip.frameTime(), 1 / timeline.frameTime));
     Take placed{take.character, onTimeline(take.clip, timeline, offset.seconds)};
     if (!offset.place.isZero() || offset.turn != 0)
-        edits::Figure(placed).move(placed.clip, {rotationAbout(Vec3::UnitY(), radians(offset.turn)), offset.place});
+        edits::BodyPlacement(placed).move(placed.clip,
+                                          {rotationAbout(Vec3::UnitY(), radians(offset.turn)), offset.place});
     return placed;
 }
 

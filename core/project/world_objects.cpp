@@ -1,7 +1,7 @@
 #include "core/anim/mesh_tools.h"
 #include "core/base/text.h"
 #include "core/base/user_settings.h"
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
 #include "core/import/axes/lean.h"
 #include "core/project/world.h"
 

@@ -131,8 +131,8 @@ private:
 MeshInput meshInput(const StepCache& steps, const MeshRef& ref) {
     if (ref.asset.empty())
         return {};
-    const auto read = [&](Diagnostics& said) {
-        return ref.asset.builtin.empty() ? importMesh(ref.asset.file, said) : *readAsset(ref.asset, said).mesh;
+    const auto read = [&](Diagnostics& messages) {
+        return ref.asset.builtin.empty() ? importMesh(ref.asset.file, messages) : *readAsset(ref.asset, messages).mesh;
     };
     return {ref, steps.get(Step::ReadMesh, ref.asset, [&] { return attempt<SkinnedMesh>(read); })};
 }
@@ -143,7 +143,7 @@ WorldInputs readInOneWorld(const Pipeline& pipeline, const Project& project, con
     if (reader.allMove(progress)) {
         reader.shareUnits();
         reader.shareUpAxis();
-        if (clip.scene.asset.empty()) // A scene says what is level.
+        if (clip.scene.asset.empty()) // With a scene, its mesh defines what is level.
             reader.shareLean();
     }
     WorldInputs inputs = reader.finish();
@@ -151,7 +151,7 @@ WorldInputs readInOneWorld(const Pipeline& pipeline, const Project& project, con
         inputs.offsets.push_back(performer.offset);
     for (PropRecipe prop : clip.props) {
         prop.output.clear(); // It changes no motion.
-        const auto read = [&](Diagnostics& said) { return readAsset(prop.track, said); };
+        const auto read = [&](Diagnostics& messages) { return readAsset(prop.track, messages); };
         inputs.props.push_back({prop,
                                 pipeline.steps().get(Step::ReadTrack, prop.track, [&] { return attempt<Asset>(read); }),
                                 meshInput(pipeline.steps(), prop.mesh)});

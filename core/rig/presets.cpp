@@ -1,8 +1,7 @@
 #include "core/rig/presets.h"
 
+#include "core/base/key_values.h"
 #include "core/rig/joint_name.h"
-
-#include <sstream>
 
 namespace understudy {
 namespace {
@@ -12,7 +11,8 @@ struct PresetFile {
     const char* text;
 };
 
-std::string withSide(std::string pattern, std::string_view side) {
+std::string withSide(std::string_view text, std::string_view side) {
+    std::string pattern(text);
     if (const std::size_t star = pattern.find('*'); star != std::string::npos)
         pattern.replace(star, 1, side);
     return pattern;
@@ -20,16 +20,9 @@ std::string withSide(std::string pattern, std::string_view side) {
 
 NamePreset parsePreset(const PresetFile& file) {
     constexpr EnumArray<Side, std::string_view> sideKeys{{"left", "right"}};
-    constexpr std::string_view equals = " = ";
     NamePreset preset{file.name, file.name, {}};
     EnumArray<Side, std::string> sideWords;
-    std::istringstream lines(file.text);
-    for (std::string line; std::getline(lines, line);) {
-        const std::size_t split = line.find(equals);
-        if (line.starts_with('#') || split == std::string::npos)
-            continue;
-        const std::string key = line.substr(0, split);
-        const std::string value = line.substr(split + equals.size());
+    for (const auto& [key, value] : keyValuesOf(file.text)) {
         if (key == "title")
             preset.title = value;
         for (const Side side : allOf<Side>()) {

@@ -66,7 +66,7 @@ public:
     /// For the output, and for every other visible character.
     std::shared_ptr<const Result> result(ItemId id) const;
     std::shared_ptr<const Analysis> analysis() const;
-    /// The active clip's props and scene, and what was said of its world; null for a clip with one figure.
+    /// The active clip's props and scene, and the diagnostics of lining them up; null for a clip with one figure.
     std::shared_ptr<const MadeClip> ensemble() const;
     /// For a place in Project::clips.
     std::shared_ptr<const ClipSummary> summary(int clip) const;

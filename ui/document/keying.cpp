@@ -1,8 +1,8 @@
 #include "ui/document/keying.h"
 
 #include "core/edit/edit_table.h"
+#include "core/edit/joint_ik.h"
 #include "core/edit/lookup.h"
-#include "core/edit/reacher.h"
 
 namespace understudy::ui {
 namespace {
@@ -116,7 +116,7 @@ std::optional<Keying> keyingOf(const Document& document, const ViewState& view, 
     // A pin would undo a drag that came before it.
     std::size_t afterPins = 0;
     const bool pins =
-        !shows && view.tool() == Tool::Drag && options.overRange && options.pinMode == edits::PinMode::Pin;
+        !shows && view.tool() == Tool::Pose && options.overRange && options.pinMode == edits::PinMode::Pin;
     keying.pinEntry = list.size();
     for (std::size_t entry = 0; !shows && entry < list.size(); ++entry)
         if (const std::optional<FrameRange> held = pinnedFrames(list[entry], character, joint)) {

@@ -42,7 +42,7 @@ std::vector<SummaryPtr> carryOver(const std::vector<SummaryPtr>& summaries, cons
     return carried;
 }
 
-/// Waits for as long as a hand that is still dragging takes to move again, which cancels the job.
+/// Waits briefly, so that the next step of a drag can cancel this job before it does costly work.
 void waitForStillness(const Progress& progress) {
     for (int i = 0; i < 40; ++i) {
         progress.report(0);
@@ -201,7 +201,7 @@ private:
             return nullptr;
         if (made_)
             return std::make_shared<ClipSummary>(summaryOf(*made_, analysis));
-        return pipeline_.summarise(project_, project_.clip()); // It fails, and soon.
+        return pipeline_.summarise(project_, project_.clip()); // This fails quickly.
     }
 
     Preview* preview_;

@@ -39,7 +39,7 @@ void eraseClip(Project& project, int clip) {
 /// The active clip when it is blank, and otherwise a new one with its character and settings.
 ClipRecipe& beginClip(Project& project) {
     if (project.take() || isAutowalk(project.clip())) {
-        // The character's own animations are copied as they are, which is no setting to hand on.
+        // The character's own animations are copied as they are, and a new clip must not inherit that setting.
         const SceneItem* take = project.take();
         const bool isOwn = take != nullptr && project.character() && project.character()->asset == take->asset;
         ClipRecipe clip{.retarget = isOwn ? RetargetSettings() : project.clip().retarget};

@@ -22,8 +22,8 @@ enum class Tool : std::uint8_t {
     PickJoint,     ///< The mapping editor: both rigs stand still, and a click is reported through pickJoint().
     ReferencePose, ///< Shows the T-poses, with a gizmo that turns the selected joint.
     Surface,       ///< Drags landmarks and capsule radii.
-    Drag,          ///< Poses the output with the gizmo, which keys a layer.
-    Path,          ///< Drags points, keys and handles on the selected joint's trail.
+    Pose,          ///< Poses the output with the gizmo, which keys a layer.
+    Trail,         ///< Drags points, keys and handles on the selected joint's trail.
     Route,         ///< Draws and edits the clip's path on the floor.
     Things,        ///< Places attached things and constrained joints with the gizmo.
     Touch,         ///< A click on the skin gives ToolOptions::touch its place. It and the next are in no menu.
@@ -34,7 +34,7 @@ enum class Tool : std::uint8_t {
 struct ToolOptions {
     bool symmetric = true;                           ///< Surface.
     ItemKind surfaceOf = ItemKind::Character;        ///< Surface: the source's or the target's.
-    edits::PinMode pinMode = edits::PinMode::Offset; ///< Drag, as are the next four.
+    edits::PinMode pinMode = edits::PinMode::Offset; ///< Pose, as are the next four.
     FrameRange frames = edits::wholeClip;
     bool overRange = false; ///< A drag changes `frames`, and not the playhead's frame alone.
     int ease = 10;          ///< Frames of falloff on each side. A clip of another rate resets it.

@@ -59,7 +59,7 @@ CrowdDialog::CrowdDialog(Document& document, ViewState& view, QWidget& viewport)
     QPushButton* preview =
         makeButton("crowdPreview", tr("Preview"), tr("Play the crowd in the viewport"), [this] { make({}); });
     QPushButton* write =
-        makeButton("crowdExport", tr("Export…"), tr("Write one scene, which holds each mesh once"), [this] {
+        makeButton("crowdExport", tr("Export…"), tr("Write the whole crowd to one glb, FBX or USD file"), [this] {
             if (const QString file = chooseDestination(this, tr("Export the crowd"), sceneFileTypes(), "crowd.glb");
                 !file.isEmpty())
                 make(toPath(file));
@@ -80,9 +80,9 @@ CrowdDialog::CrowdDialog(Document& document, ViewState& view, QWidget& viewport)
     connect(&document, &Document::projectChanged, this, &CrowdDialog::follow);
     connect(&document, &Document::projectChanged, this, &CrowdDialog::followMarks);
     connect(&document, &Document::wasReset, this, &CrowdDialog::reject);
-    again_.setSingleShot(true);
-    again_.setInterval(250);
-    connect(&again_, &QTimer::timeout, this, [this] { make({}); });
+    previewTimer_.setSingleShot(true);
+    previewTimer_.setInterval(250);
+    connect(&previewTimer_, &QTimer::timeout, this, [this] { make({}); });
     follow();
     followMarks();
 }
@@ -119,7 +119,7 @@ void CrowdDialog::followMarks() {
     marks_ = marks;
     goals_->setText(goalsText(marks.goals));
     if (view_.crowd() || view_.tool() == Tool::Crowd)
-        again_.start();
+        previewTimer_.start();
 }
 
 void CrowdDialog::addCastRows(QFormLayout& form) {
@@ -251,7 +251,7 @@ void CrowdDialog::make(const std::filesystem::path& file) {
     ExportSettings settings{file};
     try {
         takeTypedGoals();
-        again_.stop();
+        previewTimer_.stop();
         wanted = recipe();
         if (!file.empty())
             settings.format = &formatOfFile(file);
@@ -287,7 +287,7 @@ void CrowdDialog::make(const std::filesystem::path& file) {
 
 void CrowdDialog::reject() {
     document_.jobs().cancel(previewJob_);
-    again_.stop();
+    previewTimer_.stop();
     if (view_.tool() == Tool::Crowd)
         view_.setTool(Tool::Select);
     view_.showCrowd(nullptr, false);

@@ -70,8 +70,8 @@ private:
     QCheckBox* skinned_;
     QLabel* status_;
     JobId previewJob_ = 0;
-    CrowdMarks marks_; ///< The project's, as they were last shown.
-    QTimer again_;     ///< Previews again once they have been still for a moment.
+    CrowdMarks marks_;    ///< The project's, as they were last shown.
+    QTimer previewTimer_; ///< Previews again once they have been still for a moment.
 };
 
 } // namespace understudy::ui

@@ -232,7 +232,7 @@ void Docks::arrangeByDefault() {
             window_.tabifyDockWidget(front, docks_[dock]);
         docks_[dock]->show();
     }
-    // The others wait unseen, for the user who wants one of them here.
+    // The other docks are added as hidden tabs, so that they appear here if the user shows them.
     for (QDockWidget* dock : docks_)
         if (window_.dockWidgetArea(dock) == Qt::NoDockWidgetArea)
             window_.tabifyDockWidget(front, dock);

@@ -86,7 +86,7 @@ private:
     TimelinePanel* timeline_;
     Workspace workspace_ = Workspace::Retarget;
     EnumArray<Workspace, QByteArray> layouts_; ///< Empty for one that is as it was at first.
-    bool empty_ = true;                        ///< The project is, and so no dock is on show.
+    bool empty_ = true;                        ///< The project is empty, so no dock is on show.
     QByteArray beforeFilling_;                 ///< The layout to go back to, while the graph fills the window.
     bool isSet_ = false;
 };

@@ -17,7 +17,7 @@ constexpr double cardRadius = 7;
 
 FloatingCard::FloatingCard(Viewport& viewport, Qt::Alignment corner, int inset)
     : QWidget(&viewport), corner_(corner), inset_(inset) {
-    // The 3D view is a window of the system's, and only another such window can lie over it.
+    // The 3D view is a native window, and only another native window can lie over it.
     QCoreApplication::setAttribute(Qt::AA_DontCreateNativeWidgetSiblings);
     setAttribute(Qt::WA_DontCreateNativeAncestors);
     setAttribute(Qt::WA_NativeWindow);

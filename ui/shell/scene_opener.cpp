@@ -1,7 +1,7 @@
 #include "ui/shell/scene_opener.h"
 
 #include "core/builtin/builtin.h"
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
 #include "core/project/load.h"
 #include "core/project/pipeline.h"
 #include "ui/document/cast_changes.h"
@@ -223,7 +223,7 @@ void SceneOpener::reportFailures() {
             causes << errorText(*error);
     if (causes.isEmpty())
         return;
-    // What a layout or a skeleton may mend stays, so that it can be given one.
+    // A take that failed for want of a layout or a skeleton stays in the scene, so that it can be given one.
     const bool mendable = std::ranges::any_of(added, [&](ItemId id) {
         return document_.loaded(id)->positionsAlone || hasSeparateSkeleton(itemOf(document_.project(), id).asset.file);
     });

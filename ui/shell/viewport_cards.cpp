@@ -60,23 +60,23 @@ private:
         addChoice(
             described(new ChoiceBar({tr("This frame"), tr("Range")}), "toolScope",
                       tr("A drag changes the frame at the playhead, or the range that is selected in the timeline")),
-            &ToolOptions::overRange, {Tool::Drag});
+            &ToolOptions::overRange, {Tool::Pose});
         auto* ease =
             described(makeIntBox(0, 999, tr(" frames")), "toolEase",
                       tr("How long a change takes to come in, and to go out. A key keeps the falloff that it has."));
         ease->setPrefix(tr("Falloff "));
         connect(ease, &QSpinBox::valueChanged, this, [this](int value) { set(&ToolOptions::ease, value); });
-        add({ease, {Tool::Drag, Tool::Path}, [ease](const ToolOptions& now) { showValue(ease, now.ease); }});
+        add({ease, {Tool::Pose, Tool::Trail}, [ease](const ToolOptions& now) { showValue(ease, now.ease); }});
     }
 
     void addOptions() {
         addChoice(described(new ChoiceBar({tr("FK"), tr("IK")}), "toolIk",
                             tr("With IK, limbs and the spine follow and the feet stay. With FK, a joint takes all "
                                "below it along.")),
-                  &ToolOptions::ik, {Tool::Drag});
+                  &ToolOptions::ik, {Tool::Pose});
         addChoice(
             described(new ChoiceBar({tr("Joint's axes"), tr("World's axes")}), "toolAxes", tr("The axes of the gizmo")),
-            &ToolOptions::gizmoAxes, {Tool::ReferencePose, Tool::Drag, Tool::Things});
+            &ToolOptions::gizmoAxes, {Tool::ReferencePose, Tool::Pose, Tool::Things});
         addChoice(described(new ChoiceBar({tr("Source"), tr("Target")}), "toolBody", tr("The body to shape")),
                   &ToolOptions::surfaceOf, {Tool::Surface});
         auto* symmetric = described(new QCheckBox(tr("Symmetric")), "toolSymmetric", tr("Change both sides alike"));
@@ -87,7 +87,7 @@ private:
 
         addChoice(described(new ChoiceBar({tr("Pin"), tr("Offset")}), "toolPinMode",
                             tr("Pin holds the joint still where you drop it. Offset keeps its motion, shifted.")),
-                  &ToolOptions::pinMode, {Tool::Drag});
+                  &ToolOptions::pinMode, {Tool::Pose});
         options_.back().needsRange = true;
     }
 

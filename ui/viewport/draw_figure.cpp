@@ -3,8 +3,8 @@
 #include "core/anim/joint_scales.h"
 #include "core/anim/morphs.h"
 #include "core/robot/robot.h"
-#include "ui/document/text.h"
 #include "ui/viewport/draw_markers.h"
+#include "ui/widgets/text.h"
 
 namespace understudy::ui {
 namespace {

@@ -2,9 +2,9 @@
 
 #include "core/rig/chains.h"
 #include "ui/document/map_faults.h"
-#include "ui/document/text.h"
 #include "ui/viewport/draw_figure.h"
 #include "ui/viewport/test_pose.h"
+#include "ui/widgets/text.h"
 
 namespace understudy::ui {
 namespace {

@@ -1,7 +1,7 @@
 #include "ui/viewport/draw_markers.h"
 
 #include "core/rig/markers.h"
-#include "ui/document/text.h"
+#include "ui/widgets/text.h"
 
 namespace understudy::ui {
 

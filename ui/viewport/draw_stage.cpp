@@ -2,12 +2,12 @@
 
 #include "core/solve/displacements.h"
 #include "core/surface/surface_drawing.h"
-#include "ui/document/text.h"
 #include "ui/viewport/draw_figure.h"
 #include "ui/viewport/draw_mapping.h"
 #include "ui/viewport/draw_routes.h"
 #include "ui/viewport/ensemble_view.h"
 #include "ui/viewport/thing_view.h"
+#include "ui/widgets/text.h"
 
 namespace understudy::ui {
 namespace {
@@ -110,7 +110,7 @@ void drawTrails(Scene& scene, const Stage& stage, const Figure& figure) {
     const ViewState& view = stage.view();
     const bool selected = figure.selected != noJoint;
     const bool forTool = figure.id == stage.document().output() &&
-                         (view.tool() == Tool::Path || (view.tool() == Tool::Drag && selected));
+                         (view.tool() == Tool::Trail || (view.tool() == Tool::Pose && selected));
     const bool asked = view.display().overlays[Overlay::Trails] && (selected || view.selection().joint == noJoint);
     if (figure.moves() && (forTool || asked))
         for (const JointIndex joint : trailJoints(figure))

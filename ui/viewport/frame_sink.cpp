@@ -2,7 +2,7 @@
 
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
-#include "ui/document/text.h"
+#include "ui/widgets/text.h"
 
 #include <QBuffer>
 #include <QFile>
@@ -137,8 +137,9 @@ private:
     }
 
     [[noreturn]] void fail() {
-        const QString said = QString::fromUtf8(encoder_.readAllStandardError()).trimmed();
-        throw Error({output_}, "ffmpeg failed: " + (said.isEmpty() ? encoder_.errorString() : said).toStdString());
+        const QString complaint = QString::fromUtf8(encoder_.readAllStandardError()).trimmed();
+        throw Error({output_},
+                    "ffmpeg failed: " + (complaint.isEmpty() ? encoder_.errorString() : complaint).toStdString());
     }
 
     fs::path output_;

@@ -19,7 +19,7 @@ public:
     virtual bool finish() = 0;
 };
 
-/// A video or numbered pictures, as Viewport::record describes.
+/// A video or numbered pictures, as Viewport::playblast describes.
 std::unique_ptr<FrameSink> openFrameSink(const std::filesystem::path& output, double framesPerSecond);
 
 /// Empty when it is not installed.

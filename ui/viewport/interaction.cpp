@@ -1,8 +1,8 @@
 #include "ui/viewport/interaction.h"
 
 #include "ui/document/map_faults.h"
-#include "ui/document/text.h"
 #include "ui/viewport/picking.h"
+#include "ui/widgets/text.h"
 
 #include <QMouseEvent>
 #include <QScopedValueRollback>

@@ -3,7 +3,7 @@
 #include "core/math/rotation.h"
 #include "core/rig/chains.h"
 #include "ui/document/map_faults.h"
-#include "ui/document/text.h"
+#include "ui/widgets/text.h"
 
 namespace understudy::ui {
 namespace {

@@ -143,7 +143,7 @@ struct Viewport::State {
         exposureWait.start(0);
     }
 
-    /// Runs the task from the event loop, once there is a picture or no hope of one.
+    /// Runs the task from the event loop, once the window is exposed or the wait for that has timed out.
     void whenExposed(std::function<void()> task) {
         awaitingExposure.push_back(std::move(task));
         exposureWait.start(window != nullptr && !renderer ? exposureWaitMs : 0);

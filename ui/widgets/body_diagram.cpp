@@ -65,14 +65,14 @@ void BodyDiagram::paintEvent(QPaintEvent* /*event*/) {
     const QColor window = palette().color(QPalette::Window);
     const QColor skin = isDark(palette()) ? window.lighter(170) : window.darker(116);
     for (const Spot& spot : spots_)
-        if (spot.fleshWidth > 0) {
+        if (spot.outlineWidth > 0) {
             const auto mixed = [&](int (QColor::*channel)() const) {
                 return (3 * (skin.*channel)() + 2 * (spot.tint.*channel)()) / 5;
             };
             const QColor colour =
                 spot.tint.isValid() ? QColor(mixed(&QColor::red), mixed(&QColor::green), mixed(&QColor::blue)) : skin;
-            painter.setPen(QPen(colour, spot.fleshWidth, Qt::SolidLine, Qt::RoundCap));
-            painter.drawLine(spot.fleshFrom, spot.fleshTo);
+            painter.setPen(QPen(colour, spot.outlineWidth, Qt::SolidLine, Qt::RoundCap));
+            painter.drawLine(spot.outlineFrom, spot.outlineTo);
         }
     painter.setPen(toneColour(Tone::Quiet, palette()));
     const QRectF all(QPointF(), canvas);

@@ -19,9 +19,9 @@ public:
     struct Spot {
         int id = 0; ///< Two spots may share one, as a wrist does on the body and on the enlarged hand.
         QPointF at;
-        QPointF fleshFrom; ///< The outline has a rounded stroke from here to `fleshTo`.
-        QPointF fleshTo;
-        double fleshWidth = 0;
+        QPointF outlineFrom; ///< The outline has a rounded stroke from here to `outlineTo`.
+        QPointF outlineTo;
+        double outlineWidth = 0;
         Tone tone = Tone::Quiet; ///< A quiet spot is hollow, and a bad one is crossed.
         QString tip;
         QColor tint; ///< Of its stroke; invalid for none.

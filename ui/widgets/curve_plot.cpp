@@ -292,7 +292,7 @@ void CurvePlot::mouseDoubleClickEvent(QMouseEvent* event) {
         TimeView::mouseDoubleClickEvent(event);
         return;
     }
-    // The first click has hidden a curve that was alone, and then all come back.
+    // If the first click hid the only curve on show, the double click shows them all again.
     const bool wasAlone =
         std::ranges::all_of(curves_, [this](const Curve& curve) { return hidden_.contains(curve.name); });
     for (int i = 0; i < std::ssize(curves_); ++i)

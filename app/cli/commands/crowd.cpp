@@ -69,7 +69,8 @@ OptionGroup crowdOptions(CrowdJob& job) {
         return [&into, least, most](std::string_view text) { into = numberIn(text, least, most); };
     };
     return {"Options",
-            {outputOption("FILE", "The scene, which holds each mesh once.", job.settings.output.file),
+            {outputOption("FILE", "The scene. A .glb or .usda holds each mesh once, and an .fbx once for each member.",
+                          job.settings.output.file),
              {"count", "N", "How many there are.",
               [&](std::string_view text) { recipe.count = integerIn(text, 1, CrowdRecipe::maxCount); },
               Option::Use::Required},

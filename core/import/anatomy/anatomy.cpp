@@ -8,7 +8,7 @@
 namespace understudy {
 namespace {
 
-/// Joints are compared in pairs. The largest face rigs have half as many.
+/// Joints are compared in pairs, which is too slow beyond this. The largest face rigs have half as many.
 constexpr int mostJointsToRehang = 2048;
 
 std::optional<Role> leftRoleOfPart(NamedPart part) {

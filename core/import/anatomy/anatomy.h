@@ -3,8 +3,8 @@
 #include "core/rig/asset.h"
 #include "core/rig/regraft.h"
 
-// A file's tree is often no body's: feet hang from the root, a control rig's deforming bones from its helpers, and a
-// coat has an armature of its own. These find the parent that each joint has in the body.
+// A file's hierarchy often differs from a body's: feet hang from the root, a control rig's deforming bones from its
+// helpers, and a coat has an armature of its own. These find the parent that each joint has in the body.
 
 namespace understudy {
 

@@ -14,8 +14,8 @@ public:
 
     struct Facts {
         JointName name;
-        std::string stem;       ///< See nameStem(),
-        std::string family;     ///< and nameFamily().
+        std::string stem;       ///< See nameStem().
+        std::string family;     ///< See nameFamily().
         Vec3 position;          ///< In the bind pose, or with no skin in the first frame.
         bool carries = false;   ///< Some skin follows it.
         bool blends = false;    ///< Some of that follows other joints too.
@@ -63,7 +63,8 @@ void hangByNames(JointTree& tree);
 /// The topmost joint of the body as its skin shows it, which is below any root on the floor. noJoint with no skin.
 JointIndex topOfSkin(const JointTree& tree);
 
-/// Before the map is made, a named joint that hangByNames() has left is where it should be.
+/// A stray is a joint that carries skin but does not hang from the body. Before the map is made, a named joint that
+/// hangByNames() has left alone is taken to be in its right place.
 enum class Strays : std::uint8_t { Unnamed, All };
 
 /// Hangs each joint that carries skin, but is not below `top`, from the part of the body that it lies on.

@@ -85,7 +85,8 @@ void NamedBody::arrange(const LineKey& key, PartLine& line) {
         const bool vague = name.part == NamedPart::Leg || name.part == NamedPart::Arm;
         return vague && vagueIsLower ? lowerRank : placeOfPart(name).rank;
     };
-    // A handle that moves no skin yields to a joint of the same part that does, and half a pelvis to its thigh.
+    // A control that moves no skin is dropped if a joint of the same part does move some. Half a pelvis is dropped in
+    // favour of its thigh.
     std::erase_if(line, [&, all = line](JointIndex joint) {
         const auto replaces = [&](JointIndex other) { return tree_[other].deforms && rank(other) == rank(joint); };
         return (hasThigh && rank(joint) == girdleRank) || (!tree_[joint].deforms && std::ranges::any_of(all, replaces));

@@ -76,7 +76,7 @@ private:
         return ifRank(before.front(), girdleRank, startsAtHips ? spineRank : girdleRank);
     }
 
-    /// Unlike a root on the floor.
+    /// True for a joint near the hips, and false for a root on the floor.
     bool isByHips(JointIndex joint) const {
         const PartLine& left = body_.line({LineKind::Leg, Side::Left});
         const PartLine& right = body_.line({LineKind::Leg, Side::Right});

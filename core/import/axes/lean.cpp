@@ -23,7 +23,7 @@ constexpr float flatWithin = 0.02F;      ///< Leg lengths by which ankles on one
 constexpr std::size_t fewestFootfalls = 6;
 constexpr std::size_t fewestFootprints = 4; ///< Any two lie on a slope, if one is on tiptoe.
 constexpr double shortestWalk = 1.9;        ///< Seconds. In less than two strides, a body need not be in balance.
-constexpr double shortestStand = 3;         ///< The same for one who goes nowhere.
+constexpr double shortestStand = 3;         ///< The same for a performer who stays in place.
 
 /// One sample in which the body is on its feet.
 struct Support {

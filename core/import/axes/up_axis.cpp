@@ -9,8 +9,8 @@
 
 #include <fmt/format.h>
 
-// One who lies along an axis has the same pose as one who stands along it, so a pose is no evidence. What does show
-// gravity is a gait, a body that sways over still feet, and soles on a floor at zero. Lengths are in leg lengths.
+// A performer who lies along an axis has the same pose as one who stands along it, so a pose is no evidence. What does
+// show gravity is a gait, a body that sways over still feet, and soles on a floor at zero. Lengths are in leg lengths.
 namespace understudy {
 namespace {
 
@@ -120,7 +120,7 @@ void judgeMovement(const std::vector<const BodySample*>& standing, const Vec3& u
                  wanderOf(standing, up, [](const BodySample& body) { return body.ankles[Side::Right]; }).across);
     const auto steps = std::ranges::count_if(standing, &BodySample::onOneFoot);
     found.walks = steps >= 3 && 8 * steps > std::ssize(standing) && stillerFoot > 0.5F && hips.along < hips.across / 2;
-    // The hips of one who lies are held by the floor, and those of one who stands by nothing.
+    // A standing body's hips sway, while those of a lying body are held still by the floor.
     const auto onBothFeet = std::ranges::count_if(standing, [&](const BodySample* body) {
         return std::abs((body->ankles[Side::Left] - body->ankles[Side::Right]).dot(up)) < 0.08F;
     });

@@ -26,8 +26,8 @@ public:
         const Quat base = weight > 0 ? interpolate(shins_[frame], flat, weight) : shins_[frame];
         if (trust_ == 0)
             return base;
-        // Turning out comes first, as the shortest turn to toes that are out and down would tip the sole sideways.
-        // Toes that point straight down have no heading, hence the least reach forward.
+        // The heading is applied before the pitch, as the shortest rotation to toes that point out and down would tip
+        // the sole sideways. Toes that point straight down have no heading, so they are given this much forward reach.
         constexpr float leastReach = 0.35F;
         const Vec3 local = base.conjugate() * directionOr(along(frame), base * rest_);
         const float out = std::atan2(local.x(), std::max(local.z(), leastReach));

@@ -276,7 +276,7 @@ FittedAsset fitSkeleton(const Asset& positions, const MappingTable* table, Diagn
     if (body.flat)
         diagnostics.warn(where, "the points have no depth, so the motion is flat: a limb that points at the camera "
                                 "lies in the picture's plane. Lift them to 3D first for the real motion");
-    mendTracks(body, where, diagnostics);
+    repairTracks(body, where, diagnostics);
     denoise(body);
     if (body.noise > 0)
         diagnostics.note(where, fmt::format("noise: about {:.1f} cm on an adult, which is smoothed", 100 * body.noise));

@@ -1,5 +1,6 @@
 #include "core/import/fit/layouts.h"
 
+#include "core/base/key_values.h"
 #include "core/base/text.h"
 #include "core/rig/body_measures.h"
 #include "core/rig/fingers.h"
@@ -51,13 +52,7 @@ void addHandPoints(PointLayout& layout, std::string_view side) {
 
 PointLayout parseLayout(const LayoutFile& file, std::span<const LayoutFile> files) {
     PointLayout layout{file.name};
-    LineReader lines(file.text);
-    while (const std::optional<Line> line = lines.next()) {
-        const std::size_t split = line->text.find('=');
-        if (line->text.starts_with('#') || split == std::string_view::npos)
-            continue;
-        const std::string_view key = trimmed(line->text.substr(0, split));
-        const std::string_view value = trimmed(line->text.substr(split + 1));
+    for (const auto& [key, value] : keyValuesOf(file.text)) {
         if (key == "title")
             layout.title = value;
         else if (key == "fps")

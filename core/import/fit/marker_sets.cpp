@@ -1,5 +1,6 @@
 #include "core/import/fit/marker_sets.h"
 
+#include "core/base/key_values.h"
 #include "core/base/text.h"
 #include "core/rig/joint_name.h"
 
@@ -46,13 +47,7 @@ void addMarkerRows(MarkerSet& set, MarkerSite site, std::string_view label, floa
 
 MarkerSet parseMarkerSet(std::string_view text) {
     MarkerSet set;
-    LineReader lines(text);
-    while (const std::optional<Line> line = lines.next()) {
-        const std::size_t split = line->text.find('=');
-        if (line->text.starts_with('#') || split == std::string_view::npos)
-            continue;
-        const std::string_view key = trimmed(line->text.substr(0, split));
-        const std::string_view value = trimmed(line->text.substr(split + 1));
+    for (const auto& [key, value] : keyValuesOf(text)) {
         if (key == "title") {
             set.title = value;
             continue;

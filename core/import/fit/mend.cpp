@@ -255,7 +255,7 @@ void reportGaps(BodyTracks& body, const Location& where, Diagnostics& diagnostic
 
 } // namespace
 
-void mendTracks(BodyTracks& body, const Location& where, Diagnostics& diagnostics) {
+void repairTracks(BodyTracks& body, const Location& where, Diagnostics& diagnostics) {
     const int swaps = std::max(undoSideSwaps(body, {Role::LeftUpperLeg, Role::LeftToes}, {Keypoint::LeftHeel}),
                                undoSideSwaps(body, {Role::LeftShoulder, Role::LeftLittleDistal},
                                              {Keypoint::LeftHandTip, Keypoint::LeftThumbTip}));

@@ -197,7 +197,7 @@ PointRoles recognise(const PointTake& take, const MappingTable* table, const Loc
         return rolesFromNamedLayout(take, where, diagnostics);
     if (std::optional<PointRoles> named = recogniseByNames(take, where, diagnostics))
         return std::move(*named);
-    // Markers are in no estimator's order, so a like count would be chance.
+    // Markers follow no estimator's layout, so a matching count of points would be a coincidence.
     std::optional<PointRoles> shaped = take.markers ? std::nullopt : recogniseByProportions(take);
     if (!shaped || (table != nullptr && contradicts(take, *table, shaped->roles)))
         return {.names = ownOrNumberedNames(take)};

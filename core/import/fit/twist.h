@@ -12,7 +12,7 @@ struct TwistEvidence {
     Vec3 side;
 };
 
-/// The confidence that a mere habit gets, such as an elbow's bending forward. With no other evidence, a bone drifts
+/// The confidence of a prior, such as that an elbow bends forward. With no other evidence, a bone drifts
 /// back to it in about a third of a second.
 inline constexpr float habitConfidence = 0.004F;
 

@@ -16,7 +16,7 @@ JointIndex firstCalled(const RigShape& rig, const std::vector<JointIndex>& joint
     return found == joints.end() ? noJoint : *found;
 }
 
-/// Sure of a joint that both its place and its name speak for.
+/// The confidence is high when the joint's name agrees with its place.
 void setByPlace(const RigShape& rig, RoleMap& roles, Role role, JointIndex joint,
                 std::initializer_list<NamedPart> fitting) {
     if (joint != noJoint)

@@ -77,7 +77,7 @@ bool hasOtherLimbs(const RigShape& rig, const RoleMap& roles) {
 /// `roles` are those that the rig would have as a person.
 bool isAnimal(const Asset& asset, const RigShape& rig, const RoleMap& roles) {
     if (roles.has(Role::LeftHand) != roles.has(Role::RightHand) && !roles.has(Role::Hips))
-        return false; // A hand alone stands on its fingers.
+        return false; // A lone hand would seem to stand on its fingers.
     if (hasOtherLimbs(rig, roles) || (asset.mesh && !hasLimbs(roles)))
         return true;
     const bool hasFourLimbs =

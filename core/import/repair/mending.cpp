@@ -34,7 +34,7 @@ std::string leanText(const Vec2& lean) {
 
 std::vector<FrameRange> repairMotion(const RoleMap& roles, const Overrides& overrides, Purpose purpose, Asset& asset,
                                      Diagnostics& diagnostics) {
-    // What is a spike in a person is a stride in a galloping animal.
+    // A galloping animal's stride can look like a spike, so only people are repaired unasked.
     if (asset.clip.empty() || !overrides.repair.value_or(purpose == Purpose::Retarget && hasLimbs(roles)))
         return {};
     const float size = medianBodySize(asset.skeleton, roles, samplePoses(asset.skeleton, asset.clip));
@@ -88,7 +88,7 @@ void groundBody(const Overrides& overrides, Purpose purpose, Take& take, Diagnos
     } else if (overrides.ground && take.clip.frameCount() > 1) {
         diagnostics.warn(where, leg > 0 ? "grounding did nothing, as the take has root translation of its own"
                                         : "grounding did nothing, as it needs two legs with feet");
-    } else if (pinning.height && pinning.travel && !character.mesh) { // A game moves its own characters.
+    } else if (pinning.height && pinning.travel && !character.mesh) { // A game's clips are often in place.
         // Leg lengths: less of a rise than this is hardly seen, and less travel is a shuffle.
         constexpr float visibleRise = 0.06F;
         constexpr float visibleTravel = 1;

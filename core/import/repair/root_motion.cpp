@@ -9,8 +9,8 @@ namespace {
 
 constexpr float pinnedWithin = 0.004F; ///< Leg lengths. Even one who stands still sways more.
 
-/// Seconds: a point is as good a support as one that is lower by this times the change of speed that it would give
-/// the body. A swinging foot may skim the floor, but to hold it still would reverse the body at once.
+/// Seconds. The support is the point with the least height plus this times the change of speed that holding it still
+/// would give the body. A swinging foot may skim the floor, but to hold it still would reverse the body at once.
 constexpr float inertia = 0.015F;
 
 /// A ball that can bear weight, fixed in a joint's space.

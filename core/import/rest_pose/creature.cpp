@@ -78,14 +78,14 @@ std::optional<Standing> stanceInMotion(const Asset& asset, UpAxis up) {
     return stance;
 }
 
-/// A bind pose is taken at its word. A zero pose must have as many legs as the motion shows.
+/// A bind pose is trusted. A zero pose must have as many legs as the motion shows.
 std::optional<Standing> findStance(const Asset& asset, UpAxis up) {
     std::optional<Standing> atRest = stanceAtRest(asset, up);
     if (atRest && asset.mesh)
         return atRest;
     std::optional<Standing> moving = stanceInMotion(asset, up);
     if (asset.mesh && moving && moving->body.legs.size() < 4)
-        return std::nullopt; // A beat of fins or wings is no stance.
+        return std::nullopt; // Beating fins or wings are not legs.
     return atRest && (!moving || atRest->body.legs.size() >= moving->body.legs.size()) ? atRest : moving;
 }
 

@@ -198,7 +198,7 @@ bool hasAlignedAxes(const PoseEvidence& evidence, const WorldPose& pose, JointIn
 }
 
 /// The first or last frame, if the trunk, head or a clavicle stands there well away from where it stays for much of
-/// the take. Motion alone cannot tell which of the two is the posture, and which is the ease.
+/// the take. Motion alone cannot tell which of the two is the neutral pose.
 std::optional<int> frameUnlikeHeldPosture(const PoseEvidence& evidence, const Posing& usual, JointIndex root) {
     constexpr float heldWithin = radians(2);
     constexpr float wellAway = radians(6);
@@ -222,7 +222,7 @@ std::optional<int> frameUnlikeHeldPosture(const PoseEvidence& evidence, const Po
     return std::nullopt;
 }
 
-/// A rig is built square, so a pose that is not was left behind by some frame of the motion.
+/// Rigs are built symmetric, so an asymmetric stored pose is only a frame of the motion.
 bool isSquare(const WorldPose& pose, const RoleMap& roles) {
     constexpr float mostAsymmetry = radians(6);
     const auto any = [](const Vec3& /*bone*/) { return true; };

@@ -7,7 +7,8 @@
 namespace understudy {
 namespace {
 
-/// A take's zero pose is often a tangle. It is not when it stands on its legs with its arms alike, whichever is which.
+/// A take's zero pose is often no human pose. True when it stands on its legs with both arms alike, whichever side is
+/// which.
 bool restIsNatural(const Take& take) {
     const Character& character = take.character;
     const RoleMap& roles = character.roles;

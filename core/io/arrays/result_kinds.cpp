@@ -1,5 +1,6 @@
 #include "core/io/arrays/result_kinds.h"
 
+#include "core/base/key_values.h"
 #include "core/base/text.h"
 
 #include <cassert>
@@ -80,10 +81,8 @@ void setResultField(ResultKind& kind, std::string_view key, std::string_view val
 
 ResultKind parseResultKind(std::string_view text) {
     ResultKind kind;
-    LineReader lines(text);
-    while (const std::optional<Line> line = lines.next())
-        if (const std::size_t split = line->text.find('='); !line->text.starts_with('#') && split != std::string::npos)
-            setResultField(kind, trimmed(line->text.substr(0, split)), trimmed(line->text.substr(split + 1)));
+    for (const auto& [key, value] : keyValuesOf(text))
+        setResultField(kind, key, value);
     return kind;
 }
 

@@ -144,7 +144,7 @@ void measureDrag(ui::MainWindow& window, const TimedDrag& drag) {
 
 void measureDrags(ui::MainWindow& window) {
     window.findChild<QAction*>("workspace3")->trigger();
-    window.view().setTool(ui::Tool::Drag);
+    window.view().setTool(ui::Tool::Pose);
     fmt::print("Previews in a drag, with the graph editor open (the bar is {} a second)\n", barDragRate);
     for (const TimedDrag& drag : std::vector<TimedDrag>{
              {"a hand, at one frame", Role::LeftHand},

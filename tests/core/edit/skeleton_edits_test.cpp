@@ -1,4 +1,4 @@
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
 #include "core/import/understand.h"
 #include "core/io/bvh/bvh_reader.h"
 #include "core/io/bvh/bvh_writer.h"
@@ -167,7 +167,7 @@ private slots:
                 QVERIFY((positionOf(placed, Role::Hips, frame) -
                          Vec3(0, positionOf(take, Role::Hips, frame).y() - 0.25F, 0))
                             .norm() < 1e-4F);
-            QVERIFY(std::abs(edits::Figure(placed).heading(placed.clip.frame(0))) < 1e-3F);
+            QVERIFY(std::abs(edits::BodyPlacement(placed).heading(placed.clip.frame(0))) < 1e-3F);
             const Take swaying = editedBy(take, {"in-place sway"});
             QVERIFY(edits::onGround(positionOf(swaying, Role::Hips, 39) - positionOf(take, Role::Hips, 0)).norm() <
                     1e-4F);

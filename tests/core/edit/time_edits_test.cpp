@@ -1,4 +1,4 @@
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
 #include "core/import/understand.h"
 #include "core/io/bvh/bvh_reader.h"
 #include "core/math/rotation.h"
@@ -156,7 +156,7 @@ private slots:
         for (const EditRig rig : allOf<EditRig>()) {
             const Take whole = editedBy(walkOn(rig), {"fps 30", "trim 0:50"});
             Take rest = editedBy(whole, {"trim 20:50", "fps 60"});
-            edits::Figure(rest).move(rest.clip, {rotationAbout(Vec3::UnitY(), 2), {3, 0, 1}});
+            edits::BodyPlacement(rest).move(rest.clip, {rotationAbout(Vec3::UnitY(), 2), {3, 0, 1}});
             const EditContext context{[&](const edits::Join&, std::size_t, const Take&) { return JoinedTake{rest}; }};
             // Wherever the first clip stops, the join finds the step at which the second goes on.
             for (const std::string_view trim : {"trim 0:26", "trim 0:37"})

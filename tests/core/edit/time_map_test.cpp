@@ -1,4 +1,4 @@
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
 #include "tests/core/edit/rigs.h"
 #include "tests/support/registry.h"
 

@@ -184,7 +184,7 @@ private slots:
         Bench<ContactsPanel> bench;
         bench.view.setLoopRange({10, 14});
         bench.click("drag");
-        QCOMPARE(bench.view.tool(), Tool::Drag);
+        QCOMPARE(bench.view.tool(), Tool::Pose);
         const auto travel = [&] {
             return (bench.resultPosition(Role::LeftHand, 12) - bench.resultPosition(Role::LeftHand, 10)).norm();
         };

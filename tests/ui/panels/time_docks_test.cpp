@@ -175,7 +175,7 @@ private slots:
         const Quat before = bench.result().clip.frame(15)[arm].rotation;
         const auto turned = [&] { return degrees(angleBetween(before, bench.result().clip.frame(15)[arm].rotation)); };
         bench.click("pose");
-        QCOMPARE(bench.view.tool(), Tool::Drag);
+        QCOMPARE(bench.view.tool(), Tool::Pose);
         bench.view.select({bench.document.target(), arm});
         bench.view.setFrame(15);
         bench.click("key");
@@ -190,7 +190,7 @@ private slots:
         QVERIFY(std::abs(turned() - 20) < 0.5F);
 
         bench.click("path");
-        QCOMPARE(bench.view.tool(), Tool::Path);
+        QCOMPARE(bench.view.tool(), Tool::Trail);
     }
 
     void pastesAPoseWhereItWasCopied() {

@@ -44,7 +44,7 @@ inline void dragHandle(Sitting& user, ui::Handle handle, QPoint by) {
 /// Takes the Pose tool, and drags a joint of the result by so many pixels. That changes the range that is selected in
 /// the timeline, or with none the playhead's frame. The joint is left selected, with its gizmo on show.
 inline void dragJoint(Sitting& user, Role role, QPoint by) {
-    if (user.view.tool() != ui::Tool::Drag)
+    if (user.view.tool() != ui::Tool::Pose)
         user.press(Qt::Key_W);
     user.view.select({}); // Another joint's gizmo could cover this one.
     dragHandle(user, {ui::Handle::Kind::Joint, outputJoint(user, role).joint}, by);
@@ -53,7 +53,7 @@ inline void dragJoint(Sitting& user, Role role, QPoint by) {
 /// Keys the joint at one frame, whatever range is selected. The clip gains a Layer, unless it ends with one.
 inline void correctPoseByKey(Sitting& user, Role role, int frame, QPoint by) {
     scrubTo(user, frame);
-    if (user.view.tool() != ui::Tool::Drag)
+    if (user.view.tool() != ui::Tool::Pose)
         user.press(Qt::Key_W);
     clickOn(user.find("toolScope")->findChildren<QAbstractButton*>().first());
     dragJoint(user, role, by);

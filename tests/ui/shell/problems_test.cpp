@@ -74,7 +74,7 @@ private slots:
         user.document.reset(project);
         user.settle();
         user.clickOnProblem("does not meet the floor", "fix");
-        QCOMPARE(user.view.tool(), Tool::Drag);
+        QCOMPARE(user.view.tool(), Tool::Pose);
         QCOMPARE(user.view.selectedRole(), Role::LeftFoot);
         const FrameRange frames = user.view.toolOptions().frames;
         QVERIFY(frames.begin <= user.view.frame() && user.view.frame() < frames.end &&

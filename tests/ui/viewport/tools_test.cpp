@@ -93,7 +93,7 @@ private slots:
             options.frames = {28, 33};
             options.overRange = true;
         });
-        useTool(Tool::Drag, Role::RightFoot, CameraView::Front);
+        useTool(Tool::Pose, Role::RightFoot, CameraView::Front);
         const JointRef hand = rig_->targetJoint(Role::LeftHand);
         const QPoint from = rig_->at(hand);
         QVERIFY(rig_->drag(from, {10, -30}));
@@ -110,7 +110,7 @@ private slots:
     }
 
     void dragsAnyJoint() {
-        useTool(Tool::Drag, Role::RightFoot, CameraView::Front);
+        useTool(Tool::Pose, Role::RightFoot, CameraView::Front);
         const JointRef shoulder = rig_->targetJoint(Role::LeftUpperArm);
         const QPoint from = rig_->at(shoulder);
         QVERIFY(rig_->drag(from, {-2, -10}));
@@ -118,7 +118,7 @@ private slots:
     }
 
     void escapeGivesUpADrag() {
-        useTool(Tool::Drag, Role::LeftHand, CameraView::Front);
+        useTool(Tool::Pose, Role::LeftHand, CameraView::Front);
         const QPoint from = rig_->at(rig_->view.selection());
         rig_->pressAndMove(from, {0, -20});
         QCOMPARE(project().clip().edits.size(), 1U);
@@ -133,14 +133,14 @@ private slots:
         const Transform foot = rig_->placed(Role::LeftFoot, 30);
         const Transform laterFoot = rig_->placed(Role::LeftFoot, 50);
         rig_->changeOptions([](ToolOptions& options) { options.gizmoAxes = edits::Space::World; });
-        useTool(Tool::Drag, Role::LeftLowerArm, CameraView::Front);
+        useTool(Tool::Pose, Role::LeftLowerArm, CameraView::Front);
         QVERIFY(quarterTurn(Axis::Z));
         QCOMPARE(editAt<edits::Layer>(0).keys.size(), 3U);
         QCOMPARE(rig_->view.toolOptions().currentEdit, 0);
         QVERIFY(angleBetween(rig_->placed(Role::LeftLowerArm, 30).rotation,
                              rotationAbout(Vec3::UnitZ(), pi / 2) * forearm.rotation) < radians(3));
 
-        useTool(Tool::Path, Role::LeftFoot, CameraView::Side);
+        useTool(Tool::Trail, Role::LeftFoot, CameraView::Side);
         const QPoint from = rig_->at({Kind::TrailPoint, 30});
         QVERIFY(rig_->drag(from, {0, -25}));
         QVERIFY(pixelsApart(rig_->at(rig_->view.selection()), from + QPoint(0, -25)) <= 3);
@@ -157,7 +157,7 @@ private slots:
 
     void keysAboutTheJointsOwnAxis() {
         const Quat before = rig_->placed(Role::LeftLowerArm, 30).rotation;
-        useTool(Tool::Drag, Role::LeftLowerArm, CameraView::Perspective);
+        useTool(Tool::Pose, Role::LeftLowerArm, CameraView::Perspective);
         QVERIFY(rig_->drag(rig_->at({Kind::Ring, static_cast<int>(Axis::Y)}), {25, 20}));
         const Vec3 turn = rotationVector(before.conjugate() * rig_->placed(Role::LeftLowerArm, 30).rotation);
         QVERIFY(std::abs(turn.y()) > 0.05F && across(turn, Vec3::UnitY()).norm() < 1e-3F);
@@ -166,7 +166,7 @@ private slots:
     void liftsTheWholeBodyAlongAnArrowWithFk() {
         rig_->changeOptions([](ToolOptions& options) { options.ik = false; });
         const Vec3 before = rig_->placed(Role::LeftFoot, 30).translation;
-        useTool(Tool::Drag, Role::Hips, CameraView::Front);
+        useTool(Tool::Pose, Role::Hips, CameraView::Front);
         rig_->changeOptions([](ToolOptions& options) { options.gizmoAxes = edits::Space::World; });
         QVERIFY(rig_->drag(rig_->at({Kind::Arrow, static_cast<int>(Axis::Y)}), {15, -20}));
         const Vec3 move = rig_->placed(Role::LeftFoot, 30).translation - before;
@@ -174,7 +174,7 @@ private slots:
     }
 
     void slidesAKeyInTime() {
-        useTool(Tool::Path, Role::Hips, CameraView::Side);
+        useTool(Tool::Trail, Role::Hips, CameraView::Side);
         QVERIFY(rig_->drag(rig_->at({Kind::TrailPoint, 30}), {0, 5}));
         const QPoint along = rig_->at({Kind::TrailPoint, 36}) - rig_->at({Kind::TrailPoint, 30});
         QVERIFY(rig_->drag(rig_->at({Kind::TrailKey, 30}), along));
@@ -190,7 +190,7 @@ private slots:
         QVERIFY(test::settled(rig_->document));
         rig_->view.setFrame(30);
         rig_->view.setToolOptions({.gizmoAxes = edits::Space::World, .currentEdit = 0});
-        useTool(Tool::Drag, Role::LeftLowerArm, CameraView::Front);
+        useTool(Tool::Pose, Role::LeftLowerArm, CameraView::Front);
         QVERIFY(quarterTurn(Axis::Z));
         QVERIFY(editAt<edits::Layer>(0).keys.empty());
         QCOMPARE(editAt<edits::Layer>(2).keys.at(1).frame, 30);

@@ -21,7 +21,7 @@ OwnAnimationList::OwnAnimationList(Document& document, ViewState& view)
                           [this] { replaceCurrent(); })),
       asClips_(makeButton("ownAsClips", tr("Keep them as clips"),
                           tr("Add each to your clips, with its motion as it is"), [this] { addAsClips(); })),
-      fates_(new QWidget) {
+      keepControls_(new QWidget) {
     list_->setColumnCount(2);
     list_->setHeaderHidden(true);
     list_->setRootIsDecorated(false);
@@ -36,8 +36,8 @@ OwnAnimationList::OwnAnimationList(Document& document, ViewState& view)
     column->addWidget(list_, 1);
     column->addWidget(hint_);
     column->addWidget(asClips_);
-    column->addWidget(fates_);
-    auto* fates = new QVBoxLayout(fates_);
+    column->addWidget(keepControls_);
+    auto* fates = new QVBoxLayout(keepControls_);
     fates->setContentsMargins({});
     fates->addWidget(replaceNamed_);
     fates->addLayout(
@@ -146,7 +146,7 @@ void OwnAnimationList::fill() {
                                   : tr("They stay by themselves in an FBX file, or in the character's own format."));
     hint_->setVisible(names_.empty() || !keepable);
     asClips_->setVisible(!names_.empty() && !keepable);
-    fates_->setVisible(keepable);
+    keepControls_->setVisible(keepable);
     replaceNamed_->setChecked(output.ownAnimations == OwnAnimations::Replace);
     replaceNamed_->setEnabled(output.ownAnimations != OwnAnimations::Drop);
     replace_->setEnabled(list_->currentItem() && project.take());

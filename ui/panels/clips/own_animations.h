@@ -36,7 +36,7 @@ private:
     QCheckBox* replaceNamed_;
     QPushButton* replace_;
     QPushButton* asClips_;
-    QWidget* fates_; ///< The controls for an export that can keep them.
+    QWidget* keepControls_; ///< The controls for an export that can keep them.
     std::vector<std::string> names_;
 };
 

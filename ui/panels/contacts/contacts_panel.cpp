@@ -132,7 +132,7 @@ void ContactsPanel::buildDragging() {
     QVBoxLayout* section = addSection("dragSection", tr("Pin or offset a joint"));
     pin_ = makeButton("pinSelected", tr("Pin selected"),
                       tr("Hold the selected joint where it is in the range's first frame"), [this] { pinSelected(); });
-    section->addLayout(makeRow({makeToolButton(Tool::Drag, "drag", tr("Drag in viewport"),
+    section->addLayout(makeRow({makeToolButton(Tool::Pose, "drag", tr("Drag in viewport"),
                                                tr("Drag a hand, a foot or any other joint of the result")),
                                 pin_}));
     section->addWidget(

@@ -97,10 +97,10 @@ void EditsPanel::buildLayers() {
     key_ = makeButton("key", tr("Key"), tr("Key the selected joint at the playhead, just as it is now"),
                       [this] { keySelected(); });
     section->addLayout(
-        makeRow({makeToolButton(Tool::Drag, "pose", tr("Pose with gizmo"),
+        makeRow({makeToolButton(Tool::Pose, "pose", tr("Pose with gizmo"),
                                 tr("Move and turn joints in the viewport. Each drag keys the chosen "
                                    "layer, and blends in and out around it.")),
-                 makeToolButton(Tool::Path, "path", tr("Drag a trail"),
+                 makeToolButton(Tool::Trail, "path", tr("Drag a trail"),
                                 tr("Select a joint, and drag the points, keys and handles of its trail"))}));
     section->addLayout(makeRow({makeButton("newLayer", tr("New layer"), tr("Start a layer with a weight of its own"),
                                            [this] { appendEdit(tr("Add a layer"), nextLayer()); }),

@@ -1,6 +1,6 @@
 #include "ui/panels/graph/graph_editor.h"
 
-#include "core/edit/reacher.h"
+#include "core/edit/joint_ik.h"
 #include "ui/panels/common/panel.h"
 #include "ui/panels/graph/joint_curves.h"
 #include "ui/panels/graph/key_graph.h"
@@ -121,7 +121,7 @@ void GraphEditor::connectViews() {
     });
     connect(&view_, &ViewState::toolChanged, this, [this] {
         // The tools that make keys bring them into sight.
-        if (std::exchange(tool_, view_.tool()) != view_.tool() && (tool_ == Tool::Drag || tool_ == Tool::Path))
+        if (std::exchange(tool_, view_.tool()) != view_.tool() && (tool_ == Tool::Pose || tool_ == Tool::Trail))
             mode_->setCurrent(1);
         refresh();
     });
@@ -210,7 +210,7 @@ void GraphEditor::showLayers() {
 }
 
 void GraphEditor::showFalloff() {
-    const bool posing = isVisible() && view_.tool() == Tool::Drag && !view_.playing();
+    const bool posing = isVisible() && view_.tool() == Tool::Pose && !view_.playing();
     if (const auto keying = posing ? keyingOf(document_, view_, outputJoint(), KeyUse::Turn) : std::nullopt)
         plot_->setShading([falloff = keying->falloff()](double frame) { return falloff.shareAt(frame); });
     else

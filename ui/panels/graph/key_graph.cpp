@@ -1,6 +1,6 @@
 #include "ui/panels/graph/key_graph.h"
 
-#include "core/edit/reacher.h"
+#include "core/edit/joint_ik.h"
 
 namespace understudy::ui {
 namespace {

@@ -96,7 +96,7 @@ std::optional<ChainRow> ChainEditor::rowOf(const std::string& name, ItemKind kin
     return found == rows.end() || found->first.empty() ? std::nullopt : std::optional(*found);
 }
 
-/// A row that was given and not followed is a fault.
+/// A chain that the user gave is marked as wrong if it could not be applied.
 Tone ChainEditor::toneOf(const std::string& name, ItemKind kind) const {
     const std::optional<ChainRow> row = rowOf(name, kind);
     if (!row)

@@ -53,9 +53,9 @@ void addOnEachSide(std::vector<BodyDiagram::Spot>& spots, const DiagramBone& bon
         };
         spots.push_back({.id = static_cast<int>(onSide(bone.role, side)),
                          .at = place(bone.joint),
-                         .fleshFrom = place(bone.from),
-                         .fleshTo = place(bone.to),
-                         .fleshWidth = bone.width});
+                         .outlineFrom = place(bone.from),
+                         .outlineTo = place(bone.to),
+                         .outlineWidth = bone.width});
         if (!sideOf(bone.role))
             return;
     }

@@ -60,14 +60,14 @@ ProblemCard::ProblemCard(const Problem& problem) : kind_(problem.kind) {
     const bool atOnce = problem.fix == Fix::DropFirstFrame || problem.fix == Fix::KeepContacts;
     QHBoxLayout* buttons = makeRow({makeButton("fix", atOnce ? tr("Fix") : tr("Fix…"), fixTip(problem.fix),
                                                [this] { emit fixWanted(shown_.value_or(0)); })});
-    if (!problem.sightings.empty()) {
-        const auto showNext = [this, details, sightings = problem.sightings] {
-            shown_ = shown_ ? (*shown_ + 1) % sightings.size() : 0;
-            if (sightings.size() > 1)
-                details->setText(sightings[*shown_].text);
+    if (!problem.occurrences.empty()) {
+        const auto showNext = [this, details, occurrences = problem.occurrences] {
+            shown_ = shown_ ? (*shown_ + 1) % occurrences.size() : 0;
+            if (occurrences.size() > 1)
+                details->setText(occurrences[*shown_].text);
             emit showWanted(*shown_);
         };
-        const std::size_t count = problem.sightings.size();
+        const std::size_t count = problem.occurrences.size();
         buttons->addWidget(makeButton("show", count > 1 ? tr("Show (%1)").arg(count) : tr("Show"),
                                       tr("Go to its next frame, from the worst on"), showNext));
     }

@@ -14,10 +14,10 @@ public:
     explicit ProblemCard(const Problem& problem);
 
 signals:
-    /// Each click asks for the next of its sightings. It is 0 also for a problem that has none.
-    void showWanted(std::size_t sighting);
-    /// With the sighting that was last shown.
-    void fixWanted(std::size_t sighting);
+    /// Each click asks for the next of its occurrences. It is 0 also for a problem that has none.
+    void showWanted(std::size_t occurrence);
+    /// With the occurrence that was last shown.
+    void fixWanted(std::size_t occurrence);
     void ignoreWanted();
 
 protected:

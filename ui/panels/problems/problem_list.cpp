@@ -64,7 +64,7 @@ private:
 
     void addDiagnostics(ItemId id, const Diagnostics& diagnostics, const QString& title, Remedy remedy) {
         for (const Diagnostic& entry : diagnostics.all()) {
-            if (!said_.emplace(entry.where.file, entry.message).second)
+            if (!listed_.emplace(entry.where.file, entry.message).second)
                 continue;
             Problem& problem = entry.severity == Severity::Note
                                    ? card(ProblemKind::Guess, tr("Found in %1").arg(nameOf(id)), Remedy::Scene, id)
@@ -123,7 +123,7 @@ private:
         for (const PoseCheck& check : checkPose(character, character.reference.world, 0.0F)) {
             if (check.passed() || !hasLimbs(character.roles) || character.robot)
                 continue;
-            said_.emplace(character.file, failureText(check));
+            listed_.emplace(character.file, failureText(check));
             Problem& problem =
                 card(ProblemKind::Warning, tr("The T-pose of %1 is off").arg(nameOf(id)), Remedy::TPose, id);
             problem.details << tr("It misses “%1” by %2%3.")
@@ -168,7 +168,7 @@ private:
             card(ProblemKind::Warning, tr("The take starts with a T-pose"), Remedy::Edits, document_.source());
         problem.details << tr("Its first frame is no part of the motion, and shows as a jump.");
         problem.fix = Fix::DropFirstFrame;
-        problem.sightings = {{0, {}, problem.title}};
+        problem.occurrences = {{0, {}, problem.title}};
     }
 
     static QString flawTitle(Measure measure) {
@@ -212,15 +212,16 @@ private:
             Problem& problem = card(ProblemKind::Flaw, flawTitle(measure), Remedy::Edits, document_.target());
             problem.fix = copies ? Fix::KeepContacts : Fix::DragJoint;
             for (const WorstFrame& worst : frames)
-                problem.sightings.push_back({worst.frame, roleOf(worst.part),
-                                             tr("Frame %1: the %2.").arg(worst.frame).arg(faultText(measure, worst))});
-            problem.details << problem.sightings[problem.sightings.size() - frames.size()].text;
+                problem.occurrences.push_back(
+                    {worst.frame, roleOf(worst.part),
+                     tr("Frame %1: the %2.").arg(worst.frame).arg(faultText(measure, worst))});
+            problem.details << problem.occurrences[problem.occurrences.size() - frames.size()].text;
         }
     }
 
     const Document& document_;
     std::vector<Problem> problems_;
-    std::set<std::pair<std::filesystem::path, std::string>> said_; ///< So that no message is listed twice.
+    std::set<std::pair<std::filesystem::path, std::string>> listed_; ///< So that no message is listed twice.
     bool mapIsWrong_ = false;
 };
 

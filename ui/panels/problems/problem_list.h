@@ -19,12 +19,12 @@ enum class Remedy : std::uint8_t { Scene, Mapping, TPose, Contacts, Edits, Cast,
 enum class Fix : std::uint8_t { OpenDock, DropFirstFrame, KeepContacts, DragJoint };
 
 /// A frame at which a problem shows.
-struct Sighting {
+struct Occurrence {
     int frame = 0;
     std::optional<Role> role;
     QString text;
 
-    bool operator==(const Sighting&) const = default;
+    bool operator==(const Occurrence&) const = default;
 };
 
 /// One thing to do, which gathers all that has the same cure.
@@ -37,7 +37,7 @@ struct Problem {
     ItemId item;
     Fix fix = Fix::OpenDock;
     std::vector<JointRef> joints;
-    std::vector<Sighting> sightings; ///< The worst first.
+    std::vector<Occurrence> occurrences; ///< The worst first.
     bool ignored = false;
 
     bool isToDo() const { return kind != ProblemKind::Guess && !ignored; }

@@ -53,9 +53,9 @@ void ProblemsPanel::fill() {
         ignored += problem.ignored ? 1 : 0;
         if (problem.isToDo() || (problem.kind == ProblemKind::Guess && guesses_->isChecked()))
             addCard(problem);
-        for (const Sighting& sighting : problem.sightings)
+        for (const Occurrence& occurrence : problem.occurrences)
             if (problem.isToDo())
-                marks.push_back({sighting.frame, sighting.text});
+                marks.push_back({occurrence.frame, occurrence.text});
     }
     allClear_->setVisible(count() == 0);
     restore_->setText(tr("Bring back %1 ignored").arg(ignored));
@@ -75,15 +75,15 @@ void ProblemsPanel::addCard(const Problem& problem) {
     cards_->addWidget(card);
 }
 
-void ProblemsPanel::showProblem(const Problem& problem, std::size_t sighting) {
-    const Sighting& seen = problem.sightings.at(sighting);
+void ProblemsPanel::showProblem(const Problem& problem, std::size_t occurrence) {
+    const Occurrence& seen = problem.occurrences.at(occurrence);
     view_.setPlaying(false);
     view_.setFrame(seen.frame);
     if (seen.role)
         view_.selectRole(problem.item, *seen.role);
 }
 
-void ProblemsPanel::fix(const Problem& problem, std::size_t sighting) {
+void ProblemsPanel::fix(const Problem& problem, std::size_t occurrence) {
     constexpr double secondsAround = 0.2;
     switch (problem.fix) {
     case Fix::DropFirstFrame:
@@ -95,12 +95,12 @@ void ProblemsPanel::fix(const Problem& problem, std::size_t sighting) {
                          [](Project& project) { project.clip().retarget.method = Method::Contacts; });
         break;
     case Fix::DragJoint: {
-        const int frame = problem.sightings.at(sighting).frame;
+        const int frame = problem.occurrences.at(occurrence).frame;
         const int reach = qRound(secondsAround / view_.frameTime());
-        showProblem(problem, sighting);
+        showProblem(problem, occurrence);
         emit remedyWanted(problem.remedy);
         view_.setLoopRange({std::max(frame - reach, 0), std::min(frame + reach + 1, view_.frameCount())});
-        view_.setTool(Tool::Drag);
+        view_.setTool(Tool::Pose);
         break;
     }
     case Fix::OpenDock:

@@ -29,8 +29,8 @@ private:
     void follow();
     void fill();
     void addCard(const Problem& problem);
-    void showProblem(const Problem& problem, std::size_t sighting);
-    void fix(const Problem& problem, std::size_t sighting);
+    void showProblem(const Problem& problem, std::size_t occurrence);
+    void fix(const Problem& problem, std::size_t occurrence);
 
     Document& document_;
     ViewState& view_;

@@ -74,8 +74,8 @@ private:
     std::vector<Contact> contacts_;
     std::vector<Contact>
         joinedContacts_; ///< In the frames and sides of the result. They are changed in their own clips.
-    TimeMap time_;       ///< From the result to the retarget,
-    TimeMap sourceTime_; ///< and from there to the frames that corrections count.
+    TimeMap time_;       ///< From the result to the retarget.
+    TimeMap sourceTime_; ///< From the retarget to the frames that corrections count.
     int paws_ = 0;       ///< Of an animal; 0 for a person.
     std::vector<Track> tracks_;
     std::optional<Selection> selection_;

@@ -18,7 +18,7 @@ public:
     /// Reads the document again.
     void refresh();
     const std::vector<Block>& blocks() const { return blocks_; }
-    /// Blocks take turns in two rows, so that both show where they overlap.
+    /// Blocks alternate between two rows, so that both show where they overlap.
     QRectF rectOf(std::size_t block) const;
 
 protected:

@@ -15,7 +15,8 @@
 namespace understudy::ui {
 namespace {
 
-/// Qt3D takes a turn each to make a node, to compile its shader and to draw it. A turn with nothing new is free.
+/// Qt3D needs one frame each to make a node, to compile its shader and to draw it. A frame with nothing new costs
+/// nothing.
 constexpr int settlingTurns = 4;
 
 /// The block Frame of shaders/common.glsl.

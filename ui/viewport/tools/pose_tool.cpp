@@ -1,10 +1,10 @@
-#include "core/edit/reacher.h"
+#include "core/edit/joint_ik.h"
 #include "core/ik/two_bone.h"
 #include "core/math/rotation.h"
 #include "ui/document/keying.h"
-#include "ui/document/text.h"
 #include "ui/viewport/draw_figure.h"
 #include "ui/viewport/tools/gizmo.h"
+#include "ui/widgets/text.h"
 
 namespace understudy::ui {
 namespace {
@@ -160,7 +160,7 @@ std::vector<Grip> poseGrips(const ToolContext& context) {
 
 void drawFalloff(Scene& scene, const ToolContext& context) {
     const Figure* figure = context.output();
-    if (context.stage.view().tool() != Tool::Drag || figure == nullptr)
+    if (context.stage.view().tool() != Tool::Pose || figure == nullptr)
         return;
     const std::optional<Keying> keying = keyingFor(context, figure->selected, KeyUse::Turn);
     if (!keying)

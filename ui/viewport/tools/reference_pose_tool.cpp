@@ -1,5 +1,5 @@
-#include "ui/document/text.h"
 #include "ui/viewport/tools/gizmo.h"
+#include "ui/widgets/text.h"
 
 namespace understudy::ui {
 namespace {

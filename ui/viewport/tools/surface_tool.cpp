@@ -1,7 +1,7 @@
 #include "core/surface/surface_drawing.h"
-#include "ui/document/text.h"
 #include "ui/viewport/draw_stage.h"
 #include "ui/viewport/tools/gizmo.h"
+#include "ui/widgets/text.h"
 
 #include <QRegularExpression>
 

@@ -1,9 +1,9 @@
 #include "core/edit/lookup.h"
 #include "core/rig/body_measures.h"
-#include "ui/document/text.h"
 #include "ui/document/thing_changes.h"
 #include "ui/viewport/thing_view.h"
 #include "ui/viewport/tools/gizmo.h"
+#include "ui/widgets/text.h"
 
 namespace understudy::ui {
 namespace {

@@ -13,9 +13,9 @@ std::vector<Grip> toolGrips(const ToolContext& context) {
         return referencePoseGrips(context);
     case Tool::Surface:
         return surfaceGrips(context);
-    case Tool::Drag:
+    case Tool::Pose:
         return poseGrips(context);
-    case Tool::Path:
+    case Tool::Trail:
         return trailGrips(context);
     case Tool::Route:
         return routeGrips(context);
@@ -40,9 +40,9 @@ QString toolHint(Tool tool) {
         return QObject::tr("Click a joint of either T-pose, then drag a ring to turn it.");
     case Tool::Surface:
         return QObject::tr("Drag a landmark to move it, or a limb's handle to change its radius.");
-    case Tool::Drag:
+    case Tool::Pose:
         return QObject::tr("Drag a hand, a foot, the hips or the head. Click any joint for its gizmo.");
-    case Tool::Path:
+    case Tool::Trail:
         return QObject::tr("Click a joint of the result, then drag a point of its trail to key it.\nA key's handles "
                            "shape the trail, and its tab slides it in time.");
     case Tool::Route:

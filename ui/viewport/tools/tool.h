@@ -64,7 +64,7 @@ bool placesByClick(Tool tool);
 /// Those of the active tool. Later ones are drawn over earlier ones.
 std::vector<Grip> toolGrips(const ToolContext& context);
 QString toolHint(Tool tool);
-/// Under Tool::Drag, thickens the selected joint's trail by how much of a drag each frame would get.
+/// Under Tool::Pose, thickens the selected joint's trail by how much of a drag each frame would get.
 void drawFalloff(Scene& scene, const ToolContext& context);
 
 } // namespace understudy::ui

@@ -1,7 +1,7 @@
 #include "ui/document/keying.h"
-#include "ui/document/text.h"
 #include "ui/viewport/draw_figure.h"
 #include "ui/viewport/tools/tool.h"
+#include "ui/widgets/text.h"
 
 namespace understudy::ui {
 namespace {

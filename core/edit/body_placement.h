@@ -23,10 +23,10 @@ Vec3 onGround(const Vec3& point);
 /// Gives `joint` a new world transform, and keeps its children where they are.
 void slideUnderChildren(const Skeleton& skeleton, LocalPoseRef pose, JointIndex joint, const Transform& world);
 
-/// A take's character as one thing that stands somewhere and faces some way. The character must outlive it.
-class Figure {
+/// Reads and changes where a take's whole body stands and which way it faces. The character must outlive it.
+class BodyPlacement {
 public:
-    explicit Figure(const Take& take);
+    explicit BodyPlacement(const Take& take);
 
     /// The hips; without that role, the first joint that travels.
     JointIndex body() const { return body_; }

@@ -13,10 +13,10 @@ struct BodyState {
 };
 
 /// All of a walk but the legs: the body's bob, sway and lean, and its spine, head, tail and arms.
-class Carriage {
+class BodyMotion {
 public:
     /// Both outlive this.
-    Carriage(const WalkingBody& body, const Gait& gait);
+    BodyMotion(const WalkingBody& body, const Gait& gait);
 
     /// Bends a copy of the standing pose, and returns how the whole of it is to be moved.
     Transform pose(const BodyState& state, LocalPoseRef local) const;
@@ -25,9 +25,9 @@ public:
 
 private:
     void bend(LocalPoseRef local, const std::vector<JointIndex>& chain, float pitch, float yaw, float roll) const;
-    Quat poseHumanoid(float cycle, float vigour, float turnAhead, LocalPoseRef local) const;
-    void poseArm(Side side, float cycle, float vigour, LocalPoseRef local) const;
-    Quat poseAnimal(const BodyState& state, float vigour, LocalPoseRef local) const;
+    Quat poseHumanoid(float cycle, float stepSize, float turnAhead, LocalPoseRef local) const;
+    void poseArm(Side side, float cycle, float stepSize, LocalPoseRef local) const;
+    Quat poseAnimal(const BodyState& state, float stepSize, LocalPoseRef local) const;
 
     const WalkingBody& body_;
     const Gait& gait_;

@@ -30,15 +30,15 @@ enum class Wrist : std::uint8_t {
 
 /// Brings one joint of a character to goals in the world. Where that carries other legs along, their feet stay where
 /// they were. The character must outlive it.
-class Reacher {
+class JointIk {
 public:
     /// How far a foot is about to be moved, in the world.
     using FootMove = std::function<Vec3(JointIndex foot)>;
 
     /// A hand or foot by closed-form IK; any other joint as below.
-    Reacher(const Character& character, JointIndex joint);
+    JointIk(const Character& character, JointIndex joint);
     /// By turning `depth` ancestors. The hips are moved instead.
-    Reacher(const Character& character, JointIndex joint, int depth, const ChainSettings& settings);
+    JointIk(const Character& character, JointIndex joint, int depth, const ChainSettings& settings);
 
     bool isFoot() const { return limb_ && limb_->isLeg; }
 

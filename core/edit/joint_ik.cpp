@@ -1,4 +1,4 @@
-#include "core/edit/reacher.h"
+#include "core/edit/joint_ik.h"
 
 #include "core/ik/two_bone.h"
 #include "core/math/rotation.h"
@@ -90,11 +90,11 @@ JointIndex pelvisOf(const Character& character) {
     return rig ? rig->pelvis : character.roles[Role::Hips];
 }
 
-Reacher::Reacher(const Character& character, JointIndex joint) : Reacher(character, joint, DragJoint{}.depth, {}) {
+JointIk::JointIk(const Character& character, JointIndex joint) : JointIk(character, joint, DragJoint{}.depth, {}) {
     limb_ = limbEndingAt(character, joint);
 }
 
-Reacher::Reacher(const Character& character, JointIndex joint, int depth, const ChainSettings& settings)
+JointIk::JointIk(const Character& character, JointIndex joint, int depth, const ChainSettings& settings)
     : character_(character), joint_(joint), settings_(settings) {
     const Skeleton& skeleton = character.skeleton;
     const JointIndex hips = pelvisOf(character);
@@ -115,7 +115,7 @@ Reacher::Reacher(const Character& character, JointIndex joint, int depth, const 
             legs_.push_back(limb);
 }
 
-float Reacher::reach(LocalPoseRef pose, const Transform& goalWorld, Wrist wrist) const {
+float JointIk::reach(LocalPoseRef pose, const Transform& goalWorld, Wrist wrist) const {
     const Skeleton& skeleton = character_.skeleton;
     if (limb_) {
         const Quat before = pose[joint_].rotation;
@@ -135,7 +135,7 @@ float Reacher::reach(LocalPoseRef pose, const Transform& goalWorld, Wrist wrist)
     return (worldOf(pose, joint_).translation - goalWorld.translation).norm();
 }
 
-float Reacher::correct(LocalPoseRef pose, const Transform& fromWorld, const Correction& correction,
+float JointIk::correct(LocalPoseRef pose, const Transform& fromWorld, const Correction& correction,
                        const FootMove& footMove) const {
     const Skeleton& skeleton = character_.skeleton;
     const Quat turn = turnOf(correction);
@@ -164,11 +164,11 @@ float Reacher::correct(LocalPoseRef pose, const Transform& fromWorld, const Corr
     return (worldOf(pose, joint_).translation - goal.translation).norm();
 }
 
-Transform Reacher::worldOf(LocalPoseView pose, JointIndex joint) const {
+Transform JointIk::worldOf(LocalPoseView pose, JointIndex joint) const {
     return worldTransform(character_.skeleton, pose, joint);
 }
 
-void Reacher::bend(LocalPoseRef pose, const TwoBoneLimb& limb, const Vec3& goalWorld, float swivel) const {
+void JointIk::bend(LocalPoseRef pose, const TwoBoneLimb& limb, const Vec3& goalWorld, float swivel) const {
     const Transform upper = worldOf(pose, limb.upper);
     const Transform lower = worldOf(pose, limb.lower);
     const LimbPoints points{upper.translation, lower.translation, worldOf(pose, limb.end).translation};
@@ -179,7 +179,7 @@ void Reacher::bend(LocalPoseRef pose, const TwoBoneLimb& limb, const Vec3& goalW
     setWorldRotation(character_.skeleton, pose, limb.lower, round * turns.lower * lower.rotation);
 }
 
-void Reacher::overFeet(LocalPoseRef pose, const std::function<void()>& move) const {
+void JointIk::overFeet(LocalPoseRef pose, const std::function<void()>& move) const {
     std::vector<Transform> feet;
     feet.reserve(legs_.size());
     for (const TwoBoneLimb& leg : legs_)
@@ -192,7 +192,7 @@ void Reacher::overFeet(LocalPoseRef pose, const std::function<void()>& move) con
 }
 
 /// Each leg keeps its hip joint inside a ball round its foot. The goal is pulled into the balls in turn.
-Transform Reacher::withinLegs(LocalPoseView pose, Transform goalWorld, const FootMove& footMove) const {
+Transform JointIk::withinLegs(LocalPoseView pose, Transform goalWorld, const FootMove& footMove) const {
     constexpr int rounds = 12;
     struct Tether {
         Vec3 hipLocal;
@@ -218,7 +218,7 @@ Transform Reacher::withinLegs(LocalPoseView pose, Transform goalWorld, const Foo
 
 /// Each link, from the lowest, takes a share of the turn that is still needed. Unlike an iterative solve, this
 /// cannot buckle a spine that is pushed along its length, nor differ from one frame to the next.
-void Reacher::lean(LocalPoseRef pose, const Vec3& goalWorld) const {
+void JointIk::lean(LocalPoseRef pose, const Vec3& goalWorld) const {
     for (std::size_t left = links_.size(); left > 0; --left) {
         const JointIndex link = links_[left - 1].joint;
         const Transform base = worldOf(pose, link);

@@ -1,4 +1,4 @@
-#include "core/edit/figure.h"
+#include "core/edit/body_placement.h"
 
 #include "core/base/parallel.h"
 #include "core/math/rotation.h"
@@ -36,7 +36,7 @@ void slideUnderChildren(const Skeleton& skeleton, LocalPoseRef pose, JointIndex 
     setWorld(skeleton, pose, joint, world);
 }
 
-Figure::Figure(const Take& take) : character_(take.character), activity_(activityOf(take.clip)) {
+BodyPlacement::BodyPlacement(const Take& take) : character_(take.character), activity_(activityOf(take.clip)) {
     const Skeleton& skeleton = character_.skeleton;
     if (character_.roles.has(Role::Hips))
         body_ = character_.roles[Role::Hips];
@@ -54,25 +54,25 @@ Figure::Figure(const Take& take) : character_(take.character), activity_(activit
     }
 }
 
-Vec3 Figure::position(LocalPoseView pose) const {
+Vec3 BodyPlacement::position(LocalPoseView pose) const {
     return worldTransform(character_.skeleton, pose, body_).translation;
 }
 
-float Figure::heading(LocalPoseView pose) const {
+float BodyPlacement::heading(LocalPoseView pose) const {
     const Quat world = worldTransform(character_.skeleton, pose, body_).rotation;
     return twistAngle(world * character_.reference.world.rotation(body_).conjugate(), Vec3::UnitY());
 }
 
-Transform Figure::stance(LocalPoseView pose) const {
+Transform BodyPlacement::stance(LocalPoseView pose) const {
     return {rotationAbout(Vec3::UnitY(), heading(pose)), onGround(position(pose))};
 }
 
-void Figure::move(LocalPoseRef pose, const Transform& motion) const {
+void BodyPlacement::move(LocalPoseRef pose, const Transform& motion) const {
     for (const JointIndex joint : carriers_)
         setWorld(character_.skeleton, pose, joint, motion * worldTransform(character_.skeleton, pose, joint));
 }
 
-void Figure::move(Clip& clip, const Transform& motion) const {
+void BodyPlacement::move(Clip& clip, const Transform& motion) const {
     forFrames({0, clip.frameCount()}, [&](int frame) { move(clip.frame(frame), motion); });
 }
 

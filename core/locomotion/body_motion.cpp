@@ -1,4 +1,4 @@
-#include "core/locomotion/carriage.h"
+#include "core/locomotion/body_motion.h"
 
 #include "core/math/rotation.h"
 
@@ -68,7 +68,7 @@ float armSpreadOf(const WalkingBody& body) {
 
 } // namespace
 
-Carriage::Carriage(const WalkingBody& body, const Gait& gait) : body_(body), gait_(gait) {
+BodyMotion::BodyMotion(const WalkingBody& body, const Gait& gait) : body_(body), gait_(gait) {
     if (!body.rig.hasPaws)
         armSpread_ = armSpreadOf(body);
     for (const JointIndex joint : body.rig.spineJoints)
@@ -77,7 +77,7 @@ Carriage::Carriage(const WalkingBody& body, const Gait& gait) : body_(body), gai
             waist_.push_back(joint);
 }
 
-void Carriage::turn(LocalPoseRef local, JointIndex joint, const Quat& rotation) const {
+void BodyMotion::turn(LocalPoseRef local, JointIndex joint, const Quat& rotation) const {
     if (joint == noJoint)
         return;
     const Quat& axes = body_.standing().rotation(joint);
@@ -85,21 +85,21 @@ void Carriage::turn(LocalPoseRef local, JointIndex joint, const Quat& rotation) 
 }
 
 /// Shares a turn evenly among the joints of a chain.
-void Carriage::bend(LocalPoseRef local, const std::vector<JointIndex>& chain, float pitch, float yaw,
-                    float roll) const {
+void BodyMotion::bend(LocalPoseRef local, const std::vector<JointIndex>& chain, float pitch, float yaw,
+                      float roll) const {
     const auto count = static_cast<float>(chain.size());
     for (const JointIndex joint : chain)
         turn(local, joint, pitchYawRoll(pitch / count, yaw / count, roll / count));
 }
 
-Transform Carriage::pose(const BodyState& state, LocalPoseRef local) const {
+Transform BodyMotion::pose(const BodyState& state, LocalPoseRef local) const {
     const BodyStyle& style = bodyStyleOf(body_, gait_);
-    const float vigour = std::min(state.speed / std::max(gait_.speed, easySpeed(body_)), 1.0F);
-    const Quat hips = body_.rig.hasPaws ? poseAnimal(state, vigour, local)
-                                        : poseHumanoid(state.cycle, vigour, state.turnAhead, local);
+    const float stepSize = std::min(state.speed / std::max(gait_.speed, easySpeed(body_)), 1.0F);
+    const Quat hips = body_.rig.hasPaws ? poseAnimal(state, stepSize, local)
+                                        : poseHumanoid(state.cycle, stepSize, state.turnAhead, local);
     const float overLeft = state.cycle - gait_.duty * (gait_.runs ? 0.5F : 0.45F);
-    const Vec3 shift(style.sway * wave(overLeft) * std::sqrt(vigour),
-                     vigour * style.bob * wave(2 * overLeft) - style.crouch * (1 + 2 * vigour) / 3, 0);
+    const Vec3 shift(style.sway * wave(overLeft) * std::sqrt(stepSize),
+                     stepSize * style.bob * wave(2 * overLeft) - style.crouch * (1 + 2 * stepSize) / 3, 0);
     // It banks so that gravity and the turn's pull together point at its feet. A sprawling body has no need to.
     const float bank = body_.posture == Posture::Sprawling ? 0 : std::atan(state.speed * state.turnRate / gravity);
     const Vec3 middle = body_.middleOfHips(body_.standing());
@@ -108,26 +108,26 @@ Transform Carriage::pose(const BodyState& state, LocalPoseRef local) const {
 }
 
 /// The chest twists against the hips, and the head stays level and looks ahead.
-Quat Carriage::poseHumanoid(float cycle, float vigour, float turnAhead, LocalPoseRef local) const {
+Quat BodyMotion::poseHumanoid(float cycle, float stepSize, float turnAhead, LocalPoseRef local) const {
     const BodyStyle& style = bodyStyleOf(body_, gait_);
-    const float twist = -style.twist * vigour * wave(cycle);
-    const float rock = style.rock * vigour * wave(cycle - 0.17F);
-    const float lean = style.lean * vigour;
+    const float twist = -style.twist * stepSize * wave(cycle);
+    const float rock = style.rock * stepSize * wave(cycle - 0.17F);
+    const float lean = style.lean * stepSize;
     const float look = std::clamp(lookShare * turnAhead, -mostLook, mostLook);
     bend(local, body_.rig.spineJoints, lean / 2, look / 4 - 1.8F * twist, -1.3F * rock);
     bend(local, body_.rig.neckJoints, -lean, 0.75F * look + 0.8F * twist, 0.3F * rock);
     for (const Side side : allOf<Side>())
-        poseArm(side, cycle, vigour, local);
+        poseArm(side, cycle, stepSize, local);
     return pitchYawRoll(lean, twist, rock);
 }
 
 /// An arm is back when the leg of its side lands, and each joint lags the one above it.
-void Carriage::poseArm(Side side, float cycle, float vigour, LocalPoseRef local) const {
+void BodyMotion::poseArm(Side side, float cycle, float stepSize, LocalPoseRef local) const {
     const RoleMap& roles = body_.character->roles;
     const BodyStyle& style = bodyStyleOf(body_, gait_);
     const LimbRoles& arm = limbRoles[armOf(side)];
     const float sign = sideSign(side);
-    const auto back = [&](float lag) { return sign * vigour * style.armSwing * wave(cycle - lag); };
+    const auto back = [&](float lag) { return sign * stepSize * style.armSwing * wave(cycle - lag); };
     const float dropped = roles.has(arm.base) ? shoulderDrop : 0;
     turn(local, roles[arm.base], rotationAbout(Vec3::UnitZ(), -sign * dropped));
     turn(local, roles[arm.upper],
@@ -137,28 +137,28 @@ void Carriage::poseArm(Side side, float cycle, float vigour, LocalPoseRef local)
 }
 
 /// The spine lies along the path and snakes with the steps, the head leads, and the tail trails.
-Quat Carriage::poseAnimal(const BodyState& state, float vigour, LocalPoseRef local) const {
+Quat BodyMotion::poseAnimal(const BodyState& state, float stepSize, LocalPoseRef local) const {
     const BodyStyle& style = bodyStyleOf(body_, gait_);
     const float length = body_.legs.front().sole.z() - body_.legs.back().sole.z();
     const float curve = std::clamp(length * state.turnRate / gait_.speed, -mostSpineBend, mostSpineBend);
-    const float twist = -style.twist * vigour * wave(state.cycle);
-    const float rock = style.rock * vigour * wave(state.cycle - gait_.duty / 2);
+    const float twist = -style.twist * stepSize * wave(state.cycle);
+    const float rock = style.rock * stepSize * wave(state.cycle - gait_.duty / 2);
     const float waistYaw = waist_.empty() ? 0 : curve - 2 * twist;
     bend(local, waist_, 0, waistYaw, -rock);
 
     // A head that is one piece with a many-legged body hardly turns.
     const float freedom = body_.posture == Posture::Sprawling ? 0.25F : 1;
     const float look = freedom * std::clamp(lookShare * state.turnAhead, -mostLook, mostLook);
-    const float nod = freedom * headNod * vigour * wave(2 * (state.cycle - gait_.landings.front()) - 0.4F);
+    const float nod = freedom * headNod * stepSize * wave(2 * (state.cycle - gait_.landings.front()) - 0.4F);
     bend(local, body_.rig.neckJoints, nod, look + twist, 0);
     const std::vector<JointIndex>& tail = body_.rig.tail;
     for (std::size_t i = 0; i < tail.size(); ++i) {
         const float share = 1 / static_cast<float>(tail.size());
         const float lag = tailLag * static_cast<float>(i + 1) * share;
-        const float swing = freedom * (tailSwing * vigour * wave(state.cycle - lag) - curve);
+        const float swing = freedom * (tailSwing * stepSize * wave(state.cycle - lag) - curve);
         turn(local, tail[i], rotationAbout(Vec3::UnitY(), swing * share));
     }
-    return pitchYawRoll(style.lean * vigour, waist_.empty() ? twist / 2 : -waistYaw / 2, freedom * rock);
+    return pitchYawRoll(style.lean * stepSize, waist_.empty() ? twist / 2 : -waistYaw / 2, freedom * rock);
 }
 
 } // namespace understudy
