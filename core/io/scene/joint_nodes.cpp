@@ -171,10 +171,10 @@ std::vector<bool> jointNodes(const Scene& scene, Diagnostics& diagnostics) {
     NodeSet joints = skinNodes(scene);
     if (isEmptySet(joints)) {
         joints = unskinnedNodes(scene);
+        if (isEmptySet(joints) && scene.meshes.empty())
+            throw Error({scene.file}, "it holds no skeleton, mesh or animation");
         if (isEmptySet(joints))
-            throw scene.meshes.empty()
-                ? Error({scene.file}, "it holds no skeleton, mesh or animation")
-                : Error({scene.file}, "its mesh has no skin or skeleton",
+            throw Error({scene.file}, "its mesh has no skin or skeleton",
                         {{"rig it, or make it the mesh of a BVH skeleton", UserSetting::TargetMesh}});
         dropStrays(scene, joints, diagnostics);
         if (!scene.meshes.empty())
