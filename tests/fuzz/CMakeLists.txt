@@ -21,7 +21,7 @@ endforeach()
 
 # The layers that parse nothing come from the ordinary build: instrumenting their algebra takes many minutes, and
 # would spend the fuzzer's time on coverage of it.
-set(below core_base core_math stb)
+set(below core_base core_math png)
 foreach(layer anim rig import robot contact surface ik locomotion builtin edit)
   add_library(core_${layer} STATIC IMPORTED GLOBAL)
   set_target_properties(core_${layer} PROPERTIES
@@ -54,7 +54,8 @@ file(GLOB_RECURSE built ${PROJECT_SOURCE_DIR}/build/core/*.a)
 list(JOIN built , built)
 understudy_fuzzer(documents LINK core_base "$<LINK_GROUP:RESCAN,${built}>"
                                  bz2 lz4 lzma
-                                 assimp b64 deflate draco meshoptimizer pugixml stb webp z zip tbb icuuc icui18n
+                                 assimp crypto deflate draco gif jpeg meshoptimizer png pugixml webp z zip tbb
+                                 icuuc icui18n
                   SOURCES io/makehuman/json_files.cpp io/makehuman/line_files.cpp io/gltf/buffers.cpp
                           io/gltf/compression.cpp io/gltf/document.cpp io/gltf/avatar_reader.cpp io/gltf/key_reader.cpp
                           io/gltf/material_reader.cpp io/gltf/mesh_reader.cpp io/gltf/scene_reader.cpp

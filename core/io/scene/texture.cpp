@@ -2,35 +2,22 @@
 
 #include "core/anim/png.h"
 #include "core/base/text.h"
+#include "core/io/scene/image.h"
 
 #include <fmt/format.h>
-#include <memory>
-#include <stb/stb_image.h>
-#include <webp/decode.h>
 
 namespace understudy {
 namespace {
 
-constexpr const char* notAnImage = "it is not a PNG, JPEG, WebP, TGA or BMP image";
 constexpr std::string_view specularExtension = R"({"KHR_materials_specular":{"specularColorTexture":{"index":0}}})";
 
-struct Pixels {
-    std::unique_ptr<std::uint8_t, void (*)(void*)> bytes{nullptr, stbi_image_free};
-    int width = 0;
-    int height = 0;
-    int channels = 4;
-};
-
-/// With the image's own channels, unless `channels` asks for a number. Null bytes for what is no image.
-Pixels decodedImage(std::string_view file, int channels) {
-    const auto* data = reinterpret_cast<const std::uint8_t*>(file.data());
-    Pixels pixels;
-    if (file.starts_with("RIFF"))
-        pixels.bytes = {WebPDecodeRGBA(data, file.size(), &pixels.width, &pixels.height), WebPFree};
-    else
-        pixels.bytes.reset(stbi_load_from_memory(data, static_cast<int>(file.size()), &pixels.width, &pixels.height,
-                                                 &pixels.channels, channels));
-    return pixels;
+/// Has no channels when the texture is damaged.
+Image imageOf(const Texture& texture, ImagePart part) {
+    try {
+        return decodeImage({reinterpret_cast<const char*>(texture.bytes.data()), texture.bytes.size()}, part);
+    } catch (const Error&) {
+        return {};
+    }
 }
 
 } // namespace
@@ -40,16 +27,12 @@ Texture textureFromImage(std::string_view bytes) {
         return {"image/png", {bytes.begin(), bytes.end()}};
     if (bytes.starts_with("\xFF\xD8\xFF"))
         return {"image/jpeg", {bytes.begin(), bytes.end()}};
-    const Pixels pixels = decodedImage(bytes, 0);
-    if (!pixels.bytes)
-        throw Error(notAnImage);
-    return pngTexture(pixels.bytes.get(), pixels.width, pixels.height, pixels.channels);
+    const Image image = decodeImage(bytes);
+    return pngTexture(image.samples.data(), image.width, image.height, image.channels);
 }
 
 bool hasAlphaChannel(const Texture& texture) {
-    int channels = 0;
-    stbi_info_from_memory(texture.bytes.data(), static_cast<int>(texture.bytes.size()), nullptr, nullptr, &channels);
-    return channels == 2 || channels == 4;
+    return imageOf(texture, ImagePart::Header).hasAlpha();
 }
 
 void inferAlphaMode(Material& material, std::span<const Texture> textures) {
@@ -85,25 +68,24 @@ const TextureMap* onlySpecularMap(const Material& material) {
 
 Texture composedImage(std::span<const ChannelSource> channels, std::span<const Texture> textures) {
     assert(!channels.empty() && channels.size() <= 4);
-    std::map<int, Pixels> sources;
+    std::map<int, Image> sources;
     std::size_t width = 1;
     std::size_t height = 1;
     for (const ChannelSource& source : channels) {
         const auto [entry, isNew] = sources.try_emplace(source.texture);
         if (!isNew || source.texture < 0)
             continue;
-        const std::vector<std::uint8_t>& file = textures[source.texture].bytes;
-        entry->second = decodedImage({reinterpret_cast<const char*>(file.data()), file.size()}, 4);
-        width = std::max<std::size_t>(width, entry->second.bytes ? entry->second.width : 1);
-        height = std::max<std::size_t>(height, entry->second.bytes ? entry->second.height : 1);
+        entry->second = imageOf(textures[source.texture], ImagePart::Whole);
+        width = std::max<std::size_t>(width, entry->second.width);
+        height = std::max<std::size_t>(height, entry->second.height);
     }
     std::vector<std::uint8_t> composed(width * height * channels.size(), 255);
     for (std::size_t c = 0; c < channels.size(); ++c) {
         const ChannelSource& source = channels[c];
-        const Pixels& from = sources[source.texture];
-        for (std::size_t i = 0; from.bytes && i < width * height; ++i) {
+        const Image& from = sources[source.texture];
+        for (std::size_t i = 0; from.channels > 0 && i < width * height; ++i) {
             const std::size_t at = i / width * from.height / height * from.width + i % width * from.width / width;
-            const float value = from.bytes.get()[4 * at + static_cast<std::size_t>(source.channel)];
+            const float value = from.sample(at, source.channel);
             composed[i * channels.size() + c] =
                 static_cast<std::uint8_t>(std::lround((source.inverted ? 255 - value : value) * source.factor));
         }
@@ -123,10 +105,7 @@ std::string readImageFile(const std::filesystem::path& model, std::string name) 
         if (!std::filesystem::is_regular_file(candidate, ignored))
             continue;
         std::string bytes = readBytes(candidate);
-        const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
-        if (WebPGetInfo(data, bytes.size(), nullptr, nullptr) == 0 &&
-            stbi_info_from_memory(data, static_cast<int>(bytes.size()), nullptr, nullptr, nullptr) == 0)
-            throw Error(notAnImage);
+        decodeImage(bytes, ImagePart::Header); // Throws for a file that is no image.
         return bytes;
     }
     throw Error("there is no such file");

@@ -7,7 +7,7 @@
 
 namespace understudy {
 
-/// An image file as every format can hold it: PNG and JPEG as they are, and WebP, TGA, BMP, PSD or GIF as PNG.
+/// An image file as every format can hold it: PNG and JPEG as they are, and the others that decodeImage reads as PNG.
 /// Throws Error.
 Texture textureFromImage(std::string_view bytes);
 

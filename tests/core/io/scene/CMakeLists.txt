@@ -1,0 +1,1 @@
+understudy_tests(io_scene LINK io_scene)
