@@ -43,6 +43,13 @@ function(understudy_library name)
   understudy_reuse_header(${name} ${ARG_PCH})
 endfunction()
 
+# Keeps the macros of windows.h, such as `near` and `small`, from the other sources of a unit.
+function(understudy_uses_windows_h)
+  if(WIN32)
+    set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  endif()
+endfunction()
+
 # One program for the current folder's tests, and one CTest entry for each *_test.cpp in it.
 function(understudy_tests name)
   cmake_parse_arguments(ARG "" "PCH;MAIN;LABEL" "LINK;LAUNCHER" ${ARGN})

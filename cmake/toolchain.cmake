@@ -7,11 +7,24 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-option(UNDERSTUDY_WERROR "Treat warnings as errors" ON)
+# A compiler that has never seen the code may warn of anything, which should not stop a user's build.
+option(UNDERSTUDY_WERROR "Treat warnings as errors" ${LINUX})
+
+if(WIN32)
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS _CRT_NONSTDC_NO_WARNINGS)
+  # Units have more sections than an ordinary object file holds, and readers count on the 8 MiB stack of Linux.
+  add_compile_options($<IF:$<BOOL:${MSVC}>,/bigobj,-Wa$<COMMA>-mbig-obj>)
+  add_link_options($<IF:$<BOOL:${MSVC}>,/STACK:8388608,-Wl$<COMMA>--stack=8388608>)
+elseif(APPLE AND DEFINED ENV{CONDA_PREFIX})
+  # conda-forge brings its own libc++, which has std::to_chars of a float on any version of macOS.
+  add_compile_definitions(_LIBCPP_DISABLE_AVAILABILITY)
+endif()
 
 if(MSVC)
   # 5030 is an unknown attribute, such as gnu::flatten, which only asks GCC for speed.
-  add_compile_options(/W4 /wd5030 /utf-8 $<$<BOOL:${UNDERSTUDY_WERROR}>:/WX>)
+  # 4244, 4267 and 4305 are narrowing conversions, which GCC's -Wall and -Wextra allow too.
+  add_compile_options(/W4 /wd5030 /wd4244 /wd4267 /wd4305 /utf-8 /Zc:__cplusplus /Zc:preprocessor
+                      $<$<BOOL:${UNDERSTUDY_WERROR}>:/WX>)
 else()
   set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
   # No contraction: wider instructions chosen at run time must give the same bytes as the baseline.

@@ -9,3 +9,4 @@ target_compile_options(understudy-cli PRIVATE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
 understudy_reuse_header(understudy-cli core_pch)
 set_source_files_properties(help.cpp PROPERTIES COMPILE_DEFINITIONS UNDERSTUDY_VERSION="${PROJECT_VERSION}")
 target_link_options(understudy-cli PRIVATE $<$<BOOL:${MINGW}>:-municode>) # For wmain().
+understudy_uses_windows_h(main.cpp)

@@ -7,6 +7,9 @@
 
 #include <csignal>
 #include <fmt/format.h>
+#ifdef _WIN32
+#include <windows.h>
+#endif
 
 namespace understudy::cli {
 namespace {
@@ -32,6 +35,8 @@ Exit runProgram(const std::vector<std::string>& words) {
 
 #ifdef _WIN32
 int wmain(int argc, wchar_t** argv) {
+    understudy::serveIsolatedReader(0, nullptr);
+    SetConsoleOutputCP(CP_UTF8);
 #else
 int main(int argc, char** argv) {
     understudy::serveIsolatedReader(argc, argv);

@@ -32,11 +32,15 @@ bool hasDisplay() {
 }
 
 /// Those that Qt has left. Its own list would lose the bytes of a file's name that is not UTF-8.
-QStringList argumentsOf(int argc, char** argv) {
+QStringList argumentsOf([[maybe_unused]] int argc, [[maybe_unused]] char** argv) {
+#ifdef Q_OS_WIN
+    return QCoreApplication::arguments(); // Here it is `argv` that loses letters.
+#else
     QStringList arguments;
     for (int i = 0; i < argc; ++i)
         arguments << pathText(argv[i]);
     return arguments;
+#endif
 }
 
 QList<QCommandLineOption> playblastOptions() {

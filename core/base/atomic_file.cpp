@@ -4,14 +4,14 @@
 #include "core/base/text.h"
 
 #include <cerrno>
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <random>
+#include <sys/stat.h>
 #include <utility>
 #ifdef _WIN32
 #include <io.h>
 #else
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #endif
 
@@ -28,7 +28,11 @@ enum class Opening { Existing, OnlyNew };
 
 std::FILE* openForWriting(const fs::path& path, Opening opening) {
 #ifdef _WIN32
-    return _wfopen(path.c_str(), opening == Opening::OnlyNew ? L"wbx" : L"ab");
+    // MinGW's _wfopen has no mode "x".
+    const int flags =
+        _O_WRONLY | _O_CREAT | _O_BINARY | _O_NOINHERIT | (opening == Opening::OnlyNew ? _O_EXCL : _O_APPEND);
+    const int descriptor = _wopen(path.c_str(), flags, _S_IREAD | _S_IWRITE);
+    return descriptor < 0 ? nullptr : _fdopen(descriptor, "wb");
 #else
     return std::fopen(path.c_str(), opening == Opening::OnlyNew ? "wbx" : "ab");
 #endif

@@ -24,7 +24,7 @@ public:
     IsolatedReader(std::string_view name, Read read);
 
     /// What `read` returns. Throws Error, naming `file`, when it crashes or uses up its allowance.
-    /// It runs in the calling process on systems other than POSIX, and unless serveIsolatedReader() was called.
+    /// It runs in the calling process unless serveIsolatedReader() or isolateReadersIn() was called.
     [[nodiscard]] std::string run(const std::filesystem::path& file, std::string_view option,
                                   const Allowance& allowance) const;
 
@@ -37,6 +37,7 @@ private:
 void isolateReadersIn(const std::filesystem::path& program);
 
 /// To be called first in main(). In a process that IsolatedReader::run() started, it reads the file and exits.
+/// On Windows the arguments are not used.
 void serveIsolatedReader(int argc, char** argv);
 
 } // namespace understudy

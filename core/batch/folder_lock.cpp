@@ -3,7 +3,6 @@
 #include <fcntl.h>
 
 #ifdef _WIN32
-#define NOMINMAX
 #include <io.h>
 #include <sys/stat.h>
 #include <windows.h>

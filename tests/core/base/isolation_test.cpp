@@ -12,7 +12,7 @@ std::mutex heldByTheParent;
 std::string echo(const std::filesystem::path& file, std::string_view option) {
     std::fputs("a library's chatter", stdout);
     std::fflush(stdout);
-    return file.string() + '\0' + std::string(option) + std::string(1U << 20U, 'x');
+    return toUtf8(file) + '\0' + std::string(option) + std::string(1U << 20U, 'x');
 }
 
 std::string tryTheLock(const std::filesystem::path& /*file*/, std::string_view /*option*/) {
@@ -37,15 +37,9 @@ class IsolationTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase() {
-#ifdef _WIN32
-        QSKIP("Readers run in the calling process here.");
-#endif
-    }
-
     void passesNamesAndRepliesWhole() {
-        for (const std::string option : {"", "--help", "Tanz für 2; $HOME"})
-            QVERIFY(echoReader.run("-ü b.fbx", option, ample) ==
+        for (const std::string option : {"", "--help", "Tanz für 2; $HOME", R"(say "a\" in C:\b\)"})
+            QVERIFY(echoReader.run(pathFromUtf8("-ü b.fbx"), option, ample) ==
                     std::string("-ü b.fbx") + '\0' + option + std::string(1U << 20U, 'x'));
     }
 
