@@ -25,6 +25,13 @@ def cmake(*arguments: object) -> None:
     subprocess.run(["cmake", *map(str, arguments)], check=True)
 
 
+def preset() -> str:
+    """The module takes its libraries from the active conda environment if that has them, and else from the system."""
+    packages = Path(os.environ.get("CONDA_PREFIX", os.devnull), "conda-meta")
+    has_them = all(any(packages.glob(f"{name}-[0-9]*.json")) for name in ("cxx-compiler", "assimp"))
+    return "conda" if has_them else "release"
+
+
 def record_line(file: Path, stage: Path) -> str:
     data = file.read_bytes()
     digest = base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
@@ -35,7 +42,7 @@ def build_wheel(wheel_directory: str, config_settings: object = None, metadata_d
     with tempfile.TemporaryDirectory() as scratch:
         build, stage = Path(os.environ.get("UNDERSTUDY_BUILD", Path(scratch, "build"))), Path(scratch, "stage")
         if not (build / "CMakeCache.txt").exists():
-            cmake("-S", ROOT, "--preset", "release", "-B", build, "-DUNDERSTUDY_GUI=OFF", "-DUNDERSTUDY_TESTS=OFF",
+            cmake("-S", ROOT, "--preset", preset(), "-B", build, "-DUNDERSTUDY_GUI=OFF", "-DUNDERSTUDY_TESTS=OFF",
                   "-DUNDERSTUDY_WERROR=OFF", f"-DPython3_EXECUTABLE={sys.executable}",
                   *shlex.split(os.environ.get("CMAKE_ARGS", "")))
         cmake("--build", build, "--target", "understudy_python")
