@@ -2,6 +2,7 @@
 
 #include "core/base/progress.h"
 #include "lib/options/cures.h"
+#include "lib/options/option.h"
 
 namespace understudy::api {
 namespace {
@@ -16,7 +17,7 @@ Message messageOf(Message::Kind kind, const Location& where, const std::string& 
 } // namespace
 
 std::string Message::text() const {
-    std::string text = locatedMessage({file, line}, cause);
+    std::string text = locatedMessage({file, line}, setting.empty() ? cause : "--" + setting + ": " + cause);
     for (const Cure& cure : cures)
         text += cureText(&cure == cures.data(), cure.action, options::flagOf(cure.setting, cure.value));
     return text;
@@ -26,6 +27,11 @@ Message currentError() {
     using enum Message::Kind;
     try {
         throw;
+    } catch (const options::OptionError& error) {
+        Message message{.kind = BadSetting, .cause = error.reason, .setting = error.option};
+        if (!error.meant.empty())
+            message.cures.push_back({"replace it", error.meant});
+        return message;
     } catch (const UsageError& error) {
         return messageOf(BadSetting, error.where(), error.cause(), error.cures());
     } catch (const Error& error) {

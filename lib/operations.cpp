@@ -17,7 +17,8 @@ const Option& optionNamed(const std::vector<OptionGroup>& groups, Operation oper
                 return option;
             known.push_back("--" + option.name);
         }
-    throw UsageError(fmt::format("unknown option --{}{}", name, options::suggestion("--" + name, known)));
+    const std::string nearest = options::nearestOf("--" + name, known);
+    throw options::OptionError(name, "there is no such setting here", nearest.empty() ? "" : nearest.substr(2));
 }
 
 /// One text for each call of the option's setter. An output that is left out goes with the take's own.
@@ -86,7 +87,7 @@ void applySettings(Operation operation, const Settings& settings, options::Expor
     const std::vector<OptionGroup> groups = optionsOf(operation, job);
     for (const Setting& setting : settings) {
         const Option& option = optionNamed(groups, operation, setting.name);
-        options::inNameOf(option, [&] {
+        options::inNameOf({.name = setting.name}, [&] {
             for (const std::string& text : textsOf(setting, option, nameOf))
                 option.set(text);
         });

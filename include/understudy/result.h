@@ -39,6 +39,7 @@ struct Message {
     std::size_t line = 0;       ///< From 1; 0 when no line is involved.
     std::string cause;          ///< UTF-8, as all text here is.
     std::vector<Cure> cures;    ///< Any one of them may help.
+    std::string setting;        ///< The one at fault, as it was given. Empty when no one setting is.
 
     /// "walk.bvh:12: cause; give another with --source-fps", as the command line prints it.
     UNDERSTUDY_API std::string text() const;

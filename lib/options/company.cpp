@@ -29,7 +29,7 @@ Offset& lastOffset(Company& company) {
     case Company::Last::Prop:
         return company.props.back().offset;
     case Company::Last::Scene:
-        throw UsageError("a scene stays where it is; give this after the --with or --prop that is to move");
+        throw UsageError("a scene stays where it is; give this after the partner or prop that is to move");
     case Company::Last::Lead:
         break;
     }
@@ -38,7 +38,7 @@ Offset& lastOffset(Company& company) {
 
 MeshRef& lastMesh(Company& company) {
     if (company.last != Company::Last::Prop && company.last != Company::Last::Scene)
-        throw UsageError("give it after the --prop or --scene whose mesh it is about");
+        throw UsageError("give it after the prop or scene whose mesh it is about");
     return company.last == Company::Last::Prop ? company.props.back().mesh : company.scene;
 }
 
@@ -127,7 +127,8 @@ void addCompany(const Job& job, Project& project) {
     if (!company.leadOffset && company.last == Company::Last::Lead)
         return;
     if (project.clips.size() > 1 || job.allClips)
-        throw UsageError("--with, --prop, --scene and offsets are about one clip; give one SOURCE, and no --all-clips");
+        throw UsageError(
+            "partners, props, a scene and offsets are about one clip; give one source, and one of its animations");
     ClipRecipe& clip = project.clip();
     clip.lead().offset = company.leadOffset.value_or(Offset());
     for (const Company::Partner& partner : company.partners) {

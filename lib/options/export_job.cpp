@@ -49,7 +49,7 @@ Project projectToRun(ExportJob& job, const Pipeline& pipeline) {
     if (clips.empty())
         throw Error({job.projectFile}, "the project has no clip to export");
     if (!job.name.empty() && clips.size() > 1)
-        throw UsageError(fmt::format("--name names one animation, and there are {}", clips.size()));
+        throw OptionError("name", fmt::format("it names one animation, and there are {}", clips.size()));
     if (!job.name.empty())
         project.clips[clips.front()].name = job.name;
     if (clips.size() == 1) {
@@ -85,7 +85,7 @@ OptionGroup ExportJob::ownOptions(std::vector<Option> options) {
 
 std::filesystem::path runExport(ExportJob& job, const Progress& progress, const Pipeline& pipeline) {
     if (!job.report.empty() && job.target.item.asset.empty())
-        throw UsageError("--report measures a retarget, and the project has no character");
+        throw OptionError("report", "it measures a retarget, and the project has no character");
     checkChoiceOfClips(job);
     chooseOutput(job);
     const Project project = projectToRun(job, pipeline);

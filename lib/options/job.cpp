@@ -81,18 +81,18 @@ void warnOfIdleOptions(Job& job) {
             job.diagnostics.warn({}, message);
     };
     warnIf(!output.format->traits.arrays && output.npz != NpzOptions(),
-           "--rotations, --drop-joints and --no-root-... change only an .npz; for other formats see --remove-joints "
-           "and --in-place");
+           "'rotations', 'drop-joints' and 'no-root-...' change only an .npz; for other formats see 'remove-joints' "
+           "and 'in-place'");
     warnIf(!output.format->traits.eulerChannels && output.positions != PositionChannels::AsRead,
-           "--translation changes only a BVH");
-    warnIf(!output.format->traits.eulerChannels && output.rootOffsetAtRest, "--root-offset changes only a BVH");
-    warnIf(!output.format->traits.animationAlone && output.animationOnly, "--animation-only changes only an FBX");
+           "'translation' changes only a BVH");
+    warnIf(!output.format->traits.eulerChannels && output.rootOffsetAtRest, "'root-offset' changes only a BVH");
+    warnIf(!output.format->traits.animationAlone && output.animationOnly, "'animation-only' changes only an FBX");
     warnIf(!output.format->traits.units && output.metresPerUnit,
-           fmt::format("{} has a unit of its own, so --units is ignored", output.format->label));
+           fmt::format("{} has a unit of its own, so 'units' is ignored", output.format->label));
     warnIf(!output.format->traits.keyed && output.reduce,
-           fmt::format("{} has every frame, so --reduce is ignored", output.format->label));
+           fmt::format("{} has every frame, so 'reduce' is ignored", output.format->label));
     warnIf(!surface.file.empty() && !surface.performer.empty(),
-           "--source-surface gives the surface, so --source-character is ignored");
+           "'source-surface' gives the surface, so 'source-character' is ignored");
 }
 
 void hideMeshes(Project& project, const Casting& casting, std::span<const std::string> names) {
@@ -150,7 +150,7 @@ void Job::checkOutput(const std::filesystem::path& output) {
 
 void checkChoiceOfClips(const Job& job) {
     if (job.allClips && !job.source.item.asset.clip.empty())
-        throw UsageError("--clip chooses one animation and --all-clips takes them all; give one of the two");
+        throw OptionError("clip", "it chooses one animation, and all were asked for too; give one of the two");
 }
 
 } // namespace understudy::options

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/error.h"
+
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -35,7 +37,17 @@ struct OptionGroup {
     std::vector<Option> options;
 };
 
-/// Calls `work`, and puts the option's name before any UsageError that it throws.
+/// A fault in one option. what() names its flag, and the library gives the name and the reason apart.
+struct OptionError : UsageError {
+    OptionError(const std::string& name, const std::string& why, std::string nearName = {})
+        : UsageError("--" + name + ": " + why), option(name), reason(why), meant(std::move(nearName)) {}
+
+    std::string option;
+    std::string reason;
+    std::string meant; ///< For an unknown option: a known one with nearly its name, if there is any.
+};
+
+/// Calls `work`, and makes any UsageError that it throws an OptionError.
 void inNameOf(const Option& option, const std::function<void()>& work);
 
 } // namespace understudy::options

@@ -145,7 +145,7 @@ OptionGroup setOptions(Job& job) {
     const auto choose = [&settings, given = std::make_shared<std::optional<OwnAnimations>>()](OwnAnimations own) {
         return [&settings, given, own](std::string_view /*text*/) {
             if (given->value_or(own) != own)
-                throw UsageError("give either --replace or --drop-animations");
+                throw UsageError("the character's animations are either replaced or dropped; give one of the two");
             *given = settings.ownAnimations = own;
         };
     };

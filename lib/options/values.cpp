@@ -79,13 +79,18 @@ std::vector<std::string> commaList(std::string_view text) {
     return items;
 }
 
-std::string suggestion(std::string_view word, const std::vector<std::string>& known) {
+std::string nearestOf(std::string_view word, const std::vector<std::string>& known) {
     const auto distance = [&](const std::string& name) -> std::size_t {
         const bool isItsEnd = word.starts_with("--") && name.ends_with(word.substr(1)); // --map for --source-map.
         return isItsEnd ? 1 : editDistance(word, name);
     };
     const auto nearest = std::ranges::min_element(known, {}, distance);
-    return nearest != known.end() && distance(*nearest) <= 2 ? fmt::format("; did you mean {}?", *nearest) : "";
+    return nearest != known.end() && distance(*nearest) <= 2 ? *nearest : "";
+}
+
+std::string suggestion(std::string_view word, const std::vector<std::string>& known) {
+    const std::string nearest = nearestOf(word, known);
+    return nearest.empty() ? "" : fmt::format("; did you mean {}?", nearest);
 }
 
 std::string printable(std::string_view text) {
@@ -99,7 +104,7 @@ void inNameOf(const Option& option, const std::function<void()>& work) {
     try {
         work();
     } catch (const UsageError& error) {
-        throw UsageError(fmt::format("--{}: {}", option.name, error.cause()));
+        throw OptionError(option.name, error.cause());
     }
 }
 

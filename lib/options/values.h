@@ -18,7 +18,9 @@ double metresPerUnitOf(std::string_view text);
 std::size_t choiceOf(std::string_view text, std::span<const std::string_view> names);
 std::vector<std::string> commaList(std::string_view text);
 
-/// "; did you mean X?" when one of `known` is near `word`, or else nothing.
+/// The one of `known` that is nearest to `word`, or nothing when none is near.
+std::string nearestOf(std::string_view word, const std::vector<std::string>& known);
+/// "; did you mean X?" for that one, or else nothing.
 std::string suggestion(std::string_view word, const std::vector<std::string>& known);
 
 /// `text` with control characters replaced, so that a name from a file cannot steer the terminal.

@@ -60,13 +60,14 @@ Object objectOf(const api::Take& take) {
 }
 
 Object objectOf(const api::Cure& cure) {
-    return Object(Py_BuildValue("sss", cure.action.c_str(), cure.setting.c_str(), cure.value.c_str()));
+    return Object(
+        Py_BuildValue("OOO", objectOf(cure.action).get(), objectOf(cure.setting).get(), objectOf(cure.value).get()));
 }
 
 Object objectOf(const api::Message& message) {
-    return Object(Py_BuildValue("iOnOO", static_cast<int>(message.kind), objectOf(message.file).get(),
+    return Object(Py_BuildValue("iOnOOO", static_cast<int>(message.kind), objectOf(message.file).get(),
                                 static_cast<Py_ssize_t>(message.line), objectOf(message.cause).get(),
-                                objectOf(message.cures).get()));
+                                objectOf(message.cures).get(), objectOf(message.setting).get()));
 }
 
 Object objectOf(const api::Poses& poses) {

@@ -8,17 +8,18 @@ from typing import Optional, TypeVar
 
 T = TypeVar("T")
 NOTE, WARNING, BAD_INPUT, BAD_SETTING = range(4)
-# The kind, the file, the line, the cause, and the action, setting and value of each cure.
-Message = tuple[int, str, int, str, list[tuple[str, str, str]]]
+# The kind, the file, the line, the cause, the action, setting and value of each cure, and the setting at fault.
+Message = tuple[int, str, int, str, list[tuple[str, str, str]], str]
 
 
 class Error(Exception):
-    """What could not be done. `file` is empty and `line` is 0 where none is involved."""
+    """What could not be done. `file` and the keyword `setting` are empty, and `line` is 0, where none is involved."""
 
-    def __init__(self, text: str, file: str = "", line: int = 0) -> None:
+    def __init__(self, text: str, file: str = "", line: int = 0, setting: str = "") -> None:
         super().__init__(text)
         self.file = file
         self.line = line
+        self.setting = setting
 
 
 class InputError(Error):
@@ -43,13 +44,13 @@ def _callers_level() -> int:
 
 def text_of(message: Message) -> str:
     """The place, the cause, and each cure as a keyword."""
-    _, file, line, cause, cures = message
+    _, file, line, cause, cures, at_fault = message
     place = f"{file}:{line}: " if file and line else f"{file}: " if file else f"line {line}: " if line else ""
-    advice = ", or ".join(f"{action} with {_keyword(setting)}={value or '...'}" for action, setting, value in cures)
-    return place + cause + (f"; {advice}" if advice else "")
+    advice = ", or ".join(f"{action} with {keyword_of(setting)}={value or '...'}" for action, setting, value in cures)
+    return place + (f"{keyword_of(at_fault)}: " if at_fault else "") + cause + (f"; {advice}" if advice else "")
 
 
-def _keyword(setting: str) -> str:
+def keyword_of(setting: str) -> str:
     name = setting.replace("-", "_")
     return name + "_" if keyword.iskeyword(name) else name
 
@@ -58,10 +59,11 @@ def value_of(result: tuple[Optional[T], list[Message]], warn: bool = True) -> T:
     """Issues the warnings, and raises the error."""
     value, messages = result
     for message in messages:
-        kind, file, line, _, _ = message
+        kind, file, line, _, _, at_fault = message
         if kind == WARNING and warn:
             warnings.warn(text_of(message), MotionWarning, _callers_level())
         elif kind > WARNING:
-            raise (SettingError if kind == BAD_SETTING else InputError)(text_of(message), file, line)
+            error = SettingError if kind == BAD_SETTING else InputError
+            raise error(text_of(message), file, line, keyword_of(at_fault))
     assert value is not None
     return value

@@ -5,7 +5,7 @@ Handle = NewType("Handle", object)
 _T = TypeVar("_T")
 _Settings = Sequence[tuple[str, Sequence[Union[str, Handle]]]]
 _Progress = Optional[Callable[[float], object]]
-_Result = tuple[Optional[_T], list[tuple[int, str, int, str, list[tuple[str, str, str]]]]]
+_Result = tuple[Optional[_T], list[tuple[int, str, int, str, list[tuple[str, str, str]], str]]]
 _Poses = tuple[int, int, int, int]
 
 def load(source: str, settings: _Settings, progress: _Progress, /) -> _Result[Handle]: ...

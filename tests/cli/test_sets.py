@@ -65,7 +65,7 @@ class SetTest(CliTest):
         np.testing.assert_array_equal(replaced.skin(replaced.play("clap")), own.skin(own.play("clap")))
         self.assertEqual(self.made(*job, "--drop-animations").names(), ["walk"])
         self.refused(2, "either", *job, "-o", "a.glb", "--replace", "--drop-animations")
-        self.refused(2, "--name names one", "retarget", "walk", "touches", "heavy", "-o", "a.glb", "--name", "a")
+        self.refused(2, "--name: it names one", "retarget", "walk", "touches", "heavy", "-o", "a.glb", "--name", "a")
 
     def test_an_fbx_keeps_the_own_animations_of_a_glb(self):
         self.library()

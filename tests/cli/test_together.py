@@ -201,7 +201,7 @@ class TogetherTest(CliTest):
         self.refused(1, "holds no motion", *start, "--with", "short", "b.bvh", "2.bvh")
         self.refused(2, "--with", *start, "--with", "b.bvh", "short")
         self.refused(2, "X,Y,Z", *start, "--place-offset", "1,2")
-        self.refused(2, "after the --prop or --scene", *start, "--mesh-up", "z")
+        self.refused(2, "after the prop or scene", *start, "--mesh-up", "z")
         self.refused(2, "about one clip", "retarget", "a.bvh", "b.bvh", "tall", "-o", "out.glb", "--scene", "staircase")
         self.assertEqual(sorted(path.name for path in Path().iterdir()), ["a.bvh", "b.bvh"])
 
