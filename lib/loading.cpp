@@ -1,7 +1,5 @@
 #include "core/base/limits.h"
-#include "core/base/parallel.h"
 #include "core/io/arrays/arrays.h"
-#include "lib/attempt.h"
 #include "lib/operations.h"
 #include "lib/take_state.h"
 #include "understudy/understudy.h"
@@ -14,15 +12,11 @@ Result<Take> loadSource(const Settings& settings, const Progress& progress,
                         const std::function<void(AssetRef&, Diagnostics&)>& choose,
                         const Pipeline& pipeline = Pipeline().remembering()) {
     options::ExportJob job;
-    return attempted(job.diagnostics, [&] {
-        applySettings(Operation::Load, settings, job);
+    return withSettings(Operation::Load, settings, job, [&] {
         choose(job.source.item.asset, job.diagnostics);
-        const Project project = job.project();
-        std::optional<Take> take;
-        withThreads(job.threads, [&] {
-            take = loadedTake(pipeline, *project.take(), job.diagnostics, understudy::Progress(progress));
-        });
-        return *take;
+        if (job.source.item.asset.empty())
+            throw UsageError("the name of the file to read is empty");
+        return loadedTake(pipeline, *job.project().take(), job.diagnostics, understudy::Progress(progress));
     });
 }
 

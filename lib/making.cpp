@@ -1,4 +1,3 @@
-#include "core/base/parallel.h"
 #include "core/project/ensemble_export.h"
 #include "core/project/run.h"
 #include "lib/attempt.h"
@@ -10,26 +9,6 @@ namespace understudy::api {
 namespace {
 
 using options::ExportJob;
-
-template <class Work>
-auto onThreadsOf(ExportJob& job, Work work) {
-    return attempted(job.diagnostics, [&] {
-        std::optional<std::invoke_result_t<Work>> value;
-        withThreads(job.threads, [&] { value = work(); });
-        return std::move(*value);
-    });
-}
-
-/// Applies the settings, and then does `work` on as many threads as they allow.
-template <class Work>
-auto withSettings(Operation operation, const Settings& settings, ExportJob& job, Work work,
-                  const std::function<std::string(const Take&)>& nameOf = {}) {
-    const Result<bool> applied = attempted(job.diagnostics, [&] {
-        applySettings(operation, settings, job, nameOf);
-        return true;
-    });
-    return applied ? onThreadsOf(job, work) : Result<std::invoke_result_t<Work>>{.error = applied.error};
-}
 
 /// `cache` is the new take's own, so that what an older take remembers does not grow with all that is made from it.
 Take made(Project project, const Pipeline& cache, Diagnostics& diagnostics, const Progress& progress) {
@@ -53,22 +32,24 @@ SceneItem itemOf(const Take& take) {
                                                                           : heldItem(*take.state().take);
 }
 
+/// The take itself, or for a name one that has only its recipe, and is read when a job needs it.
+Take unreadOrGiven(const Source& source) {
+    if (const Take* given = std::get_if<Take>(&source))
+        return *given;
+    auto state = std::make_shared<Take::State>();
+    state->project = projectOf({assetNamed(std::get<std::string>(source))});
+    if (state->project.take() == nullptr)
+        throw UsageError("the name of the file to read is empty");
+    state->pipeline = Pipeline().remembering();
+    return Take(std::move(state));
+}
+
 std::vector<Outcome> measured(const Take& take, const Extras& extras, const Progress& progress) {
     Diagnostics saidBefore;
     return produce(take.state().pipeline, take.state().project, extras, saidBefore, understudy::Progress(progress));
 }
 
-} // namespace
-
-Result<Take> edit(const Take& take, const Settings& edits, const Progress& progress) {
-    ExportJob job;
-    job.adopt(take.state().project);
-    const Pipeline& cache = take.state().pipeline;
-    return withSettings(Operation::Edit, edits, job,
-                        [&] { return made(job.project(), cache.joinedWith(cache), job.diagnostics, progress); });
-}
-
-Result<Take> retarget(const Take& take, const Take& character, const Settings& settings, const Progress& progress) {
+Result<Take> retargeted(const Take& take, const Take& character, const Settings& settings, const Progress& progress) {
     ExportJob job;
     const Project& recipe = take.state().project;
     job.source.item = recipe.character() == nullptr ? *recipe.take() : itemOf(take);
@@ -94,6 +75,24 @@ Result<Take> retarget(const Take& take, const Take& character, const Settings& s
         return made(std::move(project), cache, job.diagnostics, progress);
     };
     return withSettings(Operation::Retarget, settings, job, work, nameOf);
+}
+
+} // namespace
+
+Result<Take> edit(const Take& take, const Settings& edits, const Progress& progress) {
+    ExportJob job;
+    job.adopt(take.state().project);
+    const Pipeline& cache = take.state().pipeline;
+    return withSettings(Operation::Edit, edits, job,
+                        [&] { return made(job.project(), cache.joinedWith(cache), job.diagnostics, progress); });
+}
+
+Result<Take> retarget(const Source& take, const Source& character, const Settings& settings, const Progress& progress) {
+    try {
+        return retargeted(unreadOrGiven(take), unreadOrGiven(character), settings, progress);
+    } catch (...) {
+        return {.error = currentError()};
+    }
 }
 
 Result<std::string> report(const Take& result, const Progress& progress) {

@@ -8,10 +8,13 @@
 // {"trim", {"10:200"}}, so one manual serves both. Edits apply in the order given, and a setting may be repeated.
 namespace understudy::api {
 
+/// A take, or text that names a file or a built-in.
+using Source = std::variant<std::string, Take>;
+
 struct Setting {
     std::string name;
     /// None for a switch. A take can stand for the file of a partner, a partner's character or an overlay.
-    std::vector<std::variant<std::string, Take>> values;
+    std::vector<Source> values;
 };
 using Settings = std::vector<Setting>;
 

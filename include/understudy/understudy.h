@@ -7,7 +7,7 @@
 // Load, edit, retarget, measure and save:
 //
 //     namespace us = understudy::api;
-//     const auto result = us::retarget(*us::load("take.bvh"), *us::load("character.glb"));
+//     const auto result = us::retarget("take.bvh", "character.glb");
 //     if (result)
 //         us::save(*result, "out.glb");
 //
@@ -37,8 +37,9 @@ UNDERSTUDY_API Result<Take> loadRotations(const Rotations& rotations, const Sett
 
 UNDERSTUDY_API Result<Take> edit(const Take& take, const Settings& edits, const Progress& progress = {});
 
-/// The character remembers its body surface, so a second take on it costs only that take.
-UNDERSTUDY_API Result<Take> retarget(const Take& take, const Take& character, const Settings& settings = {},
+/// A loaded character remembers its body surface, so a second take on it costs only that take. A file is read
+/// with the settings that start with "source-" or "target-".
+UNDERSTUDY_API Result<Take> retarget(const Source& take, const Source& character, const Settings& settings = {},
                                      const Progress& progress = {});
 
 /// The quality report of a retarget, as JSON.

@@ -74,7 +74,7 @@ Object edit(Arguments in) {
 
 Object retarget(Arguments in) {
     return unlocked(in[3],
-                    [take = takeOf(in[0]), character = takeOf(in[1]), settings = settingsOf(in[2])](
+                    [take = sourceOf(in[0]), character = sourceOf(in[1]), settings = settingsOf(in[2])](
                         const api::Progress& progress) { return api::retarget(take, character, settings, progress); });
 }
 

@@ -6,12 +6,7 @@ namespace {
 constexpr const char* takeCapsule = "understudy.Take";
 
 api::Setting settingOf(PyObject* pair) {
-    const auto valueOf = [](PyObject* value) -> std::variant<std::string, api::Take> {
-        if (PyCapsule_IsValid(value, takeCapsule) != 0)
-            return takeOf(value);
-        return textOf(value);
-    };
-    return {textOf(item(pair, 0).get()), listOf(item(pair, 1).get(), valueOf)};
+    return {textOf(item(pair, 0).get()), listOf(item(pair, 1).get(), sourceOf)};
 }
 
 } // namespace
@@ -37,6 +32,12 @@ const api::Take& takeOf(PyObject* capsule) {
     if (take == nullptr)
         throw PythonError();
     return *static_cast<const api::Take*>(take);
+}
+
+api::Source sourceOf(PyObject* value) {
+    if (PyCapsule_IsValid(value, takeCapsule) != 0)
+        return takeOf(value);
+    return textOf(value);
 }
 
 api::Settings settingsOf(PyObject* sequence) {

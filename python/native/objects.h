@@ -33,6 +33,8 @@ std::string_view bytesOf(PyObject* bytes);
 /// UTF-8, of a str.
 std::string textOf(PyObject* text);
 const api::Take& takeOf(PyObject* capsule);
+/// Of a take's capsule or a str.
+api::Source sourceOf(PyObject* value);
 /// From a sequence of (name, values).
 api::Settings settingsOf(PyObject* sequence);
 

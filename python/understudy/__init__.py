@@ -7,6 +7,15 @@
 Keyword settings are the command line's options, with _ for -; `settings("retarget")` lists them.
 """
 
+# NumPy comes first, so that the process gets its environment's C++ runtime, which may be newer than the system's.
+import numpy as _numpy  # noqa: F401
+
+try:
+    from . import _native  # noqa: F401
+except ImportError as _error:
+    raise ImportError(f"understudy cannot load the libraries that it was built with ({_error}). Build it on this "
+                      "machine, and in this environment if that is conda's") from _error
+
 from ._messages import Error, InputError, MotionWarning, SettingError
 from ._settings import settings
 from ._take import Take, load, retarget

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ._native import Handle
 
 Progress = Optional[Callable[[float], object]]
-Stamp = Optional[tuple[int, int]]
+Stamps = tuple[tuple[str, Optional[tuple[int, int]]], ...]
 
 
 class Recipe(NamedTuple):
@@ -20,16 +20,34 @@ class Recipe(NamedTuple):
 
     function: str
     arguments: tuple[Any, ...]
-    stamp: Stamp = None
+    stamps: Stamps = ()
+    """The size and time of each file that the arguments name."""
 
 
-def stamp_of(source: str) -> Stamp:
-    """What tells that a file has changed; None for a built-in."""
+def _file_in(text: str) -> Optional[str]:
+    """The existing file that text such as "a.bvh", "a.bvh#2" or "a.bvh,frames=0:9" names."""
+    candidates = text, text.rpartition("#")[0], text.partition(",")[0]
+    return next((name for name in candidates if "." in os.path.basename(name) and os.path.isfile(name)), None)
+
+
+def anchored(text: str) -> str:
+    """With a file's whole path, so that it means the same after a change of folder and in another process."""
+    return os.path.join(os.getcwd(), text) if not os.path.isabs(text) and _file_in(text) else text
+
+
+def _stamp(file: str) -> Optional[tuple[int, int]]:
     try:
-        status = os.stat(source)
-    except (OSError, ValueError):
+        status = os.stat(file)
+    except OSError:
         return None
-    return status.st_size, int(status.st_mtime)
+    return status.st_size, status.st_mtime_ns
+
+
+def _stamps(value: Any) -> Stamps:
+    if type(value) is tuple:
+        return tuple(stamp for one in value for stamp in _stamps(one))
+    file = _file_in(value) if isinstance(value, str) and os.path.isabs(value) else None
+    return ((file, _stamp(file)),) if file else ()
 
 
 def _mapped(value: Any, change: Callable[[Any], Any]) -> Any:
@@ -42,16 +60,16 @@ def call(function: str, arguments: tuple[Any, ...], progress: Progress = None) -
     return getattr(_native, function)(*handles, progress)
 
 
-def recipe_of(function: str, arguments: tuple[Any, ...], stamp: Stamp = None) -> Recipe:
-    return Recipe(function, _mapped(arguments, lambda one: getattr(one, "_recipe", one)), stamp)
+def recipe_of(function: str, arguments: tuple[Any, ...]) -> Recipe:
+    return Recipe(function, _mapped(arguments, lambda one: getattr(one, "_recipe", one)), _stamps(arguments))
 
 
 @functools.lru_cache(maxsize=4)
 def remade(recipe: Recipe) -> "Handle":
     """The last few are kept, so that a worker which is sent one character with each take loads it once."""
-    if recipe.stamp and stamp_of(recipe.arguments[0]) != recipe.stamp:
-        file = recipe.arguments[0]
-        raise InputError(f"{file}: it is gone or has changed since this take was pickled; load it again", file)
+    for file, stamp in recipe.stamps:
+        if _stamp(file) != stamp:
+            raise InputError(f"{file}: it is gone or has changed since this take was pickled; load it again", file)
     arguments = _mapped(recipe.arguments, lambda one: remade(one) if isinstance(one, Recipe) else one)
     if recipe.function == "company":
         return _native.company(arguments[0])[int(arguments[1])]

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _drawing, _native
-from ._messages import NOTE, text_of, value_of
-from ._recipe import Progress, Recipe, Stamp, call, recipe_of, remade, stamp_of
+from ._messages import NOTE, InputError, SettingError, text_of, value_of
+from ._recipe import Progress, Recipe, anchored, call, recipe_of, remade
 from ._settings import settings_of
 
 if TYPE_CHECKING:
@@ -33,6 +33,18 @@ class _Borrowed:
                                     "shape": poses[1:]}
 
 
+def _name_of(source: Union[str, "os.PathLike[str]"]) -> str:
+    return anchored(os.fsdecode(source))
+
+
+def _floats(name: str, values: ArrayLike, *shape: Union[int, str]) -> bytes:
+    """The library sees only how many numbers there are, so their shape is checked here. Text in it is any size."""
+    array = np.asarray(values, np.float32)
+    if array.ndim != len(shape) or any(size != want for size, want in zip(array.shape, shape) if isinstance(want, int)):
+        raise InputError(f"{name} has the shape {array.shape}; expected {' by '.join(map(str, shape))}")
+    return array.tobytes()
+
+
 class Take:
     """A skeleton with its motion and mesh, from `load`, `retarget` or a `from_` method. It never changes.
 
@@ -44,10 +56,10 @@ class Take:
     """What was guessed about its files, each of which a setting can overrule."""
 
     @classmethod
-    def _made(cls, function: str, arguments: tuple[Any, ...], progress: Progress = None, stamp: Stamp = None) -> "Take":
+    def _made(cls, function: str, arguments: tuple[Any, ...], progress: Progress = None) -> "Take":
+        recipe = recipe_of(function, arguments)
         result = call(function, arguments, progress)
-        return cls._of(value_of(result), recipe_of(function, arguments, stamp),
-                       [text_of(message) for message in result[1] if message[0] == NOTE])
+        return cls._of(value_of(result), recipe, [text_of(message) for message in result[1] if message[0] == NOTE])
 
     @classmethod
     def _of(cls, handle: "Handle", recipe: Recipe, notes: list[str]) -> "Take":
@@ -79,7 +91,10 @@ class Take:
     def from_rotations(cls, names: Sequence[str], parents: ArrayLike, offsets: ArrayLike, rotations: ArrayLike,
                        root_positions: ArrayLike = (), fps: float = 30, **settings: Any) -> "Take":
         """From a skeleton as a BVH has it, and local quaternions, frames by joints by 4."""
-        floats = (np.asarray(one, np.float32).tobytes() for one in (offsets, rotations, root_positions))
+        if not fps > 0:
+            raise SettingError(f"fps: expected a number above 0, not {fps}", setting="fps")
+        floats = (_floats("offsets", offsets, len(names), 3), _floats("rotations", rotations, "frames", len(names), 4),
+                  _floats("root_positions", root_positions, "frames", 3) if np.size(root_positions) else b"")
         return cls._made("load_rotations", (tuple(map(str, names)), tuple(np.asarray(parents).tolist()), *floats,
                                             1 / fps, settings_of(settings)))
 
@@ -91,6 +106,17 @@ class Take:
         """With its motion, which is then there at once. To save or retarget it, its files are read again."""
         kept = "_recipe", "notes", "info", "roles", "_local", "_world", "_rest"
         return {name: getattr(self, name) for name in kept}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        for poses in (self._local, self._world, self._rest):
+            poses.flags.writeable = False
+
+    def __copy__(self) -> "Take":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Take":
+        return self
 
     def _poses(self, poses: tuple[int, int, int, int]) -> Floats:
         return np.asarray(_Borrowed(self._handle, poses)) if poses[0] else np.zeros(poses[1:], np.float32)
@@ -191,7 +217,7 @@ class Take:
 
     def save(self, file: Union[str, "os.PathLike[str]"], progress: Progress = None, **settings: Any) -> Path:
         """Writes it, with its company, in the format of the file's ending."""
-        return Path(value_of(call("save", (self, os.fspath(file), settings_of(settings)), progress)))
+        return Path(value_of(call("save", (self, os.fsdecode(file), settings_of(settings)), progress)))
 
     def report(self) -> dict[str, Any]:
         """The quality of a retarget: each measure for copied rotations and for this result."""
@@ -216,9 +242,7 @@ class Take:
 
 def load(source: Union[str, "os.PathLike[str]"], progress: Progress = None, **settings: Any) -> Take:
     """A take or a character from a file of any format that is read, or a built-in such as "walk" or "heavy"."""
-    name = os.fspath(source)
-    stamp = stamp_of(name)
-    return Take._made("load", (os.path.abspath(name) if stamp else name, settings_of(settings)), progress, stamp)
+    return Take._made("load", (_name_of(source), settings_of(settings)), progress)
 
 
 def retarget(take: Source, character: Source, progress: Progress = None, **settings: Any) -> Take:
@@ -226,5 +250,5 @@ def retarget(take: Source, character: Source, progress: Progress = None, **setti
 
     `progress` gets the fraction done; an exception from it, like Ctrl+C, stops the work.
     """
-    take, character = (one if isinstance(one, Take) else load(one) for one in (take, character))
-    return Take._made("retarget", (take, character, settings_of(settings)), progress)
+    both = (one if isinstance(one, Take) else _name_of(one) for one in (take, character))
+    return Take._made("retarget", (*both, settings_of(settings)), progress)

@@ -27,6 +27,13 @@ private slots:
             QCOMPARE(errorIn(api::edit(walk, {wrong})).kind, Kind::BadSetting);
     }
 
+    void aBadSettingIsNamedApartFromItsCause() {
+        const api::Message error = errorIn(api::retarget("walk", "heavy", {{"metod", {"rotations"}}}));
+        QCOMPARE(error.setting, "metod");
+        QCOMPARE(error.cures.at(0).setting, "method");
+        QCOMPARE(error.text(), "--metod: there is no such setting here; replace it with --method");
+    }
+
     void aCancelledRetargetCanBeDoneAgain() {
         const api::Take walk = *api::load("walk");
         const api::Take heavy = *api::load("heavy");

@@ -1,7 +1,6 @@
 """Errors, warnings, interrupts and other processes."""
 
 import multiprocessing
-import os
 import pickle
 import signal
 import threading
@@ -20,13 +19,29 @@ def test_errors_name_their_cause():
     with pytest.raises(us.InputError, match="bad.bvh:4: .*zero") as caught:
         us.load("bad.bvh")
     assert pickle.loads(pickle.dumps(caught.value)).line == 4
-    with pytest.raises(us.SettingError, match="did you mean .*method"):
-        us.retarget("walk", "heavy", metod="rotations")
     with pytest.raises(us.InputError, match="a parent and an offset"):
         us.Take.from_rotations(["a", "b"], [-1], np.zeros((2, 3)), np.ones((5, 2, 4)))
     with pytest.raises(us.InputError):
         us.Take.from_rotations(["a"], [7], np.zeros((1, 3)), np.ones((5, 1, 4)))
     assert "method" in us.settings("retarget")
+
+
+@pytest.mark.parametrize("settings, text", [
+    ({"sourcefps": 30}, "sourcefps: there is no such setting here; replace it with source_fps=..."),
+    ({"push_out_strength": "hard"}, "push_out_strength: expected a number"),
+    ({"with_": "walk"}, "with_: expected SOURCE TARGET"),
+    ({"trim": slice(0, 9, 2)}, "trim: slice(0, 9, 2) has a step")])
+def test_a_bad_setting_is_named_as_its_keyword(settings, text):
+    with pytest.raises(us.SettingError) as caught:
+        us.retarget("walk", "heavy", **settings)
+    assert str(caught.value).startswith(text) and "--" not in str(caught.value)
+    assert [pickle.loads(pickle.dumps(caught.value)).setting] == list(settings)
+
+
+def test_arrays_of_the_wrong_shape_are_refused_though_their_size_fits():
+    walk = us.load("walk")
+    with pytest.raises(us.InputError, match="rotations has the shape"):
+        us.Take.from_rotations(walk.names, walk.parents, walk.offsets, walk.rotations.swapaxes(0, 1))
 
 
 def test_a_warning_points_at_the_caller():
@@ -68,7 +83,7 @@ def test_ctrl_c_stops_a_retarget_while_other_threads_run():
         seen.append(done)
         begun.set()
 
-    threading.Thread(target=lambda: begun.wait() and os.kill(os.getpid(), signal.SIGINT), daemon=True).start()
+    threading.Thread(target=lambda: begun.wait() and signal.raise_signal(signal.SIGINT), daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         us.retarget(take, "heavy", progress=note)
     assert max(seen) < 1
@@ -83,6 +98,16 @@ def test_a_pickle_has_its_motion_and_notices_a_changed_file():
     assert np.array_equal(back.positions, result.positions) and back.names == result.names
     with pytest.raises(us.InputError, match="take.bvh.*changed"):
         back.save("out.glb")
+
+
+def test_a_take_keeps_its_files_when_the_folder_changes(monkeypatch):
+    us.load("short").save("hero.glb")
+    result = us.retarget("walk", "hero.glb", trim="0:30")
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    back = pickle.loads(pickle.dumps(result))
+    assert not back.positions.flags.writeable
+    assert back.save("a.bvh").read_bytes() == result.save("b.bvh").read_bytes()
 
 
 def dataset():

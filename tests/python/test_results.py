@@ -49,6 +49,18 @@ def test_edits_before_and_after_and_the_report(cli):
     assert result.contacts.shape == (result.frame_count, 6) and result.contacts[:, :4].any(axis=1).all()
 
 
+@pytest.mark.filterwarnings("error::understudy.MotionWarning")
+def test_a_retarget_reads_its_files_with_its_settings():
+    walk = us.load("walk")
+    np.savez("points.npz", positions=walk.positions, names=walk.names)
+    assert us.retarget("points.npz", "tall", source_fps=50).frame_time == pytest.approx(1 / 50)
+
+
+def test_a_name_is_not_taken_for_the_file_that_has_it():
+    take = us.load(us.load("walk").save("take.bvh"))
+    assert b'"name":"take.bvh"' in take.save("out.glb", name="take.bvh").read_bytes()
+
+
 def test_partners_and_props(cli):
     cli("retarget handshake tall -o cli/pair.glb --with handshake#2 short cli/pair.glb")
     pair = us.retarget("handshake#1", "tall", with_=("handshake#2", us.load("short")))
@@ -111,6 +123,7 @@ def test_a_take_shows_itself():
 def test_the_manual_s_examples(cli):
     cli("convert walk -o take.bvh")
     cli("convert heavy -o character.glb")
-    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / "docs/guides/python.md").read_text(), re.MULTILINE | re.DOTALL)
+    manual = (ROOT / "docs/guides/python.md").read_text()
+    blocks = re.findall(r"^```python\n(.*?)^```", manual, re.MULTILINE | re.DOTALL)
     exec("\n".join(blocks), {"__name__": "manual"})
     assert us.load("out.fbx").frame_count > 0
