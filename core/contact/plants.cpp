@@ -65,12 +65,13 @@ public:
 
     Plants find() const {
         Plants plants{{paths_.size(), std::vector<PlantedPivots>(frames_)}, pivotPaths_, treadmill_ * leg_};
-        parallelFor(paths_.size(), 1, [&](std::size_t index, std::size_t) {
-            const int limb = static_cast<int>(index);
-            for (const int pivot : {0, 1})
-                for (const FrameRange run : rig_.limbs[limb].isLeg ? stances(limb, pivot) : palmRests(limb))
-                    for (int f = run.begin; f < run.end; ++f)
-                        plants.limbs[limb][f][pivot] = true;
+        const std::size_t limbsPerRun = frames_ < 256 ? paths_.size() : 1; // A short clip is not worth a thread.
+        parallelFor(paths_.size(), limbsPerRun, [&](std::size_t begin, std::size_t end) {
+            for (int limb = static_cast<int>(begin); limb < static_cast<int>(end); ++limb)
+                for (const int pivot : {0, 1})
+                    for (const FrameRange run : rig_.limbs[limb].isLeg ? stances(limb, pivot) : palmRests(limb))
+                        for (int f = run.begin; f < run.end; ++f)
+                            plants.limbs[limb][f][pivot] = true;
         });
         return plants;
     }

@@ -44,19 +44,6 @@ bool canBeSolved(const Body& body, UserSetting map, Diagnostics& diagnostics) {
     return true;
 }
 
-bool canBeSolved(const Body& source, const Body& target, Diagnostics& diagnostics) {
-    if (!isCreature(source.character) && !isCreature(target.character))
-        return canBeSolved(source, UserSetting::SourceMap, diagnostics) &&
-               canBeSolved(target, UserSetting::TargetMap, diagnostics);
-    if (haveSameLegs(source.character, target.character) && rigOf(source.character) && rigOf(target.character))
-        return true;
-    diagnostics.warn({target.character.file},
-                     "paws are planted only between creatures whose legs have the same names, "
-                     "so only rotations were copied",
-                     {{"ask for just that", UserSetting::Method, "rotations"}});
-    return false;
-}
-
 /// Fingers that the user has paired with a joint follow it and nothing else.
 bool pairsAFinger(const Pairing& pair) {
     const Character& target = pair.target.character;
@@ -195,6 +182,19 @@ void solveTogether(std::span<Playing* const> players, std::span<const Prop> prop
 }
 
 } // namespace
+
+bool canBeSolved(const Body& source, const Body& target, Diagnostics& diagnostics) {
+    if (!isCreature(source.character) && !isCreature(target.character))
+        return canBeSolved(source, UserSetting::SourceMap, diagnostics) &&
+               canBeSolved(target, UserSetting::TargetMap, diagnostics);
+    if (haveSameLegs(source.character, target.character) && rigOf(source.character) && rigOf(target.character))
+        return true;
+    diagnostics.warn({target.character.file},
+                     "paws are planted only between creatures whose legs have the same names, "
+                     "so only rotations were copied",
+                     {{"ask for just that", UserSetting::Method, "rotations"}});
+    return false;
+}
 
 ShotResult copyAndSolve(std::span<const Pairing> cast, std::span<const Prop> props, const SkinnedMesh* scene,
                         Diagnostics& diagnostics, const Progress& progress) {

@@ -12,6 +12,9 @@ struct Pairing {
     RetargetSettings settings;
 };
 
+/// True when contacts can be kept between the two. It warns of what they lack.
+bool canBeSolved(const Body& source, const Body& target, Diagnostics& diagnostics);
+
 /// Copies each performer's rotations, and then solves the contacts of all who can have any, as one problem.
 ShotResult copyAndSolve(std::span<const Pairing> cast, std::span<const Prop> props, const SkinnedMesh* scene,
                         Diagnostics& diagnostics, const Progress& progress);

@@ -2,6 +2,7 @@
 
 #include "core/solve/articulation.h"
 #include "core/solve/placed_touches.h"
+#include "core/solve/tuning.h"
 
 #include <cassert>
 
@@ -56,6 +57,17 @@ void Actor::copy(int frame, const WorldPose& performerWorld, LocalPoseRef local,
     const JointIndex parent = target.character.skeleton.parent(pelvis);
     local[pelvis].translation += parent == noJoint ? stands[frame] : world.rotation(parent).conjugate() * stands[frame];
     toWorld(target.character.skeleton, local, world);
+}
+
+void Actor::correct(std::span<const Dofs> corrections, const WorldPose& copiedWorld, LocalPoseRef local) const {
+    applyCorrections(target.character.skeleton, links, corrections, copiedWorld, local);
+    for (const Side side : allOf<Side>())
+        if (settings.limbs[armOf(side)] && copied.spreadTwist)
+            copied.spreadTwist(armOf(side), local);
+}
+
+double Actor::shortestLeap(double seconds) const {
+    return std::max(tuning::fastestHand * seconds, tuning::shortestLeap) * performer.rig().scale;
 }
 
 std::vector<ContactCorrection> Actor::corrections(ContactKind kind) const {

@@ -41,6 +41,10 @@ struct Actor {
 
     /// The copied pose of a frame, where the character stands.
     void copy(int frame, const WorldPose& performerWorld, LocalPoseRef local, WorldPose& world) const;
+    /// Makes the corrections of its links part of a copied pose.
+    void correct(std::span<const Dofs> corrections, const WorldPose& copiedWorld, LocalPoseRef local) const;
+    /// A performer's hand that goes further than this in so many seconds has been cut to another place.
+    double shortestLeap(double seconds) const;
 
     float effect(Stage stage) const { return settings.stages[stage].effect(); }
     std::vector<ContactCorrection> corrections(ContactKind kind) const;

@@ -14,7 +14,7 @@ constexpr std::size_t samplesPerRun = 32;
 /// Marks each frame to which the performer leaps, as after a leading T-pose.
 void markCuts(const Actor& actor, std::vector<bool>& cuts) {
     const Rig& rig = actor.performer.rig();
-    const double leap = std::max(tuning::fastestHand * actor.motion.frameTime(), tuning::shortestLeap) * rig.scale;
+    const double leap = actor.shortestLeap(actor.motion.frameTime());
     const int frames = actor.motion.frameCount();
     for (int limb = 0; limb < std::min(rig.limbCount(), 2); ++limb) {
         const std::vector<Vec3>& path = actor.plants.paths[limb];
@@ -52,41 +52,66 @@ SolvedFrames solvedFramesOf(std::span<Actor* const> actors, int period) {
 
 } // namespace
 
-Objective::Objective(std::span<Actor* const> actors, Scenery& scenery, int period, const Progress& progress)
+Objective::Objective(std::span<Actor* const> actors, int period)
     : actors_(actors), solved_(solvedFramesOf(actors, period)), smoothness_(actors, solved_), goals_(solved_.count()) {
     for (int index = 0; Actor * actor : actors) {
         actor->join(index++, static_cast<LinkIndex>(links_.size()), solved_.count());
         for (const Link& link : actor->links)
             links_.push_back(&link);
-        findSeats(*actor, actors.size() > 1, scenery, solved_);
     }
+}
+
+Objective::Objective(std::span<Actor* const> actors, Scenery& scenery, int period, const Progress& progress)
+    : Objective(actors, period) {
+    for (Actor* actor : actors)
+        findSeats(*actor, actors.size() > 1, scenery, solved_);
     std::optional<MeetingFinder> meetings;
-    std::vector<std::unique_ptr<Planner>> planners;
     if (actors.size() > 1 || !scenery.empty()) {
         Blocking blocking(actors, scenery, meetings.emplace(actors, scenery, solved_), solved_);
         observe(progress.part(0, 0.5F), [&](const FramePose& pose) { blocking.observe(pose); });
         blocking.solve();
-        planners.push_back(holdPlanner(actors, *meetings, solved_, goals_));
+        planners_.push_back(holdPlanner(actors, *meetings, solved_, goals_));
     }
+    addTerms(scenery);
+    observe(progress.part(meetings ? 0.5F : 0, 1),
+            [&](const FramePose& pose) { forEachPlanner([&](Planner& planner) { planner.observe(pose); }); });
+    forEachPlanner([](Planner& planner) { planner.plan(); });
+    planners_.clear();
+}
+
+Objective::Objective(Live /*tag*/, std::span<Actor* const> actors, const Scenery& scenery) : Objective(actors, 0) {
+    assert(solved_.count() == 1 && actors.size() == 1 && scenery.empty());
+    addTerms(scenery);
+}
+
+void Objective::follow(FramePose& pose, std::span<const Dofs> last, float seconds) {
+    const std::vector<Dofs> none(links_.size(), Dofs::Zero());
+    copyPose(pose);
+    placeProxies(pose, none);
+    goals_.front().clear();
+    forEachPlanner([&](Planner& planner) { planner.observe(pose); });
+    placeProxies(pose, last);
+    forEachPlanner([&](Planner& planner) { planner.follow(pose, seconds); });
+}
+
+void Objective::forEachPlanner(const std::function<void(Planner&)>& visit) {
+    for (const auto& planner : planners_)
+        visit(*planner);
+    for (const auto& term : terms_)
+        visit(*term);
+    visit(smoothness_);
+}
+
+void Objective::addTerms(const Scenery& scenery) {
     terms_.push_back(postureTerm());
-    terms_.push_back(goalTerm(actors, goals_));
-    for (Actor* actor : actors) {
+    terms_.push_back(goalTerm(actors_, goals_));
+    for (Actor* actor : actors_) {
         addTerms(*actor, scenery);
         if (actor->source.surface != nullptr && actor->target.surface != nullptr) {
-            planners.push_back(touchPlanner(*actor, solved_, goals_));
+            planners_.push_back(touchPlanner(*actor, solved_, goals_));
             terms_.push_back(claspTerm(*actor));
         }
     }
-    const auto eachPlanner = [&](auto visit) {
-        for (const auto& planner : planners)
-            visit(*planner);
-        for (const auto& term : terms_)
-            visit(*term);
-        visit(smoothness_);
-    };
-    observe(progress.part(meetings ? 0.5F : 0, 1),
-            [&](const FramePose& pose) { eachPlanner([&](Planner& planner) { planner.observe(pose); }); });
-    eachPlanner([](Planner& planner) { planner.plan(); });
 }
 
 const tuning::Schedule& Objective::schedule() const {
@@ -110,33 +135,40 @@ void Objective::addTerms(Actor& actor, const Scenery& scenery) {
             terms_.push_back(separationTerm(actor, *other, solved_));
 }
 
+void Objective::prepare(FramePose& pose) const {
+    for (const Actor* actor : actors_) {
+        pose.linkage.add(actor->links);
+        const std::vector<LinkIndex> links =
+            linksOfJoints(actor->target.character.skeleton, actor->links, actor->firstLink);
+        pose.actors.push_back({{}, {}, PosedProxy(actor->performer), PosedProxy(actor->body, &pose.linkage, links)});
+    }
+}
+
 void Objective::forEachSample(const Progress& progress, const std::function<void(FramePose&)>& visit) const {
     const auto run = [&](std::size_t begin, std::size_t end) {
         FramePose pose;
-        for (const Actor* actor : actors_) {
-            pose.linkage.add(actor->links);
-            const std::vector<LinkIndex> links =
-                linksOfJoints(actor->target.character.skeleton, actor->links, actor->firstLink);
-            pose.actors.push_back(
-                {{}, {}, PosedProxy(actor->performer), PosedProxy(actor->body, &pose.linkage, links)});
-        }
+        prepare(pose);
         for (pose.sample = static_cast<int>(begin); pose.sample < static_cast<int>(end); ++pose.sample)
             visit(pose);
     };
     parallelFor(solved_.count(), samplesPerRun, run, progress);
 }
 
-/// Leaves each solved frame's copied pose in the result's clip, where place() finds it.
+/// Leaves the solved frame's copied pose in the result's clip, where place() finds it.
+void Objective::copyPose(FramePose& pose) const {
+    const int frame = solved_.frame(pose.sample);
+    for (Actor* actor : actors_) {
+        PosedActor& posed = pose.actors[actor->index];
+        toWorld(actor->source.character.skeleton, actor->motion.frame(frame), posed.performerWorld);
+        actor->copy(frame, posed.performerWorld, actor->result.clip.frame(frame), posed.copiedWorld);
+        posed.performer.place(posed.performerWorld);
+    }
+}
+
 void Objective::observe(const Progress& progress, const std::function<void(const FramePose&)>& see) const {
     const std::vector<Dofs> none(links_.size(), Dofs::Zero());
     forEachSample(progress, [&](FramePose& pose) {
-        const int frame = solved_.frame(pose.sample);
-        for (Actor* actor : actors_) {
-            PosedActor& posed = pose.actors[actor->index];
-            toWorld(actor->source.character.skeleton, actor->motion.frame(frame), posed.performerWorld);
-            actor->copy(frame, posed.performerWorld, actor->result.clip.frame(frame), posed.copiedWorld);
-            posed.performer.place(posed.performerWorld);
-        }
+        copyPose(pose);
         placeProxies(pose, none);
         see(pose);
     });

@@ -12,6 +12,9 @@ public:
     /// Plans every term, and fills the actors' contacts and the props' tracks. It refers to the actors and the scenery.
     /// `period` is that of a loop that has been unrolled, in frames, or 0.
     Objective(std::span<Actor* const> actors, Scenery& scenery, int period, const Progress& progress);
+    /// For a live solve: the actors' motion is one frame, which is planned anew by each call of follow().
+    struct Live {};
+    Objective(Live, std::span<Actor* const> actors, const Scenery& scenery);
 
     const SolvedFrames& solved() const { return solved_; }
     std::span<const std::unique_ptr<Term>> terms() const { return terms_; }
@@ -21,6 +24,10 @@ public:
 
     const Link& link(std::size_t index) const { return *links_[index]; }
 
+    /// Makes a new pose ready for these actors. It must then not be moved.
+    void prepare(FramePose& pose) const;
+    /// Observes and plans a live frame. `last` are the corrections of the frame that came `seconds` before it.
+    void follow(FramePose& pose, std::span<const Dofs> last, float seconds);
     /// Calls `visit` for each solved frame, on all cores, with a pose whose sample is set.
     void forEachSample(const Progress& progress, const std::function<void(FramePose&)>& visit) const;
     /// Puts the characters at a frame's corrections, which outlive the pose's use, and starts an empty step.
@@ -31,7 +38,11 @@ public:
     double cost(const Corrections& corrections) const;
 
 private:
+    Objective(std::span<Actor* const> actors, int period);
+    void addTerms(const Scenery& scenery);
     void addTerms(Actor& actor, const Scenery& scenery);
+    void forEachPlanner(const std::function<void(Planner&)>& visit);
+    void copyPose(FramePose& pose) const;
     void observe(const Progress& progress, const std::function<void(const FramePose&)>& see) const;
     void placeProxies(FramePose& pose, std::span<const Dofs> corrections) const;
 
@@ -40,6 +51,7 @@ private:
     Smoothness smoothness_;
     std::vector<const Link*> links_;
     Goals goals_;
+    std::vector<std::unique_ptr<Planner>> planners_; ///< Those that are no terms. They go once all is planned.
     std::vector<std::unique_ptr<Term>> terms_;
 };
 

@@ -24,7 +24,7 @@ public:
         for (int i = 0; i < count; ++i) {
             const int sample = run.samples.begin + i;
             if (i > 0)
-                travel[i] = travel[i - 1] + pivotStep(sample).cast<double>();
+                travel[i] = travel[i - 1] + slideInto(sample).cast<double>();
             sums[i + 1] = sums[i] + travel[i] + states_[sample].displacement.cast<double>();
         }
         goals[run.samples.begin].toeShare = goals[run.samples.begin + std::min(count - 1, 1)].toeShare;
@@ -109,28 +109,13 @@ private:
         }
     }
 
-    /// How far the planned rotation about the middle of the pivots moves the second, and the first the other way.
-    Vec3 swing(int sample) const {
-        const EndState& state = states_[sample];
-        const Vec3 half = (state.pivots[1] - state.pivots[0]) / 2;
-        return fromRotationVector(goals[sample].rotation) * (fromRotationVector(state.levelling) * half) - half;
-    }
+    Vec3 swing(int sample) const { return swingOf(states_[sample], goals[sample].rotation); }
 
-    /// How far the planted pivot has slid since the sample before. With both planted, a foot rolls about the stiller.
-    Vec3 pivotStep(int sample) {
-        const auto seconds = static_cast<float>(solved_.secondsBefore(sample));
-        const Vec3 swung = swing(sample) - swing(sample - 1);
-        const auto slid = [&](int pivot) {
-            return Vec3(states_[sample].pivots[pivot] - states_[sample - 1].pivots[pivot] -
-                        settings_.groundVelocity * seconds + swung * (pivot == 0 ? -1 : 1));
-        };
-        const float still = std::max(tuning::stillSpeed * settings_.scale * seconds, 1e-9F);
-        const auto unrest = [&](int pivot) { return std::pow(slid(pivot).squaredNorm() / (still * still) + 1, 2.0F); };
-        const PlantedPivots& planted = states_[sample].planted;
-        const float toe =
-            planted[0] == planted[1] ? unrest(0) / (unrest(0) + unrest(1)) : static_cast<float>(planted[1]);
-        goals[sample].toeShare = toe;
-        return slid(0) * (1 - toe) + slid(1) * toe;
+    Vec3 slideInto(int sample) {
+        const PivotStep step = pivotStep(states_[sample - 1], states_[sample], swing(sample) - swing(sample - 1),
+                                         static_cast<float>(solved_.secondsBefore(sample)), settings_);
+        goals[sample].toeShare = step.toeShare;
+        return step.slide;
     }
 
     const SolvedFrames& solved_;
@@ -143,6 +128,24 @@ private:
 Vec3 levelling(const Vec3& underside, const Vec3& down) {
     const Vec3 level = rotationVector(rotationBetween(underside, down));
     return level * smoothStep(tuning::surelyTilted, tuning::surelyFlat, level.norm());
+}
+
+Vec3 swingOf(const EndState& state, const Vec3& rotation) {
+    const Vec3 half = (state.pivots[1] - state.pivots[0]) / 2;
+    return fromRotationVector(rotation) * (fromRotationVector(state.levelling) * half) - half;
+}
+
+PivotStep pivotStep(const EndState& before, const EndState& now, const Vec3& swung, float seconds,
+                    const PlantSettings& settings) {
+    const auto slid = [&](int pivot) {
+        return Vec3(now.pivots[pivot] - before.pivots[pivot] - settings.groundVelocity * seconds +
+                    swung * (pivot == 0 ? -1 : 1));
+    };
+    const float still = std::max(tuning::stillSpeed * settings.scale * seconds, 1e-9F);
+    const auto unrest = [&](int pivot) { return std::pow(slid(pivot).squaredNorm() / (still * still) + 1, 2.0F); };
+    const float toe =
+        now.planted[0] == now.planted[1] ? unrest(0) / (unrest(0) + unrest(1)) : static_cast<float>(now.planted[1]);
+    return {slid(0) * (1 - toe) + slid(1) * toe, toe};
 }
 
 std::vector<EndGoal> planPlants(const SolvedFrames& solved, std::span<const EndState> states,

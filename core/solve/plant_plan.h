@@ -45,6 +45,19 @@ struct PlantSettings {
 /// The rotation vector that lays a sole or a palm along `down`, if it nearly is.
 Vec3 levelling(const Vec3& underside, const Vec3& down);
 
+/// How far levelling and then `rotation`, about the middle of the pivots, move the second, and the first the other way.
+Vec3 swingOf(const EndState& state, const Vec3& rotation);
+
+struct PivotStep {
+    Vec3 slide;
+    float toeShare; ///< As in EndGoal.
+};
+
+/// How far the planted pivot has slid in the seconds between two states. With both planted, a foot rolls about the
+/// stiller. `swung` is how far the goal's own rotation has moved the second pivot meanwhile.
+PivotStep pivotStep(const EndState& before, const EndState& now, const Vec3& swung, float seconds,
+                    const PlantSettings& settings);
+
 /// The goal of one hand or foot at each sample. The runs are in order, and each is within one shot.
 std::vector<EndGoal> planPlants(const SolvedFrames& solved, std::span<const EndState> states,
                                 std::span<const PlantRun> runs, const PlantSettings& settings);

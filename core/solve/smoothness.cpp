@@ -19,6 +19,11 @@ int armOfLink(const Actor& actor, const Link& link) {
     return noLimb;
 }
 
+/// 1 for an arm that is still, falling to 0.
+float restAt(float speed) {
+    return 1 / (1 + speed * speed / (tuning::halfRestSpeed * tuning::halfRestSpeed));
+}
+
 /// One row of a symmetric matrix with five bands: the diagonal, and the two entries to its left.
 using BandRow = std::array<double, 3>;
 
@@ -81,7 +86,7 @@ std::vector<float> Smoothness::restOf(Group& group) const {
                              (static_cast<float>(solved_.secondsBefore(sample)) * group.actor->body.scale());
     std::vector<float> rest = solved_.smoothed(solved_.widened(speeds, tuning::speedSpread), tuning::speedSpread);
     for (float& value : rest)
-        value = 1 / (1 + value * value / (tuning::halfRestSpeed * tuning::halfRestSpeed));
+        value = restAt(value);
     return rest;
 }
 
@@ -97,6 +102,25 @@ void Smoothness::plan() {
         }
         for (float& time : group.times)
             time = std::min(time * actor.effect(Stage::Smoothing) / static_cast<float>(solved_.sampleTime()), 100.0F);
+    }
+}
+
+void Smoothness::follow(const FramePose& /*pose*/, float seconds) {
+    namespace live = tuning::live;
+    liveTimes_.clear();
+    for (Group& group : groups_) {
+        const float strength = group.actor->effect(Stage::Smoothing);
+        LiveTimes times{live::bodyDecay * strength};
+        if (group.arm != noLimb) {
+            const Eigen::Matrix<float, 4, 2> before = group.livePlaces.value();
+            const auto step = group.livePlaces.follow(group.places.front(), seconds, tuning::speedSpread / 2) - before;
+            const float speed = step.colwise().norm().maxCoeff() / (seconds * group.actor->body.scale());
+            const float rest = group.liveRest.follow(restAt(speed), seconds, tuning::speedSpread);
+            times.decay = std::lerp(live::armDecay, live::restingArmDecay, rest) * strength;
+            times.inertia = times.decay * live::armInertia;
+            times.lag = std::lerp(live::armLag, live::restingArmLag, rest) * strength;
+        }
+        liveTimes_.insert(liveTimes_.end(), group.links.size(), times);
     }
 }
 

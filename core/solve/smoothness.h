@@ -14,6 +14,15 @@ public:
 
     void observe(const FramePose& pose) override;
     void plan() override;
+    void follow(const FramePose& pose, float seconds) override;
+
+    /// In seconds, for a live solve.
+    struct LiveTimes {
+        float decay = 0;   ///< A correction that nothing asks for dies away in this time,
+        float inertia = 0; ///< one that is changing goes on for about this long,
+        float lag = 0;     ///< and what is shown is smoothed over this.
+    };
+    LiveTimes liveTimes(LinkIndex link) const { return liveTimes_[link]; }
 
     double cost(const Corrections& corrections) const;
     /// Whether it is strong enough that a frame is near the mean of its neighbours.
@@ -30,6 +39,8 @@ private:
         /// The elbow and the hand in the trunk's space, and their heights.
         std::vector<Eigen::Matrix<float, 4, 2>> places;
         std::vector<float> times; ///< For each solved frame, and in solved frames.
+        Follower<Eigen::Matrix<float, 4, 2>> livePlaces;
+        Follower<float> liveRest;
     };
 
     /// The weights of the first difference that ends at a frame, and of the second difference around it.
@@ -40,6 +51,7 @@ private:
     const SolvedFrames& solved_;
     bool spansFrames_ = true;
     std::vector<Group> groups_;
+    std::vector<LiveTimes> liveTimes_; ///< For each link.
 };
 
 } // namespace understudy

@@ -57,10 +57,7 @@ void writeResult(Actor& actor, const SolvedFrames& solved, const Corrections& co
             toWorld(actor.source.character.skeleton, actor.motion.frame(f), performer);
             actor.copy(f, performer, local, world);
             solved.interpolate(std::span(corrections).subspan(actor.firstLink, own.size()), f, own);
-            applyCorrections(actor.target.character.skeleton, actor.links, own, world, local);
-            for (const Side side : allOf<Side>())
-                if (actor.settings.limbs[armOf(side)] && actor.copied.spreadTwist)
-                    actor.copied.spreadTwist(armOf(side), local);
+            actor.correct(own, world, local);
             result.goals[f] = goalsAt(goals, solved.place(f));
         }
     };

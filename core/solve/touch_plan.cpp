@@ -24,6 +24,10 @@ struct TouchTracks {
     std::vector<float> hanging;  ///< Its arm hangs straight, so that it needs only clearance.
     std::vector<float> touching; ///< The touches' weights, eased in and out.
     std::vector<float> decided;  ///< The user has corrected it, so that mere nearness counts for nothing.
+    bool touchesNow = false;     ///< In a live solve, as is the next.
+    Follower<float> liveTouching;
+
+    bool within(int sample, float most) const { return gap[sample] < most && passing[sample] < 0.5F; }
 
     float range(int sample) const { return sought[sample] ? tuning::askedRange : SkinGoal::range; }
 
@@ -77,6 +81,11 @@ public:
         both().passing[sample] = folded(source);
         actor_.claspSides[sample] =
             addHandToHandGoal(goals, {frame, Side::Left}, {frame, Side::Right}, both().range(sample));
+        for (TouchTracks& tracks : tracks_) {
+            tracks.weight[sample] = 0;
+            tracks.gap[sample] = tuning::askedRange;
+        }
+        hand(Side::Left).passing[sample] = hand(Side::Right).passing[sample] = 0;
         for (const SkinGoal& goal : goals) {
             if (!goal.ofHand)
                 continue;
@@ -102,12 +111,25 @@ public:
         EnumArray<Limb, std::vector<float>> rests;
         for (const Limb limb : allOf<Limb>())
             rests[limb] = resting(limb);
-        for (int sample = 0; sample < solved_.count(); ++sample) {
-            actor_.clasped[sample] = claspShare(sample);
-            for (const SkinGoal& goal : std::exchange(seen_[sample], {}))
-                addGoal(goal, sample, rests[goal.limb][sample]);
-            placed_.addGoals(sample, goals_[sample]);
+        for (int sample = 0; sample < solved_.count(); ++sample)
+            addGoals(sample, [&](Limb limb) { return rests[limb][sample]; });
+    }
+
+    void follow(const FramePose& /*pose*/, float seconds) override {
+        for (const Side side : allOf<Side>())
+            hand(side).passing[0] = passingNow(side, seconds);
+        for (TouchTracks& tracks : tracks_) {
+            const bool touched = tracks.touchesNow && seconds != noPast;
+            tracks.touchesNow = tracks.within(0, touched ? tracks.nearness.parted : tracks.nearness.touching);
+            tracks.touching = {tracks.liveTouching.follow(tracks.touchesNow ? 1 : 0, seconds, tuning::live::touchEase)};
+            tracks.decided = {0};
         }
+        EnumArray<Limb, float> rests;
+        for (const Limb limb : allOf<Limb>())
+            rests[limb] = 1 - liveApart_[limb].follow(apartness(limb, 0), seconds, tuning::restSeconds);
+        for (HandPlan& plan : actor_.hands)
+            plan.onHead[0] = 0;
+        addGoals(0, [&](Limb limb) { return rests[limb]; });
     }
 
 private:
@@ -147,6 +169,9 @@ private:
                           (left.end - left.middle).normalized().dot((right.end - right.middle).normalized()));
     }
 
+    /// 1 for a palm that rests on a thigh, by how far it travels in tuning::restSeconds.
+    static float stillness(float travel) { return smoothStep(tuning::swingingTravel, tuning::restingTravel, travel); }
+
     std::vector<float> passing(const std::vector<Swing>& swings) const {
         const int half = std::max(solved_.within(tuning::restSeconds / 2), 1);
         std::vector<float> track(swings.size());
@@ -156,7 +181,7 @@ private:
             const int middle = std::max(std::min(sample, shot.end - 1 - half), shot.begin + half);
             const float travel =
                 (palm(middle) - palm(middle - half)).norm() + (palm(middle + half) - palm(middle)).norm();
-            track[sample] = smoothStep(tuning::swingingTravel, tuning::restingTravel, travel);
+            track[sample] = stillness(travel);
         }
         track = solved_.smoothed(solved_.widened(track, 0.75 * tuning::restSeconds), tuning::restSeconds / 2);
         for (int sample = 0; sample < solved_.count(); ++sample)
@@ -164,15 +189,24 @@ private:
         return track;
     }
 
+    /// To wait until a palm has come to rest would be too late. So only its travel along the skin counts: a hand that
+    /// goes straight to the skin is about to touch it.
+    float passingNow(Side side, float seconds) {
+        const Swing& swing = swings_[side].front();
+        Eigen::Vector4f now;
+        now << swing.palmByThigh, std::min(hand(side).gap[0], SkinGoal::range);
+        const Eigen::Vector4f travel = (now - livePalms_[side].follow(now, seconds, tuning::live::palmLag)) *
+                                       static_cast<float>(tuning::restSeconds / tuning::live::palmLag);
+        const float along = std::max(travel.head<3>().norm() - tuning::live::approach * std::abs(travel.w()), 0.0F);
+        return (1 - liveStillness_[side].follow(stillness(along), seconds, tuning::live::stillLag)) * swing.lowered;
+    }
+
     void detect(const TouchTracks& tracks, std::vector<Contact>& contacts) const {
-        const auto within = [&](int sample, float gap) {
-            return tracks.gap[sample] < gap && tracks.passing[sample] < 0.5F;
-        };
         for (const FrameRange run :
-             runsWhere(solved_.count(), [&](int k) { return within(k, tracks.nearness.parted); })) {
+             runsWhere(solved_.count(), [&](int k) { return tracks.within(k, tracks.nearness.parted); })) {
             bool touches = false;
             for (int sample = run.begin; sample < run.end; ++sample)
-                touches = touches || within(sample, tracks.nearness.touching);
+                touches = touches || tracks.within(sample, tracks.nearness.touching);
             if (touches)
                 contacts.push_back({ContactKind::Touch, tracks.site, solved_.framesOf(run)});
         }
@@ -217,14 +251,20 @@ private:
         tracks.decided = solved_.eased(solved_.widened(decided, tuning::touchEase), tuning::touchEase);
     }
 
+    /// 0 for an elbow, a knee or a foot that touches the body, rising to 1.
+    float apartness(Limb limb, int sample) const {
+        float apart = 1;
+        for (const SkinGoal& goal : seen_[sample])
+            if (!goal.ofHand && goal.limb == limb)
+                apart = std::min(apart, smoothStep(nearness_.touching, 2 * nearness_.parted, goal.gap));
+        return apart;
+    }
+
     /// Elbows, knees and feet pass the body all the time, and mean something by it only when they stay.
     std::vector<float> resting(Limb limb) const {
-        std::vector<float> apart(solved_.count(), 1);
+        std::vector<float> apart(solved_.count());
         for (int sample = 0; sample < solved_.count(); ++sample)
-            for (const SkinGoal& goal : seen_[sample])
-                if (!goal.ofHand && goal.limb == limb)
-                    apart[sample] =
-                        std::min(apart[sample], smoothStep(nearness_.touching, 2 * nearness_.parted, goal.gap));
+            apart[sample] = apartness(limb, sample);
         apart = solved_.smoothed(solved_.widened(apart, tuning::restSeconds / 2), tuning::restSeconds / 3);
         for (float& value : apart)
             value = 1 - value;
@@ -246,6 +286,14 @@ private:
     float claspShare(int sample) {
         return both().share(sample) * smoothStep(0.1F, 0.5F, claspWeight(sample)) * actor_.effect(Stage::HandToHand) *
                std::min(unheld(Side::Left, sample), unheld(Side::Right, sample));
+    }
+
+    template <class RestOf>
+    void addGoals(int sample, RestOf restOf) {
+        actor_.clasped[sample] = claspShare(sample);
+        for (const SkinGoal& goal : std::exchange(seen_[sample], {}))
+            addGoal(goal, sample, restOf(goal.limb));
+        placed_.addGoals(sample, goals_[sample]);
     }
 
     void addGoal(const SkinGoal& seen, int sample, float rests) {
@@ -300,6 +348,10 @@ private:
     std::vector<float> palmToPalm_;           ///< Likewise.
     std::array<TouchTracks, 3> tracks_;       ///< The left hand, the right, and both.
     EnumArray<Side, std::vector<Swing>> swings_;
+    // What a live solve keeps of the past.
+    EnumArray<Side, Follower<Eigen::Vector4f>> livePalms_; ///< Each palm by its thigh, and its gap.
+    EnumArray<Side, Follower<float>> liveStillness_;
+    EnumArray<Limb, Follower<float>> liveApart_;
 };
 
 } // namespace

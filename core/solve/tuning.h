@@ -191,6 +191,28 @@ inline constexpr float buriedSoftening = 0.15F;  ///< So do hands into a trunk t
 inline constexpr float clearableDepth = 0.25F;   ///< not where the copy has them less deep than this, in arm lengths,
 inline constexpr float buriedDepth = 0.31F;      ///< and wholly where it has them deeper than this.
 
+// ---- A live solve, which knows only the past.
+
+namespace live {
+inline constexpr int steps = 2;            ///< Of Gauss-Newton for a frame, which starts from the last one's answer,
+inline constexpr int firstSteps = 12;      ///< and for one that has none before it.
+inline constexpr float stepDamping = 0.5F; ///< Times a joint's stiffness, against a step that overshoots.
+// See Smoothness::LiveTimes. The body has no inertia and no lag, which would let a planted foot slide.
+inline constexpr float bodyDecay = 0.06F;
+inline constexpr float armDecay = 0.08F;
+inline constexpr float restingArmDecay = 0.2F;
+inline constexpr float armInertia = 0.9F; ///< As a share of the decay's time.
+inline constexpr float armLag = 0.025F;   ///< Any longer, and an arm would enter the body before it is pushed out.
+inline constexpr float restingArmLag = 0.045F;
+inline constexpr float touchEase = 0.1F;
+inline constexpr float palmLag = 0.04F;     ///< A palm's speed is taken over this long,
+inline constexpr float stillLag = 0.08F;    ///< and whether it is passing over this.
+inline constexpr float approach = 1.5F;     ///< A palm that lands on the skin travels up to this many times its fall.
+inline constexpr float landingTime = 0.12F; ///< A foot that is found planted comes down to the floor over this long.
+inline constexpr float coasting = 0.03F;    ///< Shorter than otherwise, as a foot is seen to lift only once it has.
+inline constexpr float creepTime = 0.3F;    ///< In which a planted foot makes up what is beyond anchorSlack.
+} // namespace live
+
 // ---- Blocking: where performers stand. Weights are beside 1 for a character's usual place.
 
 inline constexpr int blockingTurns = 30;

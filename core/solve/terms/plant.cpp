@@ -3,7 +3,7 @@
 #include "core/math/rotation.h"
 #include "core/rig/stand_ins.h"
 #include "core/robot/robot.h"
-#include "core/solve/plant_plan.h"
+#include "core/solve/live_plant.h"
 #include "core/solve/robot_tuning.h"
 #include "core/solve/terms/term.h"
 
@@ -70,7 +70,7 @@ public:
         for (int limb = 0; limb < std::ssize(states_); ++limb) {
             const LimbChain& chain = actor_.body.rig().limbs[limb];
             const int end = actor_.body.endSegment(limb);
-            EndState& state = states_[limb][pose.sample];
+            EndState& state = states_[limb][pose.sample] = {};
             const Transform carrier = actor_.target.character.carrier(pivots_[limb].joint, posed.copiedWorld);
             state.pivots = {carrier * pivots_[limb].places[0], carrier * pivots_[limb].places[1]};
             const Quat rotation = actor_.target.character.carrier(chain.end(), posed.copiedWorld).rotation;
@@ -101,18 +101,21 @@ public:
     }
 
     void plan() override {
-        const PlantSettings settings{actor_.copied.heading * plants_.groundVelocity * actor_.copied.scale,
-                                     actor_.body.scale(),
-                                     actor_.effect(Stage::FootPlants),
-                                     actor_.effect(Stage::Floor),
-                                     actor_.effect(Stage::Orientation),
-                                     actor_.body.rig().hasPaws,
-                                     actor_.body.rig().hasPaws ? tuning::furthestSwivel
-                                     : actor_.robot != nullptr ? tuning::robot::swivel
-                                                               : 0};
+        const PlantSettings settings = plantSettings();
         parallelFor(states_.size(), 1, [&](std::size_t limb, std::size_t) {
             goals_[limb] = planPlants(solved_, states_[limb], runs_[limb], settings);
         });
+    }
+
+    void follow(const FramePose& pose, float seconds) override {
+        live_.resize(states_.size());
+        for (int limb = 0; limb < std::ssize(states_); ++limb) {
+            const EndState& state = states_[limb].front();
+            const RigidMotion& motion = pose.linkage.motion(pivotLink(pose, limb));
+            const std::array<Vec3, 2> moved{motion * state.pivots[0] - state.pivots[0],
+                                            motion * state.pivots[1] - state.pivots[1]};
+            goals_[limb] = {live_[limb].follow(state, moved, seconds, plantSettings())};
+        }
     }
 
     float evaluate(FramePose& pose) const override {
@@ -141,6 +144,18 @@ private:
         Vec3 pivot;
         Vec3 miss;
     };
+
+    PlantSettings plantSettings() const {
+        return {actor_.copied.heading * plants_.groundVelocity * actor_.copied.scale,
+                actor_.body.scale(),
+                actor_.effect(Stage::FootPlants),
+                actor_.effect(Stage::Floor),
+                actor_.effect(Stage::Orientation),
+                actor_.body.rig().hasPaws,
+                actor_.body.rig().hasPaws ? tuning::furthestSwivel
+                : actor_.robot != nullptr ? tuning::robot::swivel
+                                          : 0};
+    }
 
     static float grounded(const EndState& state) {
         return smoothStep(1.25F * tuning::onFloorHeight, 0.5F * tuning::onFloorHeight, state.performerHeight);
@@ -332,6 +347,7 @@ private:
     std::vector<RollingPivots> pivots_;             ///< For each limb.
     std::vector<std::vector<PlantRun>> runs_;
     std::vector<std::vector<EndGoal>> goals_;
+    std::vector<LivePlant> live_;
     std::vector<SegmentPair> legPairs_; ///< Between each leg and its twin.
 };
 

@@ -60,6 +60,7 @@ public:
                        : findOverlaps(proxy, pair.probe, pair.hulls, SegmentObstacle(solid, pair.obstacle), 0)
                              .deepest(0);
         };
+        buried_[pose.sample] = 0;
         for (std::size_t p = 0; p < pairs_.size() && alone() && !actor_.claspSides[pose.sample].isZero(); ++p)
             if (const Segment& probe = actor_.body[pairs_[p].probe]; pairs_[p].obstacle == trunkSegment &&
                                                                      onArm(actor_, pairs_[p].probe) &&
@@ -79,6 +80,12 @@ public:
         buried_ = solved_.smoothed(buried_, tuning::touchEase);
         for (float& value : buried_)
             value = smoothStep(tuning::clearableDepth, tuning::buriedDepth, value);
+    }
+
+    void follow(const FramePose& /*pose*/, float seconds) override {
+        buried_[0] = smoothStep(tuning::clearableDepth, tuning::buriedDepth,
+                                liveBuried_.follow(buried_[0], seconds, tuning::touchEase));
+        std::ranges::fill(spare_, 0.0F);
     }
 
     float evaluate(FramePose& pose) const override {
@@ -213,6 +220,7 @@ private:
     std::vector<float> allowed_;               ///< Metres of overlap, for each sample and pair; or empty.
     std::vector<Line> performersCores_;        ///< For each sample and segment.
     std::vector<float> buried_; ///< For each sample, 0 to 1: the copy has hands that are together too deep to clear.
+    Follower<float> liveBuried_;
     // A cache that saves looking at pairs which are far apart.
     mutable std::vector<Line> lastCores_; ///< The characters', when each sample was last evaluated.
     mutable std::vector<float> spare_;    ///< For each sample and pair: how much nearer the two may come unwatched.

@@ -2,6 +2,7 @@
 
 #include "core/collision/obstacle.h"
 #include "core/solve/actor.h"
+#include "core/solve/follower.h"
 #include "core/solve/scenery.h"
 #include "core/solve/solved_frames.h"
 #include "core/solve/tuning.h"
@@ -68,6 +69,9 @@ public:
     virtual void observe(const FramePose& /*pose*/) {}
     /// Decides over time, when every frame has been observed.
     virtual void plan() {}
+    /// In a live solve, which has one frame, this comes after each observe() in place of plan(). The pose has the last
+    /// frame's corrections, and `seconds` have passed since that, or noPast.
+    virtual void follow(const FramePose& /*pose*/, float /*seconds*/) {}
 };
 
 /// From the end of each of an actor's first four limbs to where a contact wants it.
