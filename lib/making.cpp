@@ -25,13 +25,6 @@ Take made(Project project, const Pipeline& cache, Diagnostics& diagnostics, cons
     return Take(std::move(state));
 }
 
-/// A take that is as it was loaded is read again as its new purpose needs. Any other is taken as it is.
-SceneItem itemOf(const Take& take) {
-    const Project& project = take.state().project;
-    return project.character() == nullptr && project.clip().edits.empty() ? *project.take()
-                                                                          : heldItem(*take.state().take);
-}
-
 /// The take itself, or for a name one that has only its recipe, and is read when a job needs it.
 Take unreadOrGiven(const Source& source) {
     if (const Take* given = std::get_if<Take>(&source))

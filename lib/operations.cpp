@@ -61,6 +61,8 @@ std::vector<OptionGroup> optionsOf(Operation operation, options::ExportJob& job)
                 generalOptions(job)};
     case Operation::Save:
         return {job.ownOptions({job.reportOption()}), exportOptions(job), setOptions(job), generalOptions(job)};
+    case Operation::Live:
+        return {liveRetargetOptions(job)};
     case Operation::ConvertFile:
         return {job.ownOptions({job.outputOption()}),
                 editOptions(job),

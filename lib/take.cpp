@@ -36,6 +36,10 @@ std::vector<Value> ofEachJoint(const Take::State& state, Value Joint::*member) {
 
 } // namespace
 
+Poses posesOf(LocalPoseView pose) {
+    return {pose.empty() ? nullptr : pose.front().rotation.coeffs().data(), 1, pose.size(), floatsOfTransform};
+}
+
 std::vector<std::string> Take::names() const {
     return ofEachJoint(*state_, &Joint::name);
 }
@@ -81,8 +85,7 @@ Poses Take::world() const {
 
 Poses Take::rest() const {
     listed(*state_);
-    return {state_->rest.empty() ? nullptr : state_->rest.front().rotation.coeffs().data(), 1, state_->rest.size(),
-            floatsOfTransform};
+    return posesOf(state_->rest);
 }
 
 Result<std::vector<float>> Take::eulerAngles(std::string_view order) const {
@@ -138,6 +141,12 @@ Take loadedTake(const Pipeline& pipeline, const SceneItem& item, Diagnostics& di
     state->clipNames = loaded->clipNames;
     state->diagnostics = diagnostics;
     return Take(std::move(state));
+}
+
+SceneItem itemOf(const Take& take) {
+    const Project& project = take.state().project;
+    return project.character() == nullptr && project.clip().edits.empty() ? *project.take()
+                                                                          : heldItem(*take.state().take);
 }
 
 SceneItem heldItem(const understudy::Take& take) {

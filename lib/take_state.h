@@ -29,6 +29,10 @@ Take loadedTake(const Pipeline& pipeline, const SceneItem& item, Diagnostics& di
                 const understudy::Progress& progress = {});
 /// An item that gives this motion and mesh, with no file behind it.
 SceneItem heldItem(const understudy::Take& take);
+/// A take that is as it was loaded is read again as its new purpose needs. Any other is taken as it is.
+SceneItem itemOf(const Take& take);
+/// One frame, which it refers to.
+Poses posesOf(LocalPoseView pose);
 
 std::string infoJsonOf(const understudy::Take& take, const Take::State& state);
 std::string infoTextOf(const understudy::Take& take, const Take::State& state);

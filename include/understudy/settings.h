@@ -18,8 +18,8 @@ struct Setting {
 };
 using Settings = std::vector<Setting>;
 
-/// The functions of understudy.h that have settings.
-enum class Operation : std::uint8_t { Load, Edit, Retarget, Save, ConvertFile, RetargetFiles };
+/// The functions that have settings.
+enum class Operation : std::uint8_t { Load, Edit, Retarget, Save, Live, ConvertFile, RetargetFiles };
 
 struct SettingInfo {
     std::string name;

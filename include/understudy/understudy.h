@@ -1,6 +1,6 @@
 #pragma once
 
-#include "understudy/settings.h"
+#include "understudy/live.h"
 
 #include <span>
 

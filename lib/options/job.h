@@ -73,6 +73,8 @@ OptionGroup setOptions(Job& job);
 OptionGroup sourceOptions(Job& job);
 OptionGroup targetOptions(Job& job);
 OptionGroup retargetOptions(Job& job);
+/// Those of retargetOptions() that need no frames to come.
+OptionGroup liveRetargetOptions(Job& job);
 OptionGroup editOptions(Job& job);
 OptionGroup exportOptions(Job& job);
 OptionGroup generalOptions(Job& job);

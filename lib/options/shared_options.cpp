@@ -220,6 +220,15 @@ OptionGroup retargetOptions(Job& job) {
     return recordedIn(job.clipSetters, {"Retargeting", std::move(options)});
 }
 
+OptionGroup liveRetargetOptions(Job& job) {
+    OptionGroup group = retargetOptions(job);
+    std::erase_if(group.options, [](const Option& option) {
+        return option.name == "start-facing-forward" || option.name == "drive" ||
+               option.name.find(stageName(Stage::Fingers)) != std::string::npos;
+    });
+    return group;
+}
+
 OptionGroup editOptions(Job& job) {
     OptionGroup group{"Edits, in the order given (options as in --smooth 6,spikes=no or --loop=search=no)"};
     for (const EditKind& kind : editKinds()) {

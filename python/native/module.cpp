@@ -86,6 +86,19 @@ Object save(Arguments in) {
     });
 }
 
+Object live(Arguments in) {
+    return unlocked(Py_None, [performer = takeOf(in[0]), character = takeOf(in[1]), settings = settingsOf(in[2])](
+                                 const api::Progress&) { return api::live(performer, character, settings); });
+}
+
+/// It keeps the lock, as a frame takes less time than a change of threads, and two threads must not share a state.
+Object step(Arguments in) {
+    const double seconds = PyFloat_AsDouble(in[3]);
+    if (PyErr_Occurred() != nullptr)
+        throw PythonError();
+    return objectOf(liveOf(in[0]).step(floatsOf(in[1]), floatsOf(in[2]), seconds));
+}
+
 template <auto Measure>
 Object measure(Arguments in) {
     return unlocked(Py_None, [take = takeOf(in[0])](const api::Progress& progress) { return Measure(take, progress); });
@@ -138,6 +151,8 @@ PyMODINIT_FUNC PyInit__native() { // NOLINT(bugprone-reserved-identifier,readabi
                               method<edit>("edit"),
                               method<retarget>("retarget"),
                               method<save>("save"),
+                              method<live>("live"),
+                              method<step>("step"),
                               method<measure<api::report>>("report"),
                               method<measure<api::contacts>>("contacts"),
                               method<get<&api::Take::infoJson>>("info"),

@@ -4,6 +4,23 @@ namespace understudy::python {
 namespace {
 
 constexpr const char* takeCapsule = "understudy.Take";
+constexpr const char* liveCapsule = "understudy.Live";
+
+template <class Value>
+Object capsuleOf(const Value& value, const char* name) {
+    const auto destroy = [](PyObject* capsule) {
+        delete static_cast<Value*>(PyCapsule_GetPointer(capsule, PyCapsule_GetName(capsule)));
+    };
+    return Object(PyCapsule_New(new Value(value), name, destroy));
+}
+
+template <class Value>
+const Value& inCapsule(PyObject* capsule, const char* name) {
+    const void* value = PyCapsule_GetPointer(capsule, name);
+    if (value == nullptr)
+        throw PythonError();
+    return *static_cast<const Value*>(value);
+}
 
 api::Setting settingOf(PyObject* pair) {
     return {textOf(item(pair, 0).get()), listOf(item(pair, 1).get(), sourceOf)};
@@ -28,10 +45,11 @@ std::string textOf(PyObject* text) {
 }
 
 const api::Take& takeOf(PyObject* capsule) {
-    const void* take = PyCapsule_GetPointer(capsule, takeCapsule);
-    if (take == nullptr)
-        throw PythonError();
-    return *static_cast<const api::Take*>(take);
+    return inCapsule<api::Take>(capsule, takeCapsule);
+}
+
+const api::Live& liveOf(PyObject* capsule) {
+    return inCapsule<api::Live>(capsule, liveCapsule);
 }
 
 api::Source sourceOf(PyObject* value) {
@@ -54,10 +72,19 @@ Object objectOf(const std::filesystem::path& file) {
 }
 
 Object objectOf(const api::Take& take) {
-    const auto destroy = [](PyObject* capsule) {
-        delete static_cast<api::Take*>(PyCapsule_GetPointer(capsule, takeCapsule));
-    };
-    return Object(PyCapsule_New(new api::Take(take), takeCapsule, destroy));
+    return capsuleOf(take, takeCapsule);
+}
+
+Object objectOf(const api::Live& live) {
+    return capsuleOf(live, liveCapsule);
+}
+
+Object objectOf(const api::Live::Frame& frame) {
+    std::vector<float> values;
+    for (const api::Poses& poses : {frame.local, frame.world})
+        for (std::size_t joint = 0; joint < poses.joints; ++joint)
+            values.insert(values.end(), poses.rotation(0, joint), poses.position(0, joint) + 3);
+    return objectOf(values);
 }
 
 Object objectOf(const api::Cure& cure) {

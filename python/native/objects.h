@@ -35,6 +35,7 @@ std::string textOf(PyObject* text);
 const api::Take& takeOf(PyObject* capsule);
 /// Of a take's capsule or a str.
 api::Source sourceOf(PyObject* value);
+const api::Live& liveOf(PyObject* capsule);
 /// From a sequence of (name, values).
 api::Settings settingsOf(PyObject* sequence);
 
@@ -53,8 +54,12 @@ auto listOf(PyObject* sequence, Convert convert) {
 Object objectOf(const std::string& text);
 Object objectOf(const std::filesystem::path& file);
 Object objectOf(const api::Take& take);
-/// (kind, file, line, text).
+Object objectOf(const api::Live& live);
+/// Bytes of floats: the local pose and then the world's, each joints by 7.
+Object objectOf(const api::Live::Frame& frame);
+/// (action, setting, value).
 Object objectOf(const api::Cure& cure);
+/// (kind, file, line, cause, cures).
 Object objectOf(const api::Message& message);
 /// (address, frames, joints, stride).
 Object objectOf(const api::Poses& poses);

@@ -16,8 +16,10 @@ except ImportError as _error:
     raise ImportError(f"understudy cannot load the libraries that it was built with ({_error}). Build it on this "
                       "machine, and in this environment if that is conda's") from _error
 
+from ._live import Live, Pose
 from ._messages import Error, InputError, MotionWarning, SettingError
 from ._settings import settings
 from ._take import Take, load, retarget
 
-__all__ = ["Error", "InputError", "MotionWarning", "SettingError", "Take", "load", "retarget", "settings"]
+__all__ = ["Error", "InputError", "Live", "MotionWarning", "Pose", "SettingError", "Take", "load", "retarget",
+           "settings"]

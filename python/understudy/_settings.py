@@ -11,10 +11,10 @@ from ._messages import SettingError, keyword_of
 from ._recipe import anchored
 
 Settings = tuple[tuple[str, tuple[Any, ...]], ...]
-_OPERATIONS = ["load", "edit", "retarget", "save"]
+_OPERATIONS = ["load", "edit", "retarget", "save", "live"]
 
 
-def settings(operation: Literal["load", "edit", "retarget", "save"]) -> dict[str, str]:
+def settings(operation: Literal["load", "edit", "retarget", "save", "live"]) -> dict[str, str]:
     """The keywords of that function, each with its values and what it does."""
     return {keyword_of(name): f"{values}: {text}" if values else text
             for name, values, text in _native.settings(_OPERATIONS.index(operation))}
