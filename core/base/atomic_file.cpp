@@ -78,6 +78,18 @@ bool syncToDisk(std::FILE* stream) {
 #endif
 }
 
+constexpr std::size_t writebackBytes = std::size_t{4} << 20U;
+
+/// Has the disk begin on the block of that size which the last `count` bytes completed, if any, and does not wait. So
+/// little is left for syncToDisk().
+void startWriteback([[maybe_unused]] std::FILE* stream, [[maybe_unused]] std::size_t count) {
+#ifdef __linux__
+    constexpr auto block = static_cast<off_t>(writebackBytes);
+    if (const off_t end = ::ftello(stream); end >= block && end % block < static_cast<off_t>(count))
+        ::sync_file_range(::fileno(stream), end - end % block - block, block, SYNC_FILE_RANGE_WRITE);
+#endif
+}
+
 /// True for a name such as /dev/fd/1, which stands for a file that the program has open.
 bool namesDescriptor(const fs::path& path) {
     std::error_code ignored;
@@ -175,8 +187,13 @@ AtomicFile::~AtomicFile() {
 }
 
 void AtomicFile::write(std::string_view bytes) {
-    if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size())
-        fail(lastSystemError());
+    for (std::size_t done = 0; done < bytes.size(); done += writebackBytes) {
+        const std::string_view piece = bytes.substr(done, writebackBytes);
+        if (std::fwrite(piece.data(), 1, piece.size(), stream_) != piece.size())
+            fail(lastSystemError());
+        if (!temporary_.empty())
+            startWriteback(stream_, piece.size());
+    }
 }
 
 void AtomicFile::commit() {

@@ -44,6 +44,32 @@ public:
         return out + tailBytes_;
     }
 
+    static constexpr std::size_t lanes = 16;
+
+    /// The texts of many numbers, four bytes at a time, before they have a place.
+    struct Texts {
+        using Words = std::array<std::uint32_t, lanes>;
+        Words head;                ///< The sign and the whole part.
+        Words headBytes;           ///< 0 for a number of 1000 or more, which has no text here.
+        std::array<Words, 3> tail; ///< From the point on.
+    };
+
+    /// Works out the same digits as write(), with vector instructions.
+    void prepare(const std::array<double, lanes>& values, Texts& texts) const;
+    /// `value` is the one that was prepared in that lane.
+    char* write(char* out, const Texts& texts, std::size_t lane, const double& value) const {
+        const std::uint32_t head = texts.head[lane];
+        const std::uint32_t headBytes = texts.headBytes[lane];
+        const std::uint64_t tail = texts.tail[0][lane] | std::uint64_t{texts.tail[1][lane]} << 32U;
+        const std::uint32_t last = texts.tail[2][lane];
+        if (headBytes == 0) [[unlikely]]
+            return write(out, value);
+        std::memcpy(out, &head, sizeof head);
+        std::memcpy(out + headBytes, &tail, sizeof tail);
+        std::memcpy(out + headBytes + sizeof tail, &last, sizeof last);
+        return out + headBytes + tailBytes_;
+    }
+
     std::string text(double value) const;
 
 private:

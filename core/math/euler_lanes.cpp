@@ -1,16 +1,11 @@
 #include "core/math/euler_lanes.h"
 
+#include "core/base/vector_kernel.h"
+
 #include <bit>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
-
-// The thread sanitizer starts too late for functions that are chosen at load time.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define UNDERSTUDY_EULER_KERNEL __attribute__((target_clones("avx2", "default"), flatten))
-#else
-#define UNDERSTUDY_EULER_KERNEL
-#endif
 
 // The loops have no branches and never write where they may read, which is what lets the compiler vectorise them.
 
@@ -74,14 +69,14 @@ void turnParts(float* __restrict along, float* __restrict next, float* __restric
 
 } // namespace
 
-UNDERSTUDY_EULER_KERNEL void turnLanes(QuatLanes& rotations, std::size_t axis,
-                                       const EulerLanes<float>& angleInDegrees) {
+UNDERSTUDY_VECTOR_KERNEL void turnLanes(QuatLanes& rotations, std::size_t axis,
+                                        const EulerLanes<float>& angleInDegrees) {
     turnParts(rotations[axis].data(), rotations[(axis + 1) % 3].data(), rotations[(axis + 2) % 3].data(),
               rotations[3].data(), angleInDegrees.data());
 }
 
-UNDERSTUDY_EULER_KERNEL void lanesToEuler(const QuatLanes& reordered, const EulerLaneOrders& orders,
-                                          AngleLanes<float>& angles) {
+UNDERSTUDY_VECTOR_KERNEL void lanesToEuler(const QuatLanes& reordered, const EulerLaneOrders& orders,
+                                           AngleLanes<float>& angles) {
     // As complex numbers, `sum` points along half the sum of the outer angles and `gap` along half their difference.
     // Gimbal lock takes one of them to zero, and nothing else is lost there.
     constexpr float vanished = 1e-14F;
@@ -104,8 +99,8 @@ UNDERSTUDY_EULER_KERNEL void lanesToEuler(const QuatLanes& reordered, const Eule
     angles = result;
 }
 
-UNDERSTUDY_EULER_KERNEL void followEuler(AngleLanes<double>& track, const AngleLanes<float>& angles,
-                                         const EulerLaneOrders& orders) {
+UNDERSTUDY_VECTOR_KERNEL void followEuler(AngleLanes<double>& track, const AngleLanes<float>& angles,
+                                          const EulerLaneOrders& orders) {
     constexpr double lockedBeyond = 90 - 5e-4;
     AngleLanes<double> result;
     for (std::size_t i = 0; i < eulerLanes; ++i) {

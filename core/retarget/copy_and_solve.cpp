@@ -59,8 +59,8 @@ Clip copyRotations(const Pairing& pair, const RotationStage& rotations, const Pr
     const Clip& motion = pair.motion;
     Clip clip = Clip::uninitialised(pair.target.character.skeleton.size(), motion.frameCount(), motion.frameTime());
     forEachFrame(pair.source.character, motion, progress,
-                 [&](std::size_t f, const WorldPose& performer, WorldPose& world) {
-                     rotations.apply(motion.frame(f), performer, clip.frame(f), world);
+                 [&](std::size_t f, const WorldPose& performer, WorldPose& scratch) {
+                     rotations.applyLocally(motion.frame(f), performer, clip.frame(f), scratch);
                  });
     return clip;
 }

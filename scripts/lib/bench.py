@@ -90,8 +90,8 @@ def long_take_rows(build: Path, target: str, rounds: int, million: bool, scratch
     results = [
         row("Assimp's read", cost["assimp"]),
         row("info", cost["info"], f"{1 / share['info']:.1f} times as fast", "10 times", share["info"] <= 0.1),
-        row("retarget by rotations", cost["rotations"], f"{share['rotations']:.2f} of Assimp's time", "0.5",
-            share["rotations"] <= 0.5),
+        row("retarget by rotations", cost["rotations"], f"{share['rotations']:.2f} of Assimp's time", "0.3",
+            share["rotations"] <= 0.3),
         row("retarget with contacts", cost["contacts"], f"{share['contacts']:.2f} of Assimp's time", "1, in 400 MB",
             share["contacts"] <= 1 and cost["contacts"].megabytes <= 400)]
     if million:

@@ -3,6 +3,7 @@
 #include "core/anim/frame_runs.h"
 #include "core/base/parallel.h"
 #include "core/math/rotation.h"
+#include "core/math/statistics.h"
 
 #include <mutex>
 
@@ -54,8 +55,7 @@ float stepAround(FrameRange run, const Clip& clip, Distance distance) {
         std::vector<float> steps;
         for (int frame = std::max(first, 0); frame < std::min(first + 3, clip.frameCount() - 1); ++frame)
             steps.push_back(distance(frame, frame + 1));
-        std::ranges::sort(steps);
-        largest = std::max(largest, steps.empty() ? 0 : steps[(steps.size() - 1) / 2]);
+        largest = std::max(largest, quantile(steps, steps.size() == 2 ? 0 : 0.5F)); // The lesser of two.
     }
     return largest;
 }
@@ -130,7 +130,8 @@ public:
         const std::array least{leastJump(Track::Rotation), leastJump(Track::Translation)};
         parallelFor(clip_.frameCount(), 4096, [&](std::size_t begin, std::size_t end) {
             for (int frame = std::max(static_cast<int>(begin), 1); frame < static_cast<int>(end); ++frame)
-                for (JointIndex joint = 0; joint < skeleton_.size(); ++joint)
+                for (JointIndex joint = nextToJump(frame, 0, least); joint < skeleton_.size();
+                     joint = nextToJump(frame, joint + 1, least))
                     for (const Track track : {Track::Rotation, Track::Translation})
                         if (distance(joint, track, frame - 1, frame) > least[static_cast<int>(track)])
                             if (const std::optional<Fault> fault = spikeFrom(frame, joint, track)) {
@@ -161,6 +162,20 @@ private:
         const Transform& to = clip_.frame(b)[joint];
         return track == Track::Rotation ? turnBetween(from.rotation, to.rotation)
                                         : (from.translation - to.translation).norm() / size_;
+    }
+
+    /// The first from `joint` on whose step into the frame is more than half of the least jump, or the number of
+    /// joints.
+    [[gnu::flatten]] JointIndex nextToJump(int frame, JointIndex joint, const std::array<float, 2>& least) const {
+        const LocalPoseView from = clip_.frame(frame - 1);
+        const LocalPoseView to = clip_.frame(frame);
+        const float chord = least[0] / 4;
+        const float shift = least[1] * size_ / 2;
+        while (joint < skeleton_.size() &&
+               (from[joint].rotation.coeffs() - to[joint].rotation.coeffs()).squaredNorm() < chord * chord &&
+               (from[joint].translation - to[joint].translation).squaredNorm() < shift * shift)
+            ++joint;
+        return joint;
     }
 
     float poseDistance(int a, int b) const {

@@ -6,6 +6,7 @@
 #include "core/math/euler.h"
 
 #include <algorithm>
+#include <bit>
 #include <fmt/format.h>
 #include <mutex>
 
@@ -20,7 +21,19 @@ constexpr float stillAngle = 2e-5F;
 struct Movement {
     Vec3 travel = Vec3::Zero(); ///< The furthest from the rest position, along each of the file's axes.
     float strayTurn = 0;        ///< The largest angle that its rotation channels cannot hold.
+    bool turns = false;
+    bool moves = false;
 };
+
+/// Unlike ==, this tells the two zeros apart, as Euler angles do.
+template <class Value>
+bool haveSameBits(const Value& a, const Value& b) {
+    std::uint32_t differing = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < Value::SizeAtCompileTime; ++i)
+        differing |= std::bit_cast<std::uint32_t>(a[i]) ^ std::bit_cast<std::uint32_t>(b[i]);
+    return differing == 0;
+}
 
 std::vector<Axis> rotationAxes(const std::vector<Channel>& channels) {
     std::vector<Axis> axes;
@@ -103,12 +116,19 @@ std::vector<Movement> survey(const Skeleton& skeleton, const std::vector<OutputJ
     std::mutex mutex;
     parallelFor(frames.size(), 2048, [&](std::size_t begin, std::size_t end) {
         std::vector<Movement> moves(joints.size());
+        const LocalPoseView first = frames[0];
         for (std::size_t row = begin; row < end; ++row) {
             const LocalPoseView pose = frames[row];
             for (std::size_t j = 0; j < joints.size(); ++j) {
                 const OutputJoint& joint = joints[j];
                 const Transform& local = pose[joint.source];
-                const bool moved = local.translation != skeleton[joint.source].rest.translation;
+                const bool turns = !haveSameBits(local.rotation.coeffs(), first[joint.source].rotation.coeffs());
+                const bool shifts = !haveSameBits(local.translation, first[joint.source].translation);
+                if (row > 0 && !turns && !shifts)
+                    continue;
+                moves[j].turns |= turns;
+                moves[j].moves |= shifts;
+                const bool moved = (row == 0 || shifts) && local.translation != skeleton[joint.source].rest.translation;
                 if (!std::isfinite(local.rotation.coeffs().sum()) || (moved && !local.translation.allFinite()))
                     throw Error(where, fmt::format("joint {} has a value that is not a finite number",
                                                    excerpt(skeleton[joint.source].name)));
@@ -120,7 +140,8 @@ std::vector<Movement> survey(const Skeleton& skeleton, const std::vector<OutputJ
         }
         const std::scoped_lock lock(mutex);
         for (std::size_t j = 0; j < joints.size(); ++j)
-            all[j] = {all[j].travel.cwiseMax(moves[j].travel), std::max(all[j].strayTurn, moves[j].strayTurn)};
+            all[j] = {all[j].travel.cwiseMax(moves[j].travel), std::max(all[j].strayTurn, moves[j].strayTurn),
+                      all[j].turns || moves[j].turns, all[j].moves || moves[j].moves};
     });
     return all;
 }
@@ -219,6 +240,8 @@ std::vector<OutputJoint> planOutput(const Skeleton& skeleton, const OutputFrames
     std::vector<JointIndex> pinned;
     for (std::size_t j = 0; j < joints.size(); ++j) {
         OutputJoint& joint = joints[j];
+        joint.turns = movements[j].turns;
+        joint.moves = movements[j].moves;
         if (options.translation == BvhTranslation::Root && joint.depth > 0)
             settleOffset(joint, movements[j], frames, stillLength * extent);
         const bool leads =

@@ -30,6 +30,8 @@ struct OutputJoint {
     std::vector<Channel> channels;
     /// The order of all three angles. Where the channels hold fewer, the others are zero in every frame.
     RotationOrder order = RotationOrder::ZXY;
+    bool turns = true; ///< False when its rotation is the same in every frame.
+    bool moves = true; ///< Likewise its translation.
 
     Quat rotation(const Transform& local) const {
         return keepsAxes ? local.rotation : parentRestWorld * local.rotation * inverseRestWorld;

@@ -1,5 +1,7 @@
 #include "core/io/scene/node_parts.h"
 
+#include "core/math/statistics.h"
+
 namespace understudy::imported {
 
 NodeParts splitAffine(const Affine& whole) {
@@ -15,8 +17,7 @@ float fileLengthRatio(const Skeleton& skeleton, std::span<const Affine> worldOfJ
         if (const float length = skeleton[j].rest.translation.norm(); parent != noJoint && length > 1e-4F)
             ratios.push_back((worldOfJoint[j].translation - worldOfJoint[parent].translation).norm() / length);
     }
-    std::ranges::sort(ratios);
-    const float median = ratios.empty() ? 1 : ratios[ratios.size() / 2];
+    const float median = quantile(ratios, 0.5F);
     return median > 0 && std::abs(median - 1) > 1e-3F ? median : 1;
 }
 

@@ -111,6 +111,15 @@ void RotationStage::prepareDrivers(const Character& source, const std::vector<Jo
         if (driver.aimLocal.norm() < 1e-4F)
             driver.link.aimAt = noJoint;
     }
+    std::vector<bool> leads(links.size());
+    for (JointIndex joint = target_.skeleton.size() - 1; joint >= 0; --joint) {
+        if (!leads[joint] && links[joint].source == noJoint)
+            continue;
+        leadingJoints_.push_back(joint);
+        if (const JointIndex parent = target_.skeleton.parent(joint); parent != noJoint)
+            leads[parent] = true;
+    }
+    std::ranges::reverse(leadingJoints_);
     for (const Limb limb : allOf<Limb>()) {
         bool userPairedItsTwist = false;
         for (JointIndex joint = 0; joint < target_.skeleton.size(); ++joint)
@@ -209,33 +218,40 @@ void RotationStage::placeBody(const WorldPose& sourceWorld, LocalPoseRef local) 
         worldTransform(skeleton, local, skeleton.parent(mover_)).rotation.conjugate() * (wanted - now);
 }
 
-[[gnu::flatten]] void RotationStage::apply(LocalPoseView source, const WorldPose& sourceWorld, LocalPoseRef local,
-                                           WorldPose& world) const {
+[[gnu::flatten]] void RotationStage::applyLocally(LocalPoseView source, const WorldPose& sourceWorld,
+                                                  LocalPoseRef local, WorldPose& scratch) const {
     if (creature_)
-        return creature_->apply(source, sourceWorld, placement_, local, world);
+        return creature_->apply(source, sourceWorld, placement_, local, scratch);
     const Skeleton& skeleton = target_.skeleton;
-    world.joints.resize(skeleton.size());
-    for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
-        const JointIndex above = skeleton.parent(joint);
-        if (copies_) {
-            local[joint] = above == noJoint ? placement_ * source[joint] : source[joint];
-            continue;
-        }
-        const Driver& driver = drivers_[joint];
-        const Quat parent = above == noJoint ? Quat::Identity() : world.rotation(above);
-        local[joint] = driver.idleLocal;
-        if (driver.link.source == noJoint) {
-            world[joint].rotation = parent * driver.idleLocal.rotation;
-        } else {
-            world[joint].rotation = drivenRotation(driver, sourceWorld, parent);
-            local[joint].rotation = (parent.conjugate() * world.rotation(joint)).normalized();
-        }
+    if (copies_) {
+        for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
+            local[joint] = skeleton.parent(joint) == noJoint ? placement_ * source[joint] : source[joint];
+        return;
     }
+    scratch.joints.resize(skeleton.size());
+    std::ranges::copy(target_.reference.local, local.begin());
+    const auto above = [&](JointIndex joint) {
+        return skeleton.parent(joint) == noJoint ? Quat::Identity() : scratch.rotation(skeleton.parent(joint));
+    };
+    // In two passes, so that the processor works on many joints at once.
+    for (const JointIndex joint : leadingJoints_) {
+        const Driver& driver = drivers_[joint];
+        scratch[joint].rotation = driver.link.source == noJoint ? above(joint) * driver.idleLocal.rotation
+                                                                : drivenRotation(driver, sourceWorld, above(joint));
+    }
+    for (const JointIndex joint : leadingJoints_)
+        if (drivers_[joint].link.source != noJoint)
+            local[joint].rotation = (above(joint).conjugate() * scratch.rotation(joint)).normalized();
     for (const Limb limb : twistedLimbs_)
         twist_.apply(limb, local);
-    if (!copies_)
-        placeBody(sourceWorld, local);
-    toWorld(skeleton, local, world);
+    placeBody(sourceWorld, local);
+}
+
+void RotationStage::apply(LocalPoseView source, const WorldPose& sourceWorld, LocalPoseRef local,
+                          WorldPose& world) const {
+    applyLocally(source, sourceWorld, local, world);
+    if (!creature_)
+        toWorld(target_.skeleton, local, world);
 }
 
 } // namespace understudy

@@ -19,6 +19,8 @@ public:
 
     /// Fills the target's local and world pose. Allocates nothing once `world` has been filled before.
     void apply(LocalPoseView source, const WorldPose& sourceWorld, LocalPoseRef local, WorldPose& world) const;
+    /// The same for the local pose alone.
+    void applyLocally(LocalPoseView source, const WorldPose& sourceWorld, LocalPoseRef local, WorldPose& scratch) const;
 
     /// A point p of the source's world corresponds to placement() * (p * scale()), floor to floor.
     Transform placement() const { return placement_; }
@@ -55,6 +57,7 @@ private:
     std::shared_ptr<const std::array<Character, 2>> atRest_;
     std::optional<CreatureCopy> creature_; ///< In place of the drivers, for rigs that go by chains or names.
     std::vector<Driver> drivers_;
+    std::vector<JointIndex> leadingJoints_; ///< Those that are driven or have one below them that is, in order.
     std::vector<Limb> twistedLimbs_;
     std::vector<JointIndex> loneLimbs_; ///< The first joint of each, in a target that has no trunk.
     Anchor sourceAnchor_{};

@@ -117,6 +117,11 @@ private slots:
             const double miss = std::abs(parseNumber(printed).value_or(1e9) - value);
             QVERIFY2(printed == expected || miss < 0.5 * std::pow(10, -decimals) + 1e-15 * (1 + std::abs(value)),
                      printed.c_str());
+            const FixedFormat format(decimals);
+            FixedFormat::Texts texts;
+            format.prepare({0, 0, 0, value}, texts);
+            std::array<char, FixedFormat::room> buffer{};
+            QCOMPARE(std::string(buffer.data(), format.write(buffer.data(), texts, 3, value)), printed);
         }
         QCOMPARE(FixedFormat(3).text(999.9996), "1000.000"s);
         QCOMPARE(FixedFormat(3).text(-0.0001), "0.000"s);
