@@ -2,18 +2,19 @@
 
 #include "core/base/text.h"
 
-#include <map>
-
 namespace understudy::fbx {
-namespace {
 
-/// Autodesk's reader passes over objects of a type that the Definitions do not count.
-void recountDefinitions(Document& document) {
-    std::map<std::string, int> counts{{"GlobalSettings", 1}};
-    const std::vector<Record>& objects = document.root["Objects"].children;
-    for (const Record& object : objects)
+void countObjects(const Document& document, ObjectCounts& counts) {
+    for (const Record& object : document.root["Objects"].children)
         ++counts[object.name];
-    const int total = static_cast<int>(objects.size()) + 1;
+}
+
+void recountDefinitions(Document& document, ObjectCounts counts) {
+    ++counts["GlobalSettings"];
+    countObjects(document, counts);
+    int total = 0;
+    for (const auto& [type, count] : counts)
+        total += count;
 
     std::vector<Record>& sections = document.root.children;
     if (document.root.find("Definitions") == nullptr)
@@ -31,8 +32,6 @@ void recountDefinitions(Document& document) {
         entry->findOrAdd("Count").values = {count};
     }
 }
-
-} // namespace
 
 Record intProperty(std::string_view name, int value) {
     return record("P", name, "int", "Integer", "", value);

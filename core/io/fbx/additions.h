@@ -2,6 +2,8 @@
 
 #include "core/io/fbx/objects.h"
 
+#include <map>
+
 // Making objects, and putting them into a document or taking them out.
 namespace understudy::fbx {
 
@@ -61,6 +63,13 @@ private:
     std::vector<Record> connections_;
     std::vector<std::pair<ObjectId, Record>> properties_;
 };
+
+/// By type.
+using ObjectCounts = std::map<std::string, int>;
+void countObjects(const Document& document, ObjectCounts& counts);
+/// Counts the document's objects, with `counts` more. Autodesk's reader passes over those of a type that is not
+/// counted.
+void recountDefinitions(Document& document, ObjectCounts counts = {});
 
 /// Takes objects out, with their connections. No graph of the document may be used afterwards.
 void removeObjects(Document& document, std::vector<ObjectId> ids);

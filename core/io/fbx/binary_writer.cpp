@@ -1,7 +1,11 @@
+#include "core/io/fbx/binary_writer.h"
+
 #include "core/base/error.h"
+#include "core/base/pipeline.h"
 #include "core/io/fbx/syntax.h"
 
-#include <cstring>
+#include <cassert>
+#include <utility>
 
 namespace understudy::fbx {
 namespace {
@@ -24,79 +28,203 @@ void sealAnew(Document& document) {
     document.seal = fixedSeal;
 }
 
-class BinaryWriter {
+using Sink = std::function<void(std::string_view)>;
+
+bool hasLength(const Value& value) {
+    return isArray(value.type) || sizeOfElement(value.type) == 0;
+}
+
+bool listsChildren(const Record& one) {
+    return one.braced || !one.children.empty() || one.values.empty();
+}
+
+std::uint64_t bytesOfValues(const Record& one) {
+    std::uint64_t bytes = 0;
+    for (const Value& value : one.values)
+        bytes +=
+            1 + (isArray(value.type) ? 8 : 0) + (hasLength(value) ? 4 + value.bytes.size() : sizeOfElement(value.type));
+    return bytes;
+}
+
+/// A record's header is three sizes: where it ends, the number of its values, and their bytes; and then the length of
+/// its name. One of zeros ends a list.
+std::size_t headerBytes(int version) {
+    return 3 * sizeWordBytes(version) + 1;
+}
+
+std::uint64_t bytesOf(std::span<const Record> records, int version) {
+    std::uint64_t bytes = 0;
+    for (const Record& one : records)
+        bytes += headerBytes(version) * (listsChildren(one) ? 2 : 1) + one.name.size() + bytesOfValues(one) +
+                 bytesOf(one.children, version);
+    return bytes;
+}
+
+/// Writes records from some place in a file on.
+class RecordWriter {
 public:
-    std::string write(const Document& document) {
-        wordBytes_ = sizeWordBytes(document.version);
-        bytes_.append(binaryMagic).push_back('\0');
-        append(std::int32_t{document.version});
-        appendChildren(document.root);
-        bytes_.append(document.seal).append(4, '\0');
-        bytes_.append(16 - bytes_.size() % 16, '\0');
-        append(std::int32_t{document.version});
-        bytes_.append(120, '\0').append(closingMagic);
-        if (wordBytes_ == 4 && bytes_.size() > UINT32_MAX)
-            throw Error("an FBX file of this version cannot hold more than 4 GB; export fewer or shorter clips");
-        return std::move(bytes_);
+    RecordWriter(int version, std::uint64_t place, Sink sink)
+        : version_(version), place_(place), sink_(std::move(sink)) {}
+
+    std::uint64_t place() const { return place_; }
+
+    void append(std::string_view bytes) {
+        constexpr std::size_t mostPending = 1U << 16U;
+        place_ += bytes.size();
+        if (pending_.size() + bytes.size() <= mostPending) {
+            pending_ += bytes;
+            return;
+        }
+        flush();
+        sink_(bytes);
+    }
+    void appendZeros(std::size_t count) { append(std::string(count, '\0')); }
+
+    template <class Number>
+    void appendNumber(Number number, std::size_t bytes = sizeof(Number)) {
+        append({reinterpret_cast<const char*>(&number), bytes});
+    }
+
+    void appendRecords(std::span<const Record> records) {
+        for (const Record& one : records) {
+            open(one);
+            close(one);
+        }
+    }
+
+    /// Up to its last child. `moreBytes` of further children are to follow.
+    void open(const Record& one, std::uint64_t moreBytes = 0) {
+        for (const std::uint64_t size :
+             {place_ + bytesOf({&one, 1}, version_) + moreBytes, std::uint64_t{one.values.size()}, bytesOfValues(one)})
+            appendNumber(size, sizeWordBytes(version_));
+        appendNumber(static_cast<std::uint8_t>(one.name.size()));
+        append(one.name);
+        for (const Value& value : one.values)
+            appendValue(value);
+        appendRecords(one.children);
+    }
+    void close(const Record& one) {
+        if (listsChildren(one))
+            appendZeros(headerBytes(version_));
+    }
+
+    void flush() {
+        sink_(pending_);
+        pending_.clear();
     }
 
 private:
-    template <class Number>
-    void append(Number number) {
-        bytes_.append(reinterpret_cast<const char*>(&number), sizeof number);
-    }
-
     void appendValue(const Value& value) {
-        append(value.type);
+        appendNumber(value.type);
         if (isArray(value.type)) {
-            append(value.count);
-            append(std::uint32_t{value.deflated ? 1U : 0U});
+            appendNumber(value.count);
+            appendNumber(std::uint32_t{value.deflated ? 1U : 0U});
         }
         if (value.type == Type::Double) {
-            append(value.real);
+            appendNumber(value.real);
         } else if (value.type == Type::Float) {
-            append(static_cast<float>(value.real));
-        } else if (isArray(value.type) || sizeOfElement(value.type) == 0) {
-            append(static_cast<std::uint32_t>(value.bytes.size()));
-            bytes_ += value.bytes;
+            appendNumber(static_cast<float>(value.real));
+        } else if (hasLength(value)) {
+            appendNumber(static_cast<std::uint32_t>(value.bytes.size()));
+            append(value.bytes);
         } else {
-            bytes_.append(reinterpret_cast<const char*>(&value.integer), sizeOfElement(value.type));
+            appendNumber(value.integer, sizeOfElement(value.type));
         }
     }
 
-    /// A record's header is three sizes: where it ends, the number of its values, and their bytes.
-    void appendRecord(const Record& one) {
-        const std::size_t header = bytes_.size();
-        bytes_.append(3 * wordBytes_, '\0');
-        append(static_cast<std::uint8_t>(one.name.size()));
-        bytes_ += one.name;
-        const std::size_t valuesStart = bytes_.size();
-        for (const Value& value : one.values)
-            appendValue(value);
-        const std::uint64_t valueBytes = bytes_.size() - valuesStart;
-        if (one.braced || !one.children.empty() || one.values.empty())
-            appendChildren(one);
-        const std::array<std::uint64_t, 3> sizes{bytes_.size(), one.values.size(), valueBytes};
-        for (std::size_t i = 0; i < sizes.size(); ++i)
-            std::memcpy(&bytes_[header + i * wordBytes_], &sizes[i], wordBytes_);
-    }
-
-    void appendChildren(const Record& parent) {
-        for (const Record& child : parent.children)
-            appendRecord(child);
-        bytes_.append(3 * wordBytes_ + 1, '\0');
-    }
-
-    std::string bytes_;
-    std::size_t wordBytes_ = 4;
+    int version_;
+    std::uint64_t place_;
+    Sink sink_;
+    std::string pending_;
 };
+
+std::string bytesAt(std::uint64_t place, const Record& section, int version) {
+    std::string bytes;
+    bytes.reserve(bytesOf(section.children, version));
+    RecordWriter writer(version, place, [&](std::string_view more) { bytes += more; });
+    writer.appendRecords(section.children);
+    writer.flush();
+    return bytes;
+}
+
+/// Writes the parts' objects, and returns their connections, which are to begin at `connectionsPlace`.
+std::vector<std::string> appendParts(RecordWriter& writer, const DocumentParts& parts, std::uint64_t connectionsPlace,
+                                     const Progress& progress) {
+    std::vector<SectionBytes> places{{writer.place(), connectionsPlace}};
+    for (const SectionBytes& size : parts.sizes)
+        places.push_back({places.back().objects + size.objects, places.back().connections + size.connections});
+    std::vector<std::string> objects(pipelineSlots());
+    std::vector<std::string> connections(parts.sizes.size());
+    const auto make = [&](std::size_t i, std::size_t slot) {
+        const Document part = parts.make(i);
+        objects[slot] = bytesAt(places[i].objects, part.root["Objects"], part.version);
+        connections[i] = bytesAt(places[i].connections, part.root["Connections"], part.version);
+        assert(objects[slot].size() == parts.sizes[i].objects && connections[i].size() == parts.sizes[i].connections);
+    };
+    const auto append = [&](std::size_t /*part*/, std::size_t slot) {
+        writer.append(std::exchange(objects[slot], {}));
+    };
+    using enum PipelineStage::Mode;
+    runPipeline(parts.sizes.size(), {{Parallel, make}, {InOrder, append}}, progress);
+    return connections;
+}
+
+void appendSections(RecordWriter& writer, const Document& document, const DocumentParts& parts,
+                    const SectionBytes& more, const Progress& progress) {
+    const std::span sections(document.root.children);
+    std::vector<std::string> connections;
+    for (const Record& section : sections) {
+        const bool isObjects = section.name == "Objects" && !parts.sizes.empty();
+        const bool isConnections = section.name == "Connections";
+        const std::uint64_t start = writer.place();
+        writer.open(section, isObjects ? more.objects : isConnections ? more.connections : 0);
+        if (isObjects) {
+            const std::span both(&section, &document.root["Connections"] + 1);
+            const std::uint64_t end = start + bytesOf(both, document.version) + more.objects;
+            connections = appendParts(writer, parts, end - headerBytes(document.version), progress);
+        }
+        for (std::size_t i = 0; isConnections && i < connections.size(); ++i)
+            writer.append(connections[i]);
+        writer.close(section);
+    }
+    writer.appendZeros(headerBytes(document.version));
+}
 
 } // namespace
 
-std::string toBinary(Document document) {
+SectionBytes sectionBytesOf(const Document& document) {
+    return {bytesOf(document.root["Objects"].children, document.version),
+            bytesOf(document.root["Connections"].children, document.version)};
+}
+
+void writeBinary(Document document, const Sink& sink, const DocumentParts& parts, const Progress& progress) {
     if (document.seal.empty())
         sealAnew(document);
-    return BinaryWriter().write(document);
+    SectionBytes more;
+    for (const SectionBytes& size : parts.sizes)
+        more = {more.objects + size.objects, more.connections + size.connections};
+    constexpr std::uint64_t headAndFoot = 256; // No less than they take.
+    if (sizeWordBytes(document.version) == 4 &&
+        bytesOf(document.root.children, document.version) + more.objects + more.connections > UINT32_MAX - headAndFoot)
+        throw Error("an FBX file of this version cannot hold more than 4 GB; export fewer or shorter clips");
+    RecordWriter writer(document.version, 0, sink);
+    writer.append(binaryMagic);
+    writer.appendZeros(1);
+    writer.appendNumber(std::int32_t{document.version});
+    appendSections(writer, document, parts, more, progress);
+    writer.append(document.seal);
+    writer.appendZeros(4);
+    writer.appendZeros(16 - writer.place() % 16);
+    writer.appendNumber(std::int32_t{document.version});
+    writer.appendZeros(120);
+    writer.append(closingMagic);
+    writer.flush();
+}
+
+std::string toBinary(Document document) {
+    std::string bytes;
+    writeBinary(std::move(document), [&](std::string_view more) { bytes += more; });
+    return bytes;
 }
 
 } // namespace understudy::fbx

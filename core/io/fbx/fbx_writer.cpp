@@ -4,6 +4,7 @@
 #include "core/base/atomic_file.h"
 #include "core/base/text.h"
 #include "core/base/user_settings.h"
+#include "core/io/fbx/cast.h"
 #include "core/io/fbx/fbx_reader.h"
 #include "core/io/fbx/frame_rate.h"
 #include "core/io/fbx/model_writer.h"
@@ -17,9 +18,8 @@
 namespace understudy::fbx {
 namespace {
 
-/// Where a performer is in a document.
-struct PerformerNodes {
-    ObjectId group = sceneRootId;
+/// Where a character is in a document.
+struct CharacterNodes {
     std::vector<ObjectId> ofJoint;
     float lengthRatio = 1;
     Quat rootAxes = Quat::Identity();
@@ -28,7 +28,7 @@ struct PerformerNodes {
 /// A document that lacks only the new takes.
 struct Stage {
     Document document;
-    std::vector<PerformerNodes> performers;
+    CharacterNodes nodes;
 };
 
 /// True when `edited` has the joints of `read`, below `added` new ones.
@@ -50,7 +50,7 @@ std::optional<Stage> ownStage(const Character& character) {
     const bool gainedRoot = hasJointsOf(character.skeleton, rig.skeleton, 1);
     if (!gainedRoot && !hasJointsOf(character.skeleton, rig.skeleton, 0))
         throw Error({character.file}, "its skeleton has changed since it was read; open it again");
-    PerformerNodes nodes;
+    CharacterNodes nodes;
     std::vector<Affine> binds;
     for (const int node : rig.nodeOfJoint) {
         nodes.ofJoint.push_back(file->tree.objects[node]->id);
@@ -69,50 +69,29 @@ std::optional<Stage> ownStage(const Character& character) {
         nodes.ofJoint.insert(nodes.ofJoint.begin(), insertRootBone(*file, character.skeleton[0].name, children));
     }
     nodes.lengthRatio = imported::fileLengthRatio(character.skeleton, binds);
-    return Stage{std::move(file->document), {std::move(nodes)}};
+    return Stage{std::move(file->document), std::move(nodes)};
 }
 
-Stage newStage(std::span<const FbxPerformer> performers, Losses& losses) {
-    std::vector<std::string> names;
-    for (const FbxPerformer& performer : performers)
-        names.push_back(writableName(performer.name));
-    names = uniqueNames(std::move(names), "character");
-    Stage stage{emptyDocument()};
+Stage newStage(const FbxPerformer& performer, Losses& losses) {
     Additions additions(firstObjectId);
-    for (std::size_t i = 0; i < performers.size(); ++i) {
-        const ObjectId group = performers.size() > 1 ? addGroup(additions, names[i]) : sceneRootId;
-        stage.performers.push_back(
-            {group, addCharacter(additions, group, performers[i].character, performers[i].clips, losses)});
-    }
+    Stage stage{emptyDocument(), {addCharacter(additions, sceneRootId, performer.character, performer.clips, losses)}};
     std::move(additions).moveInto(stage.document);
     return stage;
 }
 
-Stage stageFor(std::span<const FbxPerformer> performers, Losses& losses, const Location& where,
-               Diagnostics& diagnostics) {
-    const Character& first = performers.front().character;
-    if (performers.size() > 1 || !isFbxFile(first.file))
-        return newStage(performers, losses);
-    if (first.rigEdited)
+Stage stageFor(const FbxPerformer& performer, Losses& losses, const Location& where, Diagnostics& diagnostics) {
+    const Character& character = performer.character;
+    if (!isFbxFile(character.file))
+        return newStage(performer, losses);
+    if (character.rigEdited)
         diagnostics.warn(where, "the skeleton was edited, so the character is written anew, without its own file's "
                                 "other takes and nodes");
-    else if (std::optional<Stage> own = namingFile(first.file, [&] { return ownStage(withoutAttached(first)); })) {
-        PerformerNodes& nodes = own->performers.front();
-        addAttachedNodes(own->document, first, nodes.lengthRatio, nodes.ofJoint, losses);
+    else if (std::optional<Stage> own =
+                 namingFile(character.file, [&] { return ownStage(withoutAttached(character)); })) {
+        addAttachedNodes(own->document, character, own->nodes.lengthRatio, own->nodes.ofJoint, losses);
         return std::move(*own);
     }
-    return newStage(performers, losses);
-}
-
-std::vector<Performance> performancesOf(std::span<const FbxPerformer> performers, const Stage& stage,
-                                        std::size_t take) {
-    std::vector<Performance> performances;
-    for (std::size_t i = 0; i < performers.size(); ++i)
-        if (const Clip& clip = performers[i].clips[take]; !clip.empty())
-            performances.push_back({performers[i].character.skeleton, stage.performers[i].ofJoint, clip,
-                                    stage.performers[i].group, stage.performers[i].lengthRatio,
-                                    stage.performers[i].rootAxes, performers[i].character.mesh.get()});
-    return performances;
+    return newStage(performer, losses);
 }
 
 /// Adds to `names` one that is not among them yet.
@@ -149,9 +128,12 @@ void settleFrameRate(Document& document, bool keepsTakes, const std::vector<doub
                                             *other, stated));
 }
 
-Document withTakes(Stage stage, std::span<const FbxPerformer> performers, const Location& where,
-                   Diagnostics& diagnostics, const Progress& progress) {
-    ParsedFile file(std::move(stage.document));
+/// Fills the layer of one of the takes, and returns the time of its last key.
+using Perform = std::function<std::int64_t(Additions&, const ParsedFile&, std::size_t take, ObjectId layer)>;
+
+Document withTakes(Document document, const Perform& perform, std::span<const FbxPerformer> performers,
+                   const Location& where, Diagnostics& diagnostics, const Progress& progress) {
+    ParsedFile file(std::move(document));
     Additions additions(file.graph.firstFreeId());
     std::vector<std::string> names;
     bool keepsTakes = false;
@@ -165,17 +147,68 @@ Document withTakes(Stage stage, std::span<const FbxPerformer> performers, const 
     const std::size_t count = performers.front().clips.size();
     for (std::size_t take = 0; take < count; ++take) {
         progress.report(static_cast<float>(take) / static_cast<float>(count));
-        const std::vector<Performance> performances = performancesOf(performers, stage, take);
-        if (performances.empty())
+        const auto first = std::ranges::find_if(performers, [&](const auto& one) { return !one.clips[take].empty(); });
+        if (first == performers.end())
             continue;
-        addFreeName(names, performances.front().clip.name, where, diagnostics);
-        takes.push_back(addTake(additions, file, names.back(), performances, diagnostics));
-        rates.push_back(standardRateOf(performances.front().clip));
+        const Clip& clip = first->clips[take];
+        addFreeName(names, clip.name, where, diagnostics);
+        takes.push_back(addTake(additions, names.back(), clip,
+                                [&](ObjectId layer) { return perform(additions, file, take, layer); }));
+        rates.push_back(standardRateOf(clip));
     }
     std::move(additions).moveInto(file.document);
     listTakes(file.document, takes);
     settleFrameRate(file.document, keepsTakes, rates, where, diagnostics);
     return std::move(file.document);
+}
+
+void writeDocument(const std::filesystem::path& file, Document document, const DocumentParts& parts = {},
+                   const Progress& progress = {}) {
+    AtomicFile out(file);
+    writeBinary(
+        std::move(document), [&](std::string_view bytes) { out.write(bytes); }, parts, progress);
+    out.commit();
+}
+
+void writeAlone(const std::filesystem::path& file, const FbxPerformer& performer, const FbxOptions& options,
+                Diagnostics& diagnostics, const Progress& progress) {
+    const Character& character = performer.character;
+    std::vector<std::string> hidden = options.hiddenMeshes;
+    for (const MeshPart& part : character.mesh ? std::span(character.mesh->parts) : std::span<const MeshPart>())
+        std::erase(hidden, part.name);
+    Losses losses;
+    Stage stage = stageFor(performer, losses, {file}, diagnostics);
+    removeMeshesNamed(stage.document, hidden);
+    removeTakes(stage.document, [&](const std::string& name) {
+        return options.animationOnly || (options.drops && options.drops(name));
+    });
+    if (options.animationOnly)
+        removeMeshes(stage.document);
+    else
+        losses.report({file}, diagnostics);
+    embedImages(stage.document, diagnostics);
+    const CharacterNodes& nodes = stage.nodes;
+    const auto perform = [&](Additions& additions, const ParsedFile& parsed, std::size_t take, ObjectId layer) {
+        return addPerformance(additions, parsed, layer,
+                              {character.skeleton, nodes.ofJoint, performer.clips[take], nodes.lengthRatio,
+                               nodes.rootAxes, character.mesh.get()},
+                              diagnostics);
+    };
+    writeDocument(file, withTakes(std::move(stage.document), perform, {&performer, 1}, {file}, diagnostics, progress));
+}
+
+void writeTogether(const std::filesystem::path& file, std::span<const FbxPerformer> performers, bool animationOnly,
+                   Diagnostics& diagnostics, const Progress& progress) {
+    Losses losses;
+    Cast cast(performers, animationOnly, losses, diagnostics, progress.part(0, 0.5F));
+    if (!animationOnly)
+        losses.report({file}, diagnostics);
+    const auto perform = [&](Additions& /*additions*/, const ParsedFile& /*parsed*/, std::size_t take, ObjectId layer) {
+        return cast.performOn(take, layer);
+    };
+    Document document = withTakes(emptyDocument(), perform, performers, {file}, diagnostics, progress.part(0.5F, 0.5F));
+    recountDefinitions(document, cast.objectCounts());
+    writeDocument(file, std::move(document), cast.parts(), progress.part(0.5F, 1));
 }
 
 } // namespace
@@ -192,29 +225,16 @@ void writeFbx(const std::filesystem::path& file, std::span<const FbxPerformer> p
     }
     std::vector<std::vector<Clip>> spelledOut;
     std::vector<FbxPerformer> cast(performers.begin(), performers.end());
-    std::vector<std::string> hidden = options.hiddenMeshes;
-    for (FbxPerformer& performer : cast) {
-        const SkinnedMesh* mesh = performer.character.mesh.get();
-        if (!spelledOut.emplace_back(withExpressionsSpelledOut(mesh, performer.clips)).empty())
+    for (FbxPerformer& performer : cast)
+        if (!spelledOut.emplace_back(withExpressionsSpelledOut(performer.character.mesh.get(), performer.clips))
+                 .empty())
             performer.clips = spelledOut.back();
-        for (const MeshPart& part : mesh != nullptr ? std::span(mesh->parts) : std::span<const MeshPart>())
-            std::erase(hidden, part.name);
-    }
-    performers = cast;
-    Losses losses;
-    fbx::Stage stage = fbx::stageFor(performers, losses, {file}, diagnostics);
-    fbx::removeMeshesNamed(stage.document, hidden);
-    fbx::removeTakes(stage.document, [&](const std::string& name) {
-        return options.animationOnly || (options.drops && options.drops(name));
+    fbx::namingFile(file, [&] {
+        if (cast.size() == 1)
+            fbx::writeAlone(file, cast.front(), options, diagnostics, progress);
+        else
+            fbx::writeTogether(file, cast, options.animationOnly, diagnostics, progress);
     });
-    if (options.animationOnly)
-        fbx::removeMeshes(stage.document);
-    else
-        losses.report({file}, diagnostics);
-    fbx::embedImages(stage.document, diagnostics);
-    writeFile(file, fbx::namingFile(file, [&] {
-                  return fbx::toBinary(fbx::withTakes(std::move(stage), performers, {file}, diagnostics, progress));
-              }));
 }
 
 } // namespace understudy

@@ -311,4 +311,15 @@ std::vector<ObjectId> addCharacter(Additions& additions, ObjectId parent, const 
     return std::move(builder).finish();
 }
 
+void fitRotationOrders(Document& document, std::span<const ObjectId> nodeOfJoint, const Skeleton& skeleton,
+                       std::span<const Clip> clips) {
+    assert(std::ranges::is_sorted(nodeOfJoint));
+    JointIndex j = 0;
+    for (Record& object : document.root.findOrAdd("Objects").children)
+        if (j < skeleton.size() && object.value().integer == nodeOfJoint[j]) {
+            object.children = modelBody(skeleton[j].rest, orderFor(skeleton, j, clips)).children;
+            ++j;
+        }
+}
+
 } // namespace understudy::fbx

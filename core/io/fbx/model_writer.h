@@ -32,6 +32,10 @@ void addAttachedNodes(Document& document, const Character& character, float leng
 std::vector<ObjectId> addCharacter(Additions& additions, ObjectId parent, const Character& character,
                                    std::span<const Clip> clips, Losses& losses);
 
+/// Gives the nodes that addCharacter() made the orders that suit other clips.
+void fitRotationOrders(Document& document, std::span<const ObjectId> nodeOfJoint, const Skeleton& skeleton,
+                       std::span<const Clip> clips);
+
 /// The parts of one mesh, as one Geometry holds them.
 struct JoinedMesh {
     MeshPart whole;

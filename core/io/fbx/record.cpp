@@ -42,7 +42,8 @@ void inflateInto(std::string_view stream, void* output, std::size_t size) {
 }
 
 std::string deflated(std::string_view bytes) {
-    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> deflater(
+    // A file may have a million short arrays, and making a compressor takes longer than deflating one.
+    thread_local const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> deflater(
         libdeflate_alloc_compressor(deflateLevel), libdeflate_free_compressor);
     if (!deflater)
         throw std::bad_alloc();

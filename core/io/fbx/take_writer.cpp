@@ -109,14 +109,6 @@ BlendError errorOfCurve(const ScalarCurve& curve) {
     return errorOfNumbers(curve.values, 1, morphReachMetres);
 }
 
-/// True when `object` leads to `group` through the objects that it belongs to: from a shape, its deformer, its
-/// geometry, and nodes.
-bool belongsTo(const Object* object, ObjectId group) {
-    for (int step = 0; step < limits::depth && object->id != group && !object->destinations.empty(); ++step)
-        object = object->destinations.front().object;
-    return group == sceneRootId || object->id == group;
-}
-
 class PerformanceWriter {
 public:
     PerformanceWriter(Additions& additions, const ParsedFile& file, ObjectId layer, const Performance& performance)
@@ -172,7 +164,7 @@ private:
         for (const Object* channel : file_.graph.all("Deformer", "BlendShapeChannel")) {
             const ScalarCurve* curve =
                 curveOfMorph(samples_.clip(), shapeName(*channel), meshOfShape(file_.tree, *channel));
-            if (curve != nullptr && belongsTo(channel, performance_.group)) {
+            if (curve != nullptr) {
                 driveNumber(maker, channel->id, "DeformPercent", *curve, 100);
                 used.insert(curve);
             }
@@ -234,19 +226,20 @@ double standardRateOf(const Clip& clip) {
     return rateOfTimeMode(timeModeOf(1 / clip.frameTime())).value_or(1 / clip.frameTime());
 }
 
-AddedTake addTake(Additions& additions, const ParsedFile& file, const std::string& name,
-                  std::span<const Performance> performances, Diagnostics& diagnostics) {
-    assert(!performances.empty());
+std::int64_t addPerformance(Additions& additions, const ParsedFile& file, ObjectId layer,
+                            const Performance& performance, Diagnostics& diagnostics) {
+    return PerformanceWriter(additions, file, layer, performance).write(diagnostics);
+}
+
+AddedTake addTake(Additions& additions, const std::string& name, const Clip& clip,
+                  const std::function<std::int64_t(ObjectId)>& perform) {
     const ObjectId layer = additions.add({"AnimationLayer", "AnimLayer", ""}, "BaseLayer");
-    AddedTake take{name};
-    for (const Performance& performance : performances)
-        take.stopTicks =
-            std::max(take.stopTicks, PerformanceWriter(additions, file, layer, performance).write(diagnostics));
+    AddedTake take{name, perform(layer)};
     const ObjectId stack =
         additions.add({"AnimationStack", "AnimStack", ""}, name,
                       propertyList(timeProperty("LocalStart", 0), timeProperty("LocalStop", take.stopTicks),
                                    timeProperty("ReferenceStart", 0), timeProperty("ReferenceStop", take.stopTicks),
-                                   numberProperty(takeRateProperty, standardRateOf(performances.front().clip), "U")));
+                                   numberProperty(takeRateProperty, standardRateOf(clip), "U")));
     additions.connect(layer, stack);
     return take;
 }

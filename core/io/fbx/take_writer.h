@@ -6,12 +6,11 @@
 
 namespace understudy::fbx {
 
-/// One character's part in a take.
+/// A character's part in a take.
 struct Performance {
     const Skeleton& skeleton;
     std::span<const ObjectId> nodeOfJoint;
     const Clip& clip;                  ///< Not empty.
-    ObjectId group = sceneRootId;      ///< The node below which its meshes are.
     float lengthRatio = 1;             ///< The file's lengths over the skeleton's.
     Quat rootAxes = Quat::Identity();  ///< From the first joint's axes to its node's.
     const SkinnedMesh* mesh = nullptr; ///< For how closely the keys must follow the motion.
@@ -25,10 +24,14 @@ struct AddedTake {
 /// The clip's frames a second; where a standard rate is that but for rounding, the standard one.
 double standardRateOf(const Clip& clip);
 
-/// A take of one layer, with the keys that KeySamples chooses. A scalar curve drives the blend shapes of its name, or
-/// else becomes a property of the topmost bone.
-AddedTake addTake(Additions& additions, const ParsedFile& file, const std::string& name,
-                  std::span<const Performance> performances, Diagnostics& diagnostics);
+/// Adds the keys that KeySamples chooses to a layer, and returns the time of the last. A scalar curve drives the blend
+/// shapes of its name, or else becomes a property of the topmost bone.
+std::int64_t addPerformance(Additions& additions, const ParsedFile& file, ObjectId layer,
+                            const Performance& performance, Diagnostics& diagnostics);
+
+/// A take of one layer, at the rate of `clip`. `perform` fills the layer, and returns the time of the last key.
+AddedTake addTake(Additions& additions, const std::string& name, const Clip& clip,
+                  const std::function<std::int64_t(ObjectId layer)>& perform);
 
 /// Lists the takes where readers look for them, and makes the last the current one.
 void listTakes(Document& document, std::span<const AddedTake> takes);
