@@ -108,7 +108,8 @@ public:
     BatchRun(const BatchPlan& plan, const BatchListener& listener, const Progress& progress)
         : plan_(plan), listener_(listener), progress_(progress), walk_(walkOf(plan)),
           recipeFiles_(inputFiles(plan.recipe)), stamp_(recipeStamp(plan)) {
-        extras_.quality = plan.measure && plan.recipe.clip().retarget.method == Method::Contacts;
+        if (plan.measure && plan.recipe.clip().retarget.method == Method::Contacts)
+            extras_ = {.quality = true, .afterOnly = true};
         recipeFiles_.insert(recipeFiles_.end(), plan.otherInputs.begin(), plan.otherInputs.end());
         const Shard& shard = plan.shard;
         const std::string name =

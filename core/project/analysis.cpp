@@ -48,7 +48,7 @@ Analysis analyseAlone(const StepCache& shared, const Result& output, const Extra
     const ResultPtr ghost = extras.ghost || extras.quality ? ghostOf(steps, output, progress.part(0, 0.2F)) : nullptr;
     Analysis analysis;
     if (extras.quality)
-        analysis.quality = qualityOf(steps, output, progress.part(0.2F, 0.9F));
+        analysis.quality = qualityOf(steps, output, extras.afterOnly, progress.part(0.2F, 0.9F));
     if (extras.contacts)
         analysis.contacts = contactsOf(output, progress.part(0.9F, 1));
     if (extras.ghost && ghost && ghost->take->clip.jointCount() == output.take->clip.jointCount())
@@ -59,11 +59,14 @@ Analysis analyseAlone(const StepCache& shared, const Result& output, const Extra
 /// The figures of a clip as they were performed, as copied rotations have them, and as they are in the result.
 class Company {
 public:
+    explicit Company(const StepCache& steps) : steps_(steps) {}
+
     /// False for one who cannot be measured, who is left out.
     bool addPerformer(const Result& result, const TakePtr& source, std::shared_ptr<const Clip> copied) {
         const int frames = result.take->clip.frameCount();
-        std::optional<Skin> performer = skinOf(*source, *result.source);
-        std::optional<Skin> character = skinOf(*result.take, result.played());
+        std::optional<Skin> performer = performersSkin(steps_, *source, *result.source);
+        std::optional<Skin> character = result.target ? charactersSkin(steps_, *result.take, *result.target)
+                                                      : performersSkin(steps_, *result.take, *result.source);
         if (!performer || !character || !copied || copied->frameCount() != frames ||
             source->clip.frameCount() != frames || (!after_.empty() && after_.front().clip->frameCount() != frames))
             return false;
@@ -75,9 +78,9 @@ public:
         return true;
     }
 
-    void addObject(const Take& source, const Take& result, Probes probes) {
+    void addObject(const Take& source, const Take& result, const Probes& probes) {
         const Skin* skin = &skins_.emplace_back(Skin::ofObject(result.character, probes));
-        const Clip* track = probes == Probes::None ? &still_ : &source.clip;
+        const Clip* track = probes.any() ? &source.clip : &still_;
         if (!track->empty() && track->frameCount() != after_.front().clip->frameCount())
             return;
         const bool resized = source.character.mesh != result.character.mesh;
@@ -87,17 +90,19 @@ public:
     }
 
     /// `performer` counts those that were added.
-    void measure(std::size_t performer, QualityReport& report, const Progress& progress) const {
+    void measure(std::size_t performer, QualityReport& report, bool afterOnly, const Progress& progress) const {
         const auto led = [&](std::vector<Mover> movers) {
             std::swap(movers.front(), movers[performer]);
             return movers;
         };
         const HoldTrack holds = readHolds(led(performed_), progress.part(0, 0.3F));
-        measureCompany(led(before_), holds, report.before, progress.part(0.3F, 0.65F));
+        if (!afterOnly)
+            measureCompany(led(before_), holds, report.before, progress.part(0.3F, 0.65F));
         measureCompany(led(after_), holds, report.after, progress.part(0.65F, 1));
     }
 
 private:
+    const StepCache& steps_;
     std::deque<Skin> skins_;
     std::vector<std::shared_ptr<const void>> kept_;
     Clip still_;
@@ -108,28 +113,29 @@ private:
 
 /// Adds to the lead's report what is measured between the figures, and the reports of the other performers.
 void measureTogether(const Pipeline& pipeline, const MadeClip& made, const ClipPtr& leadsGhost, Measured measured,
-                     QualityReport& report, const Progress& progress) {
-    Company company;
+                     bool afterOnly, QualityReport& report, const Progress& progress) {
+    Company company(pipeline.steps());
     if (!company.addPerformer(made.cast.front(), pipeline.inStep(made.cast.front())->take, leadsGhost))
         return;
     std::vector<std::size_t> places{0}; // Of each report's performer, in the company.
     std::size_t added = 1;
     for (const Result& other : std::span(made.cast).subspan(1)) {
         const Analysis own = analyseAlone(
-            pipeline.steps(), other, {.quality = measured == Measured::Everyone, .ghost = true}, progress.part(0, 0));
+            pipeline.steps(), other, {.quality = measured == Measured::Everyone, .ghost = true, .afterOnly = afterOnly},
+            progress.part(0, 0));
         const bool present = company.addPerformer(other, pipeline.inStep(other)->take, own.ghost);
         if (measured == Measured::Everyone)
             report.others.push_back(present ? own.quality.value_or(QualityReport()) : QualityReport());
         places.push_back(present ? added++ : 0);
     }
     for (const PlayedProp& prop : made.props)
-        company.addObject(*prop.source, *prop.result, Probes::All);
+        company.addObject(*prop.source, *prop.result, Probes::all());
     if (made.scene && made.staysInScene())
-        company.addObject(*made.scene, *made.scene, Probes::None);
+        company.addObject(*made.scene, *made.scene, Probes::none());
     const float share = 1 / static_cast<float>(report.others.size() + 1);
     for (std::size_t i = 0; i <= report.others.size(); ++i)
         if (i == 0 || places[i] != 0)
-            company.measure(places[i], i == 0 ? report : report.others[i - 1],
+            company.measure(places[i], i == 0 ? report : report.others[i - 1], afterOnly,
                             progress.part(share * float(i), share * float(i + 1)));
 }
 
@@ -141,11 +147,12 @@ std::shared_ptr<const Analysis> Pipeline::analyse(const MadeClipPtr& made, const
         const bool together =
             extras.quality && !made->error && (made->cast.size() > 1 || !made->props.empty() || made->scene);
         const float alone = together ? 0.5F : 1;
-        Analysis analysis =
-            analyseAlone(steps_, made->cast.front(), {extras.quality, extras.contacts, extras.ghost || together},
-                         progress.part(0, alone));
+        Analysis analysis = analyseAlone(steps_, made->cast.front(),
+                                         {extras.quality, extras.contacts, extras.ghost || together, extras.afterOnly},
+                                         progress.part(0, alone));
         if (together && analysis.quality)
-            measureTogether(*this, *made, analysis.ghost, measured, *analysis.quality, progress.part(alone, 1));
+            measureTogether(*this, *made, analysis.ghost, measured, extras.afterOnly, *analysis.quality,
+                            progress.part(alone, 1));
         return analysis;
     });
 }

@@ -1,6 +1,7 @@
 #include "core/project/measuring.h"
 
 #include "core/project/retargeting.h"
+#include "core/project/skin_key.h"
 #include "core/quality/gesture.h"
 #include "core/quality/quality.h"
 #include "core/quality/robot_quality.h"
@@ -12,28 +13,51 @@ namespace {
 
 using IntentsPtr = std::shared_ptr<const std::vector<Intent>>;
 
-/// The measures of copied rotations (the ghost).
-struct Baseline {
-    std::optional<Skin> skin;
-    Quality quality;
-};
-
 /// Before the edits; null when that fails.
-std::shared_ptr<const Clip> copiedRotations(const StepCache& steps, const Result& output, const Progress& progress) {
-    MadeClip alone{
-        {{.source = output.source, .target = output.target, .driving = output.driving, .settings = output.settings}}};
-    RetargetSettings& settings = alone.cast.front().settings;
+TakePtr copiedRotations(const StepCache& steps, const Result& output, const Progress& progress) {
+    RetargetSettings settings = output.settings;
     settings.method = Method::Rotations;
     settings.stages = {};
     settings.corrections.clear();
-    const std::shared_ptr<const ShotResult> copied = retargetStep(steps, Step::Copy, alone, progress)->value;
-    return copied ? std::shared_ptr<const Clip>(copied, &copied->cast.front().clip) : nullptr;
+    // The key has takes and not their Loaded, so that copied rotations outlast a change of a surface.
+    return *steps.get(Step::Copy, std::tuple(output.source->take, output.target->take, settings, output.driving), [&] {
+        Attempt<ShotResult> shot = retargetCast(
+            {{{.source = output.source, .target = output.target, .driving = output.driving, .settings = settings}}},
+            progress);
+        if (!shot.value)
+            return TakePtr();
+        ShotResult copied = usedUp(std::move(shot.value));
+        return TakePtr(std::make_shared<Take>(Take{output.target->take->character, std::move(copied.cast[0].clip)}));
+    });
+}
+
+/// True when edits have changed nothing that a skin is made from, but perhaps the floor.
+bool hasSameSkin(const Character& a, const Character& b) {
+    const auto isSame = [](const Transform& one, const Transform& other) {
+        return one.rotation == other.rotation && one.translation == other.translation;
+    };
+    return a.mesh == b.mesh && sameRig(a.skeleton, b.skeleton) &&
+           std::ranges::equal(a.roles.bindings, b.roles.bindings, {}, &RoleBinding::joint, &RoleBinding::joint) &&
+           std::ranges::equal(a.reference.local, b.reference.local, isSame);
+}
+
+std::optional<Skin> newSkin(const Take& edited, const Loaded& body) {
+    if (!body.surface || sameRig(body.take->character.skeleton, edited.character.skeleton))
+        return Skin::of(edited.character, body.surface.get());
+    if (std::optional<Skin> skin = Skin::of(edited.character); skin || !canHaveSurface(edited.character))
+        return skin;
+    const BodySurface refitted = makeSurface(edited.character, edited.clip);
+    return Skin::of(edited.character, &refitted);
+}
+
+std::optional<Skin> onFloorOf(const Take& take, const std::optional<Skin>& skin) {
+    return skin ? std::optional(skin->onFloor(take.character.floor)) : std::nullopt;
 }
 
 /// One for each frame of the source. Empty for a performer with no skin.
 IntentsPtr intentsOf(const StepCache& steps, const Loaded& source, const Progress& progress) {
     return steps.get(Step::Intents, std::tuple(source.take, source.surface), [&] {
-        const std::optional<Skin> skin = skinOf(*source.take, source);
+        const std::optional<Skin> skin = performersSkin(steps, *source.take, source);
         return skin ? readIntents(*skin, source.take->clip, progress) : std::vector<Intent>();
     });
 }
@@ -46,7 +70,7 @@ std::vector<Reading> shortfallsOf(const Result& output) {
     return track;
 }
 
-QualityReport reportOfRobot(const Result& output, const Result& ghost) {
+QualityReport reportOfRobot(const Result& output, const Result& ghost, bool afterOnly) {
     const auto measured = [&](const Result& motion) {
         const std::vector<StandingLegs> stances = carried<StandingLegs>(output, motion.time, [](const Result& one) {
             return readStances(one.source->take->character, one.source->take->clip);
@@ -54,7 +78,7 @@ QualityReport reportOfRobot(const Result& output, const Result& ghost) {
         return measureRobot(motion.take->character, motion.take->clip, stances);
     };
     return {.frames = output.take->clip.frameCount(),
-            .before = measured(ghost),
+            .before = afterOnly ? Quality() : measured(ghost),
             .after = measured(output),
             .onShapes = true};
 }
@@ -65,29 +89,28 @@ public:
     Measurer(const StepCache& steps, const Result& output, ResultPtr ghost)
         : steps_(steps), output_(output), ghost_(std::move(ghost)), clip_(output.take->clip) {}
 
-    std::optional<QualityReport> measure(const Progress& progress) const {
+    std::optional<QualityReport> measure(bool afterOnly, const Progress& progress) const {
         const Loaded& target = *output_.target;
-        const auto baseline = steps_.get(Step::Baseline, std::tuple(ghost_, output_.source->surface, target.surface),
-                                         [&] { return measureGhost(progress.part(0, 0.5F)); });
+        const std::optional<Skin> ghostsSkin = charactersSkin(steps_, *ghost_->take, target);
         const bool sameSkin = sameRig(ghost_->take->character.skeleton, output_.take->character.skeleton);
-        const std::optional<Skin> ownSkin = sameSkin ? std::nullopt : skinOf(*output_.take, target);
-        const std::optional<Skin>& skin = sameSkin ? baseline->skin : ownSkin;
-        if (!baseline->skin || !skin)
+        const std::optional<Skin> skin = sameSkin ? ghostsSkin : newSkin(*output_.take, target);
+        if (!ghostsSkin || !skin)
             return std::nullopt;
         // Along a path the copy may go at another pace than the result. Then the two are compared before the edits.
         const Clip* placedCopy = output_.time == ghost_->time && sameSkin ? &ghost_->take->clip : nullptr;
         const std::vector<Intent> intents = intentsThrough(output_.time);
-        QualityReport report{clip_.frameCount(), baseline->quality,
-                             measureQuality(*skin, clip_, intents, progress.part(0.5F, 1), placedCopy), skin->isMesh(),
-                             skinStride(clip_)};
-        report.before[Measure::Unreached] = report.after[Measure::Unreached] =
+        QualityReport report{.frames = clip_.frameCount(),
+                             .after = measureQuality(*skin, clip_, intents, progress.part(0, 0.5F), placedCopy),
+                             .onMesh = skin->isMesh(),
+                             .skinStride = skinStride(clip_)};
+        report.after[Measure::Unreached] =
             figureOf(Measure::Unreached, carried<Reading>(output_, output_.time, shortfallsOf), skin->scale());
         report.after[Measure::Snap] =
             figureOf(Measure::Snap, placedCopy != nullptr ? readSnaps(*skin, clip_, *placedCopy) : uneditedSnaps(), 1);
-        for (const Measure measure : departures) {
+        for (const Measure measure : departures)
             report.after[measure] = figureOf(measure, departure(measure, placedCopy, intents), skin->scale());
-            report.before[measure].measuredFrames = report.after[measure].measuredFrames;
-        }
+        if (!afterOnly)
+            report.before = baseline(*ghostsSkin, report.after, progress.part(0.5F, 1));
         return report;
     }
 
@@ -96,21 +119,24 @@ private:
         return carried<Intent>(output_, time, [&](const Result& one) { return *intentsOf(steps_, *one.source, {}); });
     }
 
-    Baseline measureGhost(const Progress& progress) const {
-        Baseline baseline{skinOf(*ghost_->take, *output_.target)};
-        if (!baseline.skin)
-            return baseline;
+    /// The measures of the ghost. Snaps and departures are counted from it, so it has none.
+    Quality baseline(const Skin& skin, const Quality& after, const Progress& progress) const {
         const Clip& clip = ghost_->take->clip;
-        baseline.quality = measureQuality(*baseline.skin, clip, intentsThrough(ghost_->time), progress);
-        baseline.quality[Measure::Snap].measuredFrames = clip.frameCount(); // Snaps are counted from it: it has none.
-        return baseline;
+        Quality before =
+            *steps_.get(Step::Baseline, std::tuple(ghost_, output_.source->surface, output_.target->surface),
+                        [&] { return measureQuality(skin, clip, intentsThrough(ghost_->time), progress); });
+        before[Measure::Unreached] = after[Measure::Unreached];
+        before[Measure::Snap].measuredFrames = clip.frameCount();
+        for (const Measure measure : departures)
+            before[measure].measuredFrames = after[measure].measuredFrames;
+        return before;
     }
 
     std::vector<Reading> uneditedSnaps() const {
         return carried<Reading>(output_, output_.time, [&](const Result& one) {
-            const std::optional<Skin> skin = skinOf(*one.target->take, *one.target);
+            const std::optional<Skin> skin = charactersSkin(steps_, *one.target->take, *one.target);
             const auto copied = copiedRotations(steps_, one, {});
-            return skin && copied ? readSnaps(*skin, one.retargeted->clip, *copied) : std::vector<Reading>();
+            return skin && copied ? readSnaps(*skin, one.retargeted->clip, copied->clip) : std::vector<Reading>();
         });
     }
 
@@ -120,7 +146,7 @@ private:
             const IntentsPtr own = intentsOf(steps_, *one.source, {});
             if (!copied || own->empty())
                 return std::vector<Reading>();
-            return readDeparture(measure, one.target->take->character, one.retargeted->clip, *copied, *own);
+            return readDeparture(measure, one.target->take->character, one.retargeted->clip, copied->clip, *own);
         });
         // The user's own posing can correct a departure from the copy, but never counts as one.
         if (placedCopy != nullptr && !output_.edits.empty())
@@ -138,13 +164,26 @@ private:
 
 } // namespace
 
-std::optional<Skin> skinOf(const Take& edited, const Loaded& body) {
-    if (!body.surface || sameRig(body.take->character.skeleton, edited.character.skeleton))
-        return Skin::of(edited.character, body.surface.get());
-    if (std::optional<Skin> skin = Skin::of(edited.character); skin || !canHaveSurface(edited.character))
-        return skin;
-    const BodySurface refitted = makeSurface(edited.character, edited.clip);
-    return Skin::of(edited.character, &refitted);
+std::optional<Skin> performersSkin(const StepCache& steps, const Take& edited, const Loaded& source) {
+    const Character& character = edited.character;
+    if (character.mesh) // The clips of a file share it.
+        if (const auto skin = steps.get(Step::PerformerSkin, skinKeyOf(character), [&] { return Skin::of(character); });
+            *skin)
+            return onFloorOf(edited, *skin);
+    return newSkin(edited, source);
+}
+
+std::optional<Skin> charactersSkin(const StepCache& steps, const Take& edited, const Loaded& target) {
+    if (!hasSameSkin(edited.character, target.take->character))
+        return newSkin(edited, target);
+    return onFloorOf(edited, *steps.get(Step::CharacterSkin, std::tuple(target.take, target.surface),
+                                        [&] { return newSkin(*target.take, target); }));
+}
+
+void prepareSkin(const StepCache& steps, const Loaded& target) {
+    if (target.take && robotOf(target.take->character) == nullptr)
+        if (const std::optional<Skin> skin = charactersSkin(steps, *target.take, target))
+            skin->prepare();
 }
 
 ResultPtr ghostOf(const StepCache& steps, const Result& output, const Progress& progress) {
@@ -160,19 +199,20 @@ ResultPtr ghostOf(const StepCache& steps, const Result& output, const Progress& 
     }
     placing = editsWhere(std::move(placing), [](const Edit& edit) { return kindOf(edit).group != EditGroup::Posing; });
     return steps.get(Step::Ghost, std::tuple(copied, placing), [&] {
-        Edited edited = attemptEdits({output.target->take->character, *copied}, placing);
+        Edited edited = placing.empty() ? Edited{.take = copied} : attemptEdits(*copied, placing);
         return Result{
             .settings = {.method = Method::Rotations}, .take = std::move(edited.take), .time = timeOf(edited.steps)};
     });
 }
 
-std::optional<QualityReport> qualityOf(const StepCache& steps, const Result& output, const Progress& progress) {
+std::optional<QualityReport> qualityOf(const StepCache& steps, const Result& output, bool afterOnly,
+                                       const Progress& progress) {
     ResultPtr ghost = ghostOf(steps, output, progress.part(0, 0));
     if (ghost && robotOf(output.take->character) != nullptr && robotOf(ghost->take->character) != nullptr)
-        return reportOfRobot(output, *ghost);
+        return reportOfRobot(output, *ghost, afterOnly);
     if (!ghost || intentsOf(steps, *output.source, progress.part(0, 0.2F))->empty())
         return std::nullopt;
-    return Measurer(steps, output, std::move(ghost)).measure(progress.part(0.2F, 1));
+    return Measurer(steps, output, std::move(ghost)).measure(afterOnly, progress.part(0.2F, 1));
 }
 
 } // namespace understudy

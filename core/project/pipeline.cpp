@@ -45,6 +45,22 @@ Shot shotOf(const MadeClip& made, Diagnostics& diagnostics) {
     return shot;
 }
 
+AttemptPtr<ShotResult> retargetStep(const StepCache& steps, const MadeClip& made, const Progress& progress) {
+    // The key has takes and not their Loaded, so that copied rotations outlast a change of a surface.
+    std::vector<std::shared_ptr<const void>> inputs{made.scene};
+    std::vector<std::tuple<RetargetSettings, Driving>> choices;
+    for (const Result& one : made.cast) {
+        inputs.insert(inputs.end(), {one.source->take, one.played().take});
+        if (one.settings.method == Method::Contacts)
+            inputs.insert(inputs.end(), {one.source->wholeSurface, one.played().wholeSurface});
+        choices.emplace_back(one.settings, one.driving);
+    }
+    for (const PlayedProp& prop : made.props)
+        inputs.push_back(prop.source);
+    return steps.get(Step::Retarget, std::tuple(std::move(inputs), std::move(choices), made.floor),
+                     [&] { return retargetCast(made, progress); });
+}
+
 class ClipMaker {
 public:
     ClipMaker(const Pipeline& pipeline, const Project& project, const ClipRecipe& clip, const MakeOptions& options,
@@ -66,7 +82,7 @@ public:
         }
         AttemptPtr<ShotResult> solved;
         if (canRetarget(made))
-            solved = retargetStep(pipeline_.steps(), Step::Retarget, made, progress_.part(0.3F, 0.9F));
+            solved = retargetStep(pipeline_.steps(), made, progress_.part(0.3F, 0.9F));
         const std::vector<ResultPtr> joined = joinedBy(&ClipRecipe::edits);
         return pipeline_.steps().get(Step::Finish,
                                      std::tuple(stagedKey, solved, casting, listsOf(&ClipRecipe::edits), joined),
@@ -310,22 +326,9 @@ private:
 
 } // namespace
 
-AttemptPtr<ShotResult> retargetStep(const StepCache& steps, Step step, const MadeClip& made, const Progress& progress) {
-    // The key has takes and not their Loaded, so that copied rotations outlast a change of a surface.
-    std::vector<std::shared_ptr<const void>> inputs{made.scene};
-    std::vector<std::tuple<RetargetSettings, Driving>> choices;
-    for (const Result& one : made.cast) {
-        inputs.insert(inputs.end(), {one.source->take, one.played().take});
-        if (one.settings.method == Method::Contacts)
-            inputs.insert(inputs.end(), {one.source->wholeSurface, one.played().wholeSurface});
-        choices.emplace_back(one.settings, one.driving);
-    }
-    for (const PlayedProp& prop : made.props)
-        inputs.push_back(prop.source);
-    return steps.get(step, std::tuple(std::move(inputs), std::move(choices), made.floor), [&] {
-        return attempt<ShotResult>(
-            [&](Diagnostics& messages) { return retarget(shotOf(made, messages), messages, progress); });
-    });
+Attempt<ShotResult> retargetCast(const MadeClip& made, const Progress& progress) {
+    return attempt<ShotResult>(
+        [&](Diagnostics& messages) { return retarget(shotOf(made, messages), messages, progress); });
 }
 
 MadeClipPtr Pipeline::make(const Project& project, const ClipRecipe& clip, const MakeOptions& options,
@@ -381,9 +384,9 @@ std::shared_ptr<const ClipSummary> Pipeline::summarise(const Project& project, c
     return steps_.get(Step::Summarise, std::tuple(recipes, items), [&] {
         const Pipeline own(steps_.renewed(StepScope::Clip));
         const MadeClipPtr made = own.make(project, clip, {project.character(clip) != nullptr}, progress.part(0, 0.6F));
-        const auto analysis = made->cast.front().take
-                                  ? own.analyse(made, {.quality = true}, Measured::Lead, progress.part(0.6F, 1))
-                                  : nullptr;
+        const auto analysis = made->cast.front().take ? own.analyse(made, {.quality = true, .afterOnly = true},
+                                                                    Measured::Lead, progress.part(0.6F, 1))
+                                                      : nullptr;
         return summaryOf(*made, analysis.get());
     });
 }

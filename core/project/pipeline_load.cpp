@@ -5,6 +5,7 @@
 #include "core/project/hidden_meshes.h"
 #include "core/project/load.h"
 #include "core/project/pipeline.h"
+#include "core/project/skin_key.h"
 #include "core/rig/body_measures.h"
 
 #include <fmt/format.h>
@@ -40,32 +41,6 @@ int choosePerson(Asset& asset, int person, Purpose purpose, Diagnostics& diagnos
     else if (count > 1)
         asset = personAt(asset, people[std::max(person, 1) - 1]);
     return count;
-}
-
-/// All that a surface fitted to a skin depends on.
-struct SkinKey {
-    std::filesystem::path file;
-    std::vector<std::size_t> parts; ///< Hashes, as each clip of a rig whose joints were hung anew has its own mesh.
-    std::vector<JointIndex> roles;
-    std::vector<float> poses; ///< The rest pose and the T-pose.
-
-    bool operator==(const SkinKey&) const = default;
-};
-
-SkinKey skinKeyOf(const Character& character) {
-    SkinKey key{character.file};
-    for (const MeshPart& part : character.mesh->parts)
-        for (const auto bytes : {std::as_bytes(std::span(part.positions)), std::as_bytes(std::span(part.weights))})
-            key.parts.push_back(
-                std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()}));
-    for (const RoleBinding& binding : character.roles.bindings)
-        key.roles.push_back(binding.joint);
-    for (const LocalPose& pose : {restPose(character.skeleton), character.reference.local})
-        for (const Transform& local : pose) {
-            key.poses.insert(key.poses.end(), local.rotation.coeffs().begin(), local.rotation.coeffs().end());
-            key.poses.insert(key.poses.end(), local.translation.begin(), local.translation.end());
-        }
-    return key;
 }
 
 /// The steps from one item's files to its Loaded.

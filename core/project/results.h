@@ -113,6 +113,7 @@ struct Extras {
     bool quality = false;
     bool contacts = false;
     bool ghost = false;
+    bool afterOnly = false; ///< Leaves the quality's `before` empty, which saves half of the measuring.
 
     bool operator==(const Extras&) const = default;
 };
@@ -131,7 +132,7 @@ struct ClipSummary {
     double seconds = 0; ///< Of a loop, its whole cycle.
     bool loops = false; ///< Open or closed.
     std::optional<Error> error;
-    std::optional<QualityReport> quality;
+    std::optional<QualityReport> quality; ///< Its `before` may be empty.
 };
 
 } // namespace understudy

@@ -12,6 +12,7 @@
 #include "core/project/export.h"
 #include "core/project/hidden_meshes.h"
 #include "core/project/holding.h"
+#include "core/project/measuring.h"
 #include "core/project/own_animations.h"
 
 #include <fmt/format.h>
@@ -49,7 +50,15 @@ Outcome produceClip(const Pipeline& pipeline, const Project& project, const Clip
                     Diagnostics& diagnostics, const Progress& progress) {
     const bool analysed = extras != Extras();
     const float share = analysed ? 0.6F : 1;
-    MadeClipPtr made = madeOrThrown(pipeline, project, clip, extras, diagnostics, progress.part(0, share));
+    MadeClipPtr made;
+    // Reading a take leaves cores idle, which meanwhile prepare the skin that is to be measured.
+    const bool measuresSkin = extras.quality && retargets(project, clip);
+    parallelFor(measuresSkin ? 2 : 1, 1, [&](std::size_t task, std::size_t /*end*/) {
+        if (task == 0)
+            made = madeOrThrown(pipeline, project, clip, extras, diagnostics, progress.part(0, share));
+        else
+            prepareSkin(pipeline.steps(), *pipeline.character(*project.character(clip), true));
+    });
     Outcome outcome{.marks = made->cast.front().marks};
     if (analysed) {
         const auto analysis = pipeline.analyse(made, extras, Measured::Everyone, progress.part(share, 1));

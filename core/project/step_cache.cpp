@@ -19,6 +19,10 @@ constexpr StepRule ruleOf(Step step) {
     case Step::Character:
     case Step::Performer:
         return {StepScope::Batch};
+    case Step::CharacterSkin:
+        return {StepScope::Batch, StepPhase::Analysis};
+    case Step::PerformerSkin:
+        return {StepScope::Project, StepPhase::Analysis};
     case Step::ReadLibrary:
     case Step::Floor:
     case Step::HideMeshes:

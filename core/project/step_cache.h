@@ -12,10 +12,12 @@ namespace understudy {
 enum class Step : std::uint8_t {
     Character,
     Performer,
+    CharacterSkin,
     ReadLibrary,
     Floor,
     HideMeshes,
     FitSkin,
+    PerformerSkin,
     Read,
     Understand,
     FitSurface,

@@ -1,5 +1,7 @@
 #include "core/quality/footwork.h"
 
+#include "core/math/statistics.h"
+#include "core/quality/joint_subset.h"
 #include "core/quality/sampling.h"
 
 namespace understudy {
@@ -16,10 +18,13 @@ constexpr float slowestTreadmill = 0.15F; ///< Metres a second. Feet that move l
 Footwork::Footwork(const Skin& skin, const Clip& clip, const Progress& progress)
     : soles_(clip.frameCount()), hips_(clip.frameCount()), floor_(skin.floor()), lowHips_(sittingHips * skin.scale()),
       frameTime_(clip.frameTime()), lag_(framesIn(speedSeconds, clip)) {
+    std::vector<JointIndex> joints = skin.soleJoints();
+    joints.push_back(skin.roles()[Role::LeftUpperLeg]);
+    const JointSubset legs(skin.skeleton(), joints);
     const auto run = [&](std::size_t begin, std::size_t end) {
         WorldPose world;
         for (std::size_t frame = begin; frame < end; ++frame) {
-            toWorld(skin.skeleton(), clip.frame(frame), world);
+            legs.toWorld(clip.frame(frame), world);
             hips_[frame] = world.position(skin.roles()[Role::LeftUpperLeg]);
             for (const Side side : allOf<Side>())
                 soles_[frame][side] = skin.sole(side, world);
@@ -44,12 +49,7 @@ Vec3 Footwork::treadmillVelocity(float scale) const {
     // A run is in the air for up to two thirds of the time.
     std::ranges::sort(steps, {}, [](const auto& step) { return step.first; });
     steps.resize(steps.size() / 3 + 1);
-    Vec3 median = Vec3::Zero();
-    for (const int axis : {0, 2}) {
-        const auto middle = steps.begin() + std::ssize(steps) / 2;
-        std::ranges::nth_element(steps, middle, {}, [&](const auto& step) { return step.second[axis]; });
-        median[axis] = middle->second[axis];
-    }
+    const Vec3 median = across(medianVectorOver(steps, [](const auto& step) { return step.second; }), Vec3::UnitY());
     return median.norm() > slowestTreadmill * scale ? median : Vec3::Zero();
 }
 

@@ -1,6 +1,7 @@
 #include "core/quality/gesture.h"
 
 #include "core/math/rotation.h"
+#include "core/quality/joint_subset.h"
 #include "core/quality/sampling.h"
 #include "core/rig/body_measures.h"
 
@@ -31,7 +32,8 @@ Vec3 leftHandToRight(const PosedSkin& posed) {
 
 bool palmsMeet(const PosedSkin& posed) {
     const float scale = posed.skin().scale();
-    if (angleBetween(posed.palmNormal(Side::Left), -posed.palmNormal(Side::Right)) > facing)
+    if (!posed[SkinPart::LeftHand].mayBeWithin(posed[SkinPart::RightHand], palmsGap * scale) ||
+        angleBetween(posed.palmNormal(Side::Left), -posed.palmNormal(Side::Right)) > facing)
         return false;
     const Vec3 normal = acrossPalms(posed);
     const Vec3 offset = leftHandToRight(posed);
@@ -41,16 +43,24 @@ bool palmsMeet(const PosedSkin& posed) {
            posed[SkinPart::LeftHand].gapTo(posed[SkinPart::RightHand], palmsGap * scale) < palmsGap * scale;
 }
 
-Reading departureIn(Measure measure, const Character& character, LocalPoseView own, LocalPoseView copy) {
-    const auto jointIn = [&](LocalPoseView pose, Role role) {
-        return worldTransform(character.skeleton, pose, character.roles[role]);
-    };
-    const auto line = [&](LocalPoseView pose, Role from, Role to) -> Vec3 {
+/// The joints that departureIn() reads.
+std::vector<JointIndex> jointsOfDeparture(Measure measure, const RoleMap& roles) {
+    using enum Role;
+    if (measure == Measure::Posture)
+        return {roles[LeftUpperLeg], roles[RightUpperLeg], roles[LeftUpperArm], roles[RightUpperArm]};
+    if (measure == Measure::Gaze)
+        return {roles[Head]};
+    return {roles[LeftUpperArm], roles[RightUpperArm], roles[LeftHand], roles[RightHand]};
+}
+
+Reading departureIn(Measure measure, const Character& character, const WorldPose& own, const WorldPose& copy) {
+    const auto jointIn = [&](const WorldPose& pose, Role role) { return pose[character.roles[role]]; };
+    const auto line = [&](const WorldPose& pose, Role from, Role to) -> Vec3 {
         return jointIn(pose, to).translation - jointIn(pose, from).translation;
     };
     Reading reading;
     if (measure == Measure::Posture) {
-        const auto trunk = [&](LocalPoseView pose) -> Vec3 {
+        const auto trunk = [&](const WorldPose& pose) -> Vec3 {
             return line(pose, Role::LeftUpperLeg, Role::LeftUpperArm) +
                    line(pose, Role::RightUpperLeg, Role::RightUpperArm);
         };
@@ -111,10 +121,17 @@ std::vector<Reading> readDeparture(Measure measure, const Character& character, 
     assert(isHumanoid(character.roles) && std::ranges::count(departures, measure) == 1);
     assert(copied.frameCount() == clip.frameCount());
     std::vector<Reading> track(clip.frameCount());
+    const JointSubset joints(character.skeleton, jointsOfDeparture(measure, character.roles));
     parallelFor(track.size(), cheapFramesPerRun, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t frame = begin; frame < end; ++frame)
-            if (measure != Measure::GripHeight || (frame < intents.size() && intents[frame].hands != Hands::Apart))
-                track[frame] = departureIn(measure, character, clip.frame(frame), copied.frame(frame));
+        WorldPose own;
+        WorldPose copy;
+        for (std::size_t frame = begin; frame < end; ++frame) {
+            if (measure == Measure::GripHeight && (frame >= intents.size() || intents[frame].hands == Hands::Apart))
+                continue;
+            joints.toWorld(clip.frame(frame), own);
+            joints.toWorld(copied.frame(frame), copy);
+            track[frame] = departureIn(measure, character, own, copy);
+        }
     });
     return track;
 }

@@ -1,9 +1,12 @@
 #include "core/quality/intent.h"
 
+#include "core/math/statistics.h"
 #include "core/quality/footwork.h"
 #include "core/quality/gesture.h"
 #include "core/quality/sampling.h"
 #include "core/rig/body_measures.h"
+
+#include <ranges>
 
 namespace understudy {
 namespace {
@@ -22,11 +25,7 @@ constexpr double settleSeconds = 0.03; ///< Left off each end of a stance, where
 
 /// The height under which a foot spends a twentieth of the take.
 float lowLevel(const Footwork& feet, Side side, int frames) {
-    std::vector<float> heights(frames);
-    for (int frame = 0; frame < frames; ++frame)
-        heights[frame] = feet.height(frame, side);
-    std::ranges::nth_element(heights, heights.begin() + frames / 20);
-    return heights[frames / 20];
+    return quantile(std::views::iota(0, frames), 0.05F, [&](int frame) { return feet.height(frame, side); });
 }
 
 /// The slower of the low feet bears the body, however fast it is. So a take whose feet slide still has stances.
@@ -37,7 +36,7 @@ void readStances(const Skin& skin, const Clip& motion, std::span<Intent> intents
     const float scale = skin.scale();
     const EnumArray<Side, float> level{{lowLevel(feet, Side::Left, frames), lowLevel(feet, Side::Right, frames)}};
     std::vector<EnumArray<Side, bool>> bears(frames);
-    for (int frame = 0; frame < frames; ++frame) {
+    const auto readFrame = [&](int frame) {
         EnumArray<Side, float> slides;
         for (const Side side : allOf<Side>()) {
             const bool low = feet.height(frame, side) < std::ranges::min(level) + 2 * stanceHeight * scale &&
@@ -55,7 +54,11 @@ void readStances(const Skin& skin, const Clip& motion, std::span<Intent> intents
             bears[frame][side] = (slides[side] < stillSpeed * scale || (slower && feet.upright(frame)) || onStep) &&
                                  feet.climb(frame, side) < stanceClimb * scale;
         }
-    }
+    };
+    parallelFor(frames, cheapFramesPerRun, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t frame = begin; frame < end; ++frame)
+            readFrame(static_cast<int>(frame));
+    });
     const int settle = framesIn(settleSeconds, motion);
     for (int frame = 0; frame < frames; ++frame)
         for (const Side side : allOf<Side>()) {
@@ -101,7 +104,7 @@ SkinParts touchedParts(const PosedSkin& posed, const Clip& motion, int frame, Li
     SkinParts touched;
     for (const SkinPart part : allOf<SkinPart>())
         touched[static_cast<std::size_t>(part)] =
-            limbOf(part) != arm && !hangsBeside(posed, arm, part) &&
+            limbOf(part) != arm && posed[hand].mayBeWithin(posed[part], range) && !hangsBeside(posed, arm, part) &&
             speedOver(skin, motion, frame, hand, part) < touchSpeed * skin.scale() &&
             posed[hand].gapTo(posed[part], range) < range;
     return touched;

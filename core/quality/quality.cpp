@@ -66,7 +66,7 @@ Readings readSkin(const PosedSkin& posed, const Intent& intent) {
     readings[Measure::HandSides] = readHandSides(posed, intent);
     readings[Measure::GripGap] = readGripGap(posed, intent);
     for (const SkinPart part : allOf<SkinPart>())
-        readings[Measure::UnderFloor].note({std::max(-posed.lowest(part), 0.0F), part});
+        readings[Measure::UnderFloor].note({posed.depthUnderFloor(part), part});
     for (const Side side : allOf<Side>()) {
         Reading miss = missedTouch(posed, armOf(side), intent.touched[side]);
         miss.excused = intent.hands != Hands::Apart && miss.other == mirrored(miss.part); // Measure::GripGap judges it.
@@ -118,14 +118,23 @@ void readSkate(const Skin& skin, const Clip& clip, std::span<const Intent> inten
 std::vector<JointIndex> jointsThatMoveSkin(const Skin& skin) {
     std::vector<bool> moves(skin.skeleton().size());
     for (const SkinPart part : allOf<SkinPart>())
-        for (const VertexWeights& vertex : skin[part].weights)
-            for (std::size_t k = 0; k < vertex.joints.size() && vertex.weights[k] > 0; ++k)
-                moves[vertex.joints[k]] = true;
+        for (const Solid::JointBox& box : skin[part].jointBoxes())
+            moves[box.joint] = true;
     std::vector<JointIndex> joints;
     for (JointIndex joint = 0; joint < skin.skeleton().size(); ++joint)
         if (moves[joint])
             joints.push_back(joint);
     return joints;
+}
+
+/// False when a joint's turn is surely no snap, which is quick to see: the chord between two unit quaternions is
+/// 2 sin(angle / 4), so a chord of under 1.5 times another spans under twice its angle.
+[[gnu::flatten]] bool maySnap(const Quat& from, const Quat& to, const Quat& copyFrom, const Quat& copyTo) {
+    const auto squaredChord = [](const Quat& a, const Quat& b) {
+        return std::min((a.coeffs() - b.coeffs()).squaredNorm(), (a.coeffs() + b.coeffs()).squaredNorm());
+    };
+    const float own = squaredChord(from, to);
+    return own > leastSnap * leastSnap / 5 && own > 1.5F * 1.5F * squaredChord(copyFrom, copyTo);
 }
 
 } // namespace
@@ -150,7 +159,9 @@ std::vector<Reading> readSnaps(const Skin& skin, const Clip& clip, const Clip& c
     const auto run = [&](std::size_t begin, std::size_t end) {
         for (int frame = static_cast<int>(begin); frame < static_cast<int>(end); ++frame)
             for (const JointIndex joint : joints)
-                track[frame + step].note({degrees(excess(frame, joint)), skin.partOf(joint)});
+                if (maySnap(clip.frame(frame)[joint].rotation, clip.frame(frame + step)[joint].rotation,
+                            copied.frame(frame)[joint].rotation, copied.frame(frame + step)[joint].rotation))
+                    track[frame + step].note({degrees(excess(frame, joint)), skin.partOf(joint)});
     };
     parallelFor(starts, cheapFramesPerRun, run);
     return track;
@@ -159,6 +170,7 @@ std::vector<Reading> readSnaps(const Skin& skin, const Clip& clip, const Clip& c
 Quality measureQuality(const Skin& skin, const Clip& clip, std::span<const Intent> intents, const Progress& progress,
                        const Clip* copied) {
     assert(std::ssize(intents) == clip.frameCount());
+    skin.prepare();
     Tracks tracks;
     for (std::vector<Reading>& track : tracks)
         track.resize(clip.frameCount());

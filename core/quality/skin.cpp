@@ -1,6 +1,7 @@
 #include "core/quality/skin.h"
 
 #include "core/base/parallel.h"
+#include "core/math/statistics.h"
 #include "core/quality/skin_pieces.h"
 #include "core/rig/body_measures.h"
 
@@ -26,6 +27,18 @@ bool coversBody(const SkinPieces& pieces) {
            std::ranges::any_of(skinPartsOf(Limb::RightLeg), has);
 }
 
+/// The far third of an upper arm or a thigh, and all of any other part.
+Probes probesOf(SkinPart part, const MeshPart& piece, const RoleMap& roles, const WorldPose& bind) {
+    const std::optional<Limb> limb = limbOf(part);
+    if (!limb || part != skinPartsOf(*limb).front())
+        return Probes::all();
+    const Vec3& start = bind.position(roles[limbRoles[*limb].upper]);
+    const JointIndex lower = roles[limbRoles[*limb].lower];
+    // The middle of a limb of one piece stands for its elbow or knee.
+    const Vec3 bone = (lower != noJoint ? bind.position(lower) : meanVectorOver(piece.positions)) - start;
+    return {bone, bone.dot(start) + foldingShare * bone.squaredNorm()};
+}
+
 } // namespace
 
 std::optional<Skin> Skin::of(const Character& character, const BodySurface* surface) {
@@ -49,20 +62,19 @@ std::optional<Skin> Skin::of(const Character& character, const BodySurface* surf
     skin.partsOfJoints_ = partsOfJoints(character);
     for (const Transform& joint : bind.joints)
         skin.unbind_.push_back(joint.inverse());
-    parallelFor(enumCount<SkinPart>, 1, [&](std::size_t part, std::size_t /*end*/) {
-        skin.parts_.values[part] = makeSolid(pieces.values[part], skin.scale_);
-    });
+    for (const SkinPart part : allOf<SkinPart>()) {
+        const Probes probes = probesOf(part, pieces[part], character.roles, bind);
+        skin.parts_[part] = Solid(std::move(pieces[part]), skin.scale_, probes);
+    }
     for (const Side side : allOf<Side>()) {
         skin.findSole(side, standing);
         if (const JointIndex hand = character.roles[onSide(Role::LeftHand, side)]; hand != noJoint)
             skin.palmNormalsLocal_[side] = standing.rotation(hand).conjugate() * -Vec3::UnitY(); // Palms are down.
     }
-    for (const Limb limb : allOf<Limb>())
-        skin.spareNearEnd(limb, bind);
     return skin;
 }
 
-Skin Skin::ofObject(const Character& object, Probes probes) {
+Skin Skin::ofObject(const Character& object, const Probes& probes) {
     assert(object.mesh);
     Skin skin;
     skin.skeleton_ = object.skeleton;
@@ -71,8 +83,18 @@ Skin Skin::ofObject(const Character& object, Probes probes) {
     for (const Transform& joint : toWorld(object.skeleton, restPose(object.skeleton)).joints)
         skin.unbind_.push_back(joint.inverse());
     const Character roleless{.skeleton = object.skeleton, .mesh = object.mesh};
-    skin.parts_[SkinPart::Trunk] = makeSolid(piecesOfMesh(roleless)[SkinPart::Trunk], 1, probes);
+    skin.parts_[SkinPart::Trunk] = Solid(std::move(piecesOfMesh(roleless)[SkinPart::Trunk]), 1, probes);
     return skin;
+}
+
+Skin Skin::onFloor(float floor) const {
+    Skin moved = *this;
+    moved.floor_ = floor;
+    return moved;
+}
+
+void Skin::prepare() const {
+    parallelFor(enumCount<SkinPart>, 1, [&](std::size_t part, std::size_t /*end*/) { parts_.values[part].mesh(); });
 }
 
 SkinPart Skin::endOf(Limb limb) const {
@@ -81,17 +103,17 @@ SkinPart Skin::endOf(Limb limb) const {
 }
 
 Vec3 Skin::vertex(SkinPart part, std::uint32_t index, const WorldPose& pose) const {
-    const VertexWeights& weights = parts_[part].weights[index];
+    const SolidMesh& mesh = parts_[part].mesh();
+    const VertexWeights& weights = mesh.weights[index];
     Vec3 sum = Vec3::Zero();
     for (std::size_t k = 0; k < weights.joints.size() && weights.weights[k] > 0; ++k)
-        sum +=
-            pose[weights.joints[k]] * (unbind_[weights.joints[k]] * parts_[part].positions[index]) * weights.weights[k];
+        sum += pose[weights.joints[k]] * (unbind_[weights.joints[k]] * mesh.positions[index]) * weights.weights[k];
     return sum;
 }
 
 void Skin::findSole(Side side, const WorldPose& standing) {
     const SkinPart foot = endOf(legOf(side));
-    std::vector<Vec3> points(parts_[foot].positions.size());
+    std::vector<Vec3> points(parts_[foot].mesh().positions.size());
     TriangleTree::Box bounds;
     for (std::uint32_t v = 0; v < points.size(); ++v)
         bounds.extend(points[v] = vertex(foot, v, standing));
@@ -110,22 +132,15 @@ std::array<Vec3, 3> Skin::sole(Side side, const WorldPose& pose) const {
     return {vertex(foot, heel, pose), vertex(foot, middle, pose), vertex(foot, tip, pose)};
 }
 
-void Skin::spareNearEnd(Limb limb, const WorldPose& bind) {
-    Solid& solid = parts_[skinPartsOf(limb).front()];
-    const Vec3& start = bind.position(roles_[limbRoles[limb].upper]);
-    Vec3 bone = Vec3::Zero();
-    if (roles_.has(limbRoles[limb].lower)) {
-        bone = bind.position(roles_[limbRoles[limb].lower]) - start;
-    } else { // A limb of one piece: its middle stands for the elbow or knee.
-        for (const Vec3& position : solid.positions)
-            bone += (position - start) / static_cast<float>(solid.positions.size());
-    }
-    std::erase_if(solid.probes, [&](const Solid::Probe& probe) {
-        return (probe.on(solid.positions) - start).dot(bone) < foldingShare * bone.squaredNorm();
-    });
+std::vector<JointIndex> Skin::soleJoints() const {
+    std::vector<JointIndex> joints;
+    for (const Side side : allOf<Side>())
+        for (const std::uint32_t v : soles_[side])
+            std::ranges::copy(parts_[endOf(legOf(side))].mesh().weights[v].joints, std::back_inserter(joints));
+    return joints;
 }
 
-void PosedSkin::pose(LocalPoseView local) {
+[[gnu::flatten]] void PosedSkin::pose(LocalPoseView local) {
     assert(std::ssize(local) == skin_.skeleton().size());
     toWorld(skin_.skeleton(), local, world_);
     skinning_.resize(local.size());
@@ -143,6 +158,10 @@ const PosedSolid& PosedSkin::operator[](SkinPart part) const {
     if (!std::exchange(posed_[part], true))
         parts_[part].pose(skin_[part], skinning_);
     return parts_[part];
+}
+
+float PosedSkin::depthUnderFloor(SkinPart part) const {
+    return (*this)[part].looseBounds().min().y() >= skin_.floor() ? 0 : std::max(-lowest(part), 0.0F);
 }
 
 float PosedSkin::lowest() const {

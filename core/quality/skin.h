@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/quality/posed_solid.h"
 #include "core/quality/skin_part.h"
-#include "core/quality/solid.h"
 #include "core/rig/character.h"
 
 namespace understudy {
@@ -16,7 +16,12 @@ public:
     /// Empty for a character that is no humanoid, or has neither. `surface` may be null.
     static std::optional<Skin> of(const Character& character, const BodySurface* surface = nullptr);
     /// A prop or a scene: its whole mesh is the trunk. It has a mesh.
-    static Skin ofObject(const Character& object, Probes probes);
+    static Skin ofObject(const Character& object, const Probes& probes);
+
+    /// The same skin, which it shares, over another floor.
+    Skin onFloor(float floor) const;
+    /// Makes the meshes of all parts now, on all cores.
+    void prepare() const;
 
     bool isObject() const { return !roles_.has(Role::Hips); }
     const Skeleton& skeleton() const { return skeleton_; }
@@ -37,11 +42,12 @@ public:
     const Vec3& palmNormalLocal(Side side) const { return palmNormalsLocal_[side]; }
     /// The heel, the middle and the tip of a sole.
     std::array<Vec3, 3> sole(Side side, const WorldPose& pose) const;
+    /// The joints of which sole() reads the pose.
+    std::vector<JointIndex> soleJoints() const;
 
 private:
     Skin() = default;
     void findSole(Side side, const WorldPose& standing);
-    void spareNearEnd(Limb limb, const WorldPose& bind);
     Vec3 vertex(SkinPart part, std::uint32_t index, const WorldPose& pose) const;
 
     Skeleton skeleton_;
@@ -77,6 +83,8 @@ public:
     /// The height of the lowest point above the character's floor; negative under it.
     float lowest(SkinPart part) const { return (*this)[part].bounds().min().y() - skin_.floor(); }
     float lowest() const;
+    /// Zero for a part that is clear of the floor.
+    float depthUnderFloor(SkinPart part) const;
 
 private:
     const Skin& skin_;

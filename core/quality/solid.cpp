@@ -2,9 +2,12 @@
 
 #include "core/math/statistics.h"
 
+#include <atomic>
+#include <map>
 #include <meshoptimizer.h>
+#include <mutex>
 #include <numeric>
-#include <set>
+#include <unordered_set>
 
 namespace understudy {
 namespace {
@@ -35,7 +38,7 @@ std::vector<std::uint32_t> weldedCorners(const MeshPart& piece, float scale) {
 
 /// Gives `solid` the vertices that `corners` use, and numbers them anew.
 void keepUsed(std::span<const Vec3> positions, std::span<const VertexWeights> weights,
-              std::vector<std::uint32_t>& corners, Solid& solid) {
+              std::vector<std::uint32_t>& corners, SolidMesh& solid) {
     std::vector<int> places(positions.size(), -1);
     for (std::uint32_t& corner : corners) {
         if (places[corner] < 0) {
@@ -47,9 +50,9 @@ void keepUsed(std::span<const Vec3> positions, std::span<const VertexWeights> we
     }
 }
 
-Faces weldAndThin(const MeshPart& piece, float scale, Solid& solid) {
+Faces weldAndThin(const MeshPart& piece, float scale, SolidMesh& solid) {
     std::vector<std::uint32_t> corners = weldedCorners(piece, scale);
-    Solid welded;
+    SolidMesh welded;
     keepUsed(piece.positions, piece.weights, corners, welded);
     const float* const positions = welded.positions.front().data();
     const std::size_t count = welded.positions.size();
@@ -68,25 +71,34 @@ Faces weldAndThin(const MeshPart& piece, float scale, Solid& solid) {
 using Edge = std::pair<std::uint32_t, std::uint32_t>;
 
 /// The edges that no other face runs along the opposite way.
-std::vector<Edge> openEdges(const Faces& faces) {
-    std::vector<Edge> forward;
-    std::vector<Edge> backward;
+std::vector<Edge> openEdges(const Faces& faces, std::uint32_t vertexCount) {
+    // The far ends of the edges that leave vertex v are ends[starts[v]] up to ends[starts[v + 1]], in order.
+    std::vector<std::uint32_t> starts(vertexCount + 1);
     for (const TriangleTree::Face& face : faces)
-        for (int k = 0; k < 3; ++k) {
-            forward.emplace_back(face.corners[k], face.corners[(k + 1) % 3]);
-            backward.emplace_back(face.corners[(k + 1) % 3], face.corners[k]);
-        }
-    std::ranges::sort(forward);
-    std::ranges::sort(backward);
+        for (const std::uint32_t corner : face.corners)
+            ++starts[corner];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<std::uint32_t> ends(starts.back());
+    for (const TriangleTree::Face& face : faces)
+        for (int k = 0; k < 3; ++k)
+            ends[--starts[face.corners[k]]] = face.corners[(k + 1) % 3];
+    const auto leaving = [&](std::uint32_t v) { return std::span(ends).subspan(starts[v], starts[v + 1] - starts[v]); };
+    for (std::uint32_t v = 0; v < vertexCount; ++v)
+        std::ranges::sort(leaving(v));
     std::vector<Edge> open;
-    std::ranges::set_difference(forward, backward, std::back_inserter(open));
+    for (std::uint32_t from = 0; from < vertexCount; ++from)
+        for (std::size_t i = starts[from], copies = 0; i < starts[from + 1]; ++i) {
+            copies = i > starts[from] && ends[i] == ends[i - 1] ? copies + 1 : 1;
+            if (copies > std::ranges::equal_range(leaving(ends[i]), from).size())
+                open.emplace_back(from, ends[i]);
+        }
     return open;
 }
 
-void closeOpenings(Faces& faces, Solid& solid) {
-    const std::vector<Edge> open = openEdges(faces);
-    const auto count = static_cast<std::uint32_t>(solid.positions.size());
-    std::vector<std::uint32_t> joinedTo(count);
+/// Adds the faces that close each opening, and returns the vertices round each.
+std::vector<std::vector<std::uint32_t>> closeOpenings(Faces& faces, std::uint32_t vertexCount) {
+    const std::vector<Edge> open = openEdges(faces, vertexCount);
+    std::vector<std::uint32_t> joinedTo(vertexCount);
     std::iota(joinedTo.begin(), joinedTo.end(), 0);
     const auto leaderOf = [&](std::uint32_t v) {
         while (joinedTo[v] != v)
@@ -96,173 +108,170 @@ void closeOpenings(Faces& faces, Solid& solid) {
     for (const auto& [from, to] : open)
         joinedTo[leaderOf(from)] = leaderOf(to);
     std::map<std::uint32_t, std::uint32_t> rimOfLeader;
+    std::vector<std::vector<std::uint32_t>> rims;
     for (const auto& [from, to] : open) {
         const std::uint32_t rim = rimOfLeader.try_emplace(leaderOf(from), rimOfLeader.size()).first->second;
-        solid.rims.resize(rimOfLeader.size());
-        solid.rims[rim].push_back(from);
-        faces.push_back({{to, from, count + rim}, false});
+        rims.resize(rimOfLeader.size());
+        rims[rim].push_back(from);
+        faces.push_back({{to, from, vertexCount + rim}, false});
     }
+    return rims;
 }
 
-void addRimCentres(const Solid& solid, std::vector<Vec3>& vertices) {
-    for (const std::vector<std::uint32_t>& rim : solid.rims)
-        vertices.push_back(meanVectorOver(rim, [&](std::uint32_t v) { return vertices[v]; }));
-}
-
-Eigen::Matrix<float, 6, 1> alongDiagonals(const Vec3& point) {
-    const Vec3 next(point.y(), point.z(), point.x());
-    Eigen::Matrix<float, 6, 1> along;
-    along << point + next, point - next;
-    return along;
+/// Gives `solid` its skinned vertices, and returns them in the bind pose.
+std::vector<Vec3> addVertices(const std::vector<std::vector<std::uint32_t>>& rims, SolidMesh& solid) {
+    std::vector<Vec3> vertices = solid.positions;
+    for (std::size_t v = 0; v < solid.positions.size(); ++v) {
+        solid.vertices.add();
+        solid.vertices.blend(solid.positions[v], solid.weights[v]);
+    }
+    for (const std::vector<std::uint32_t>& rim : rims) {
+        vertices.push_back(meanVectorOver(rim, [&](std::uint32_t v) { return solid.positions[v]; }));
+        solid.vertices.add();
+        for (const std::uint32_t v : rim)
+            solid.vertices.blend(solid.positions[v], solid.weights[v], 1 / static_cast<float>(rim.size()));
+    }
+    return vertices;
 }
 
 /// Finds the outer skin: a body under its armour, or an eye in its head, is none.
 class SkinFinder {
 public:
-    SkinFinder(Solid& solid, const Faces& faces, float scale, Probes probes)
-        : solid_(solid), scale_(scale), probes_(probes), shape_{solid.positions} {
-        addRimCentres(solid, shape_.vertices);
-        tree_ = TriangleTree(faces, shape_.vertices);
-        tree_.fit(shape_);
+    SkinFinder(SolidMesh& solid, std::span<const Vec3> vertices, float scale, const Probes& wanted)
+        : solid_(solid), vertices_(vertices), scale_(scale), wanted_(wanted), probedVertices_(vertices.size()) {
+        std::vector<Packet> packets(packetsFor(vertices.size()), Packet::allAt(Vec3::Zero()));
+        for (std::size_t v = 0; v < vertices.size(); ++v)
+            packets[v / packetSize].set(static_cast<int>(v % packetSize), vertices[v]);
+        solid.tree.fit(packets, shape_);
     }
 
-    void run(Faces faces) {
-        for (TriangleTree::Face& face : faces)
-            face.outer = face.outer && addProbes(face.corners);
-        solid_.tree = TriangleTree(std::move(faces), shape_.vertices);
+    void run(const Faces& faces) {
+        std::vector<bool> outer(faces.size());
+        for (std::size_t i = 0; i < faces.size(); ++i)
+            outer[i] = faces[i].outer && addProbes(faces[i].corners);
+        solid_.tree.keepOuter([&](std::size_t face) { return outer[face]; });
+        sortIntoPackets(std::span(probes_));
+        for (const Probe& probe : probes_) {
+            solid_.probes.add();
+            for (int k = 0; k < 3; ++k)
+                solid_.probes.blend(solid_.positions[probe.corners[k]], solid_.weights[probe.corners[k]],
+                                    probe.shares[k]);
+        }
     }
 
 private:
-    /// At the corners, and on a grid between them. False when the whole face is buried.
+    struct Probe {
+        Vec3 centre;
+        Triangle corners;
+        Vec3 shares;
+    };
+
+    /// 21 bits of each coordinate, which repeat only after 40 km.
+    std::uint64_t cellOf(const Vec3& point) const {
+        std::uint64_t cell = 0;
+        for (const float along : point)
+            cell = cell << 21U | (std::llrint(std::floor(along / (probeSpacing * scale_))) & 0x1F'FFFF);
+        return cell;
+    }
+
+    /// At the corners, and on a grid between them with one probe to a cell of space. False when the whole face is
+    /// buried.
     bool addProbes(const Triangle& corners) {
-        const Vec3& a = shape_.vertices[corners[0]];
-        const Vec3& b = shape_.vertices[corners[1]];
-        const Vec3& c = shape_.vertices[corners[2]];
+        const Vec3& a = vertices_[corners[0]];
+        const Vec3& b = vertices_[corners[1]];
+        const Vec3& c = vertices_[corners[2]];
         const Vec3 out = directionOr((b - a).cross(c - a), Vec3::Zero()) * clearance * scale_;
         const float longest = std::max({(b - a).norm(), (c - b).norm(), (a - c).norm()});
         const int steps = std::clamp(static_cast<int>(longest / (probeSpacing * scale_)) + 1, 1, mostProbesPerEdge);
         bool outer = false;
         for (int i = 0; i <= steps; ++i)
             for (int j = 0; i + j <= steps; ++j) {
-                const Solid::Probe probe{corners, Vec2(i, j) / static_cast<float>(steps)};
-                const Vec3 point = probe.on(shape_.vertices);
-                if (tree_.encloses(shape_, point + out))
+                const Vec3 shares = Vec3(steps - i - j, i, j) / static_cast<float>(steps);
+                const Vec3 point = a + (b - a) * shares[1] + (c - a) * shares[2];
+                const int corner = i == steps ? 1 : j == steps ? 2 : i + j == 0 ? 0 : -1;
+                const std::uint64_t cell = cellOf(point);
+                const bool isNew = corner < 0 ? !probedCells_.contains(cell) : !probedVertices_[corners[corner]];
+                if ((outer && !isNew) || solid_.tree.enclosed(shape_, Packet::allAt(point + out)) != 0)
                     continue;
-                if (probes_ == Probes::None)
+                if (!wanted_.any())
                     return true;
                 outer = true;
-                const int corner = i == steps ? 1 : j == steps ? 2 : i + j == 0 ? 0 : -1;
-                const Vec3 cell = (point / (probeSpacing * scale_)).array().floor();
-                const bool firstInCell = cells_.insert({cell.x(), cell.y(), cell.z()}).second;
-                if (corner < 0 ? firstInCell : vertices_.insert(corners[corner]).second)
-                    solid_.probes.push_back(probe);
+                probedCells_.insert(cell);
+                if (corner >= 0)
+                    probedVertices_[corners[corner]] = true;
+                if (isNew && wanted_.cover(point))
+                    probes_.push_back({point, corners, shares});
             }
         return outer;
     }
 
-    Solid& solid_;
+    SolidMesh& solid_;
+    std::span<const Vec3> vertices_;
     float scale_;
-    Probes probes_;
+    const Probes& wanted_;
     TriangleTree::Shape shape_;
-    TriangleTree tree_;
-    std::set<std::array<float, 3>> cells_; ///< Those that have a probe.
-    std::set<std::uint32_t> vertices_;     ///< Likewise.
+    std::vector<Probe> probes_;
+    std::unordered_set<std::uint64_t> probedCells_;
+    std::vector<bool> probedVertices_;
 };
 
-} // namespace
-
-Solid makeSolid(const MeshPart& piece, float scale, Probes probes) {
-    assert(scale > 0 && piece.weights.size() == piece.positions.size());
-    Solid solid;
+SolidMesh makeSolidMesh(const MeshPart& piece, float scale, const Probes& probes) {
+    SolidMesh solid;
     if (piece.triangles.empty())
         return solid;
     Faces faces = weldAndThin(piece, scale, solid);
-    closeOpenings(faces, solid);
-    SkinFinder(solid, faces, scale, probes).run(faces);
+    const std::vector<Vec3> vertices = addVertices(closeOpenings(faces, solid.positions.size()), solid);
+    solid.tree = TriangleTree(faces, vertices);
+    if (!solid.tree.empty())
+        SkinFinder(solid, vertices, scale, probes).run(faces);
     return solid;
 }
 
-SkinningMatrix skinningMatrix(const Transform& skinning) {
-    SkinningMatrix matrix = SkinningMatrix::Zero();
-    matrix.topLeftCorner<3, 3>() = skinning.rotation.toRotationMatrix();
-    matrix.topRightCorner<3, 1>() = skinning.translation;
-    return matrix;
+std::vector<Solid::JointBox> jointBoxesOf(const MeshPart& piece) {
+    std::vector<TriangleTree::Box> boxes;
+    for (std::size_t v = 0; v < piece.positions.size() && !piece.triangles.empty(); ++v)
+        for (std::size_t k = 0; k < piece.weights[v].joints.size() && piece.weights[v].weights[k] > 0; ++k) {
+            const std::size_t joint = piece.weights[v].joints[k];
+            boxes.resize(std::max(boxes.size(), joint + 1));
+            boxes[joint].extend(piece.positions[v]);
+        }
+    std::vector<Solid::JointBox> used;
+    for (JointIndex joint = 0; joint < std::ssize(boxes); ++joint)
+        if (const Vec3 half = boxes[joint].sizes() / 2; !boxes[joint].isEmpty())
+            used.push_back({joint, Vec3(boxes[joint].center()).homogeneous(), {half.x(), half.y(), half.z(), 0}});
+    return used;
 }
 
-void PosedSolid::pose(const Solid& solid, std::span<const SkinningMatrix> skinning) {
-    solid_ = &solid;
-    shape_.vertices.resize(solid.positions.size());
-    bounds_.setEmpty();
-    for (std::size_t v = 0; v < solid.positions.size(); ++v) {
-        const Eigen::Vector4f bound = solid.positions[v].homogeneous();
-        const VertexWeights& weights = solid.weights[v];
-        Eigen::Vector4f sum = Eigen::Vector4f::Zero();
-        for (std::size_t k = 0; k < weights.joints.size() && weights.weights[k] > 0; ++k)
-            sum += skinning[weights.joints[k]] * bound * weights.weights[k];
-        shape_.vertices[v] = sum.head<3>();
-        bounds_.extend(shape_.vertices[v]);
+} // namespace
+
+struct Solid::Making {
+    MeshPart piece;
+    float scale = 1;
+    Probes probes;
+    std::mutex mutex;
+    std::atomic<bool> done = false;
+    SolidMesh mesh;
+};
+
+Solid::Solid(MeshPart piece, float scale, const Probes& probes)
+    : jointBoxes_(jointBoxesOf(piece)), making_(std::make_shared<Making>()) {
+    assert(scale > 0 && piece.weights.size() == piece.positions.size());
+    making_->piece = std::move(piece);
+    making_->scale = scale;
+    making_->probes = probes;
+}
+
+const SolidMesh& Solid::mesh() const {
+    Making& making = *making_;
+    if (making.done)
+        return making.mesh;
+    const std::scoped_lock lock(making.mutex);
+    if (!making.done) {
+        making.mesh = makeSolidMesh(making.piece, making.scale, making.probes);
+        making.piece = {};
+        making.done = true;
     }
-    addRimCentres(solid, shape_.vertices);
-    shape_.boxes.clear();
-    probes_.clear();
-    diagonals_.setEmpty();
-}
-
-bool PosedSolid::encloses(const Vec3& point) const {
-    if (!bounds_.contains(point))
-        return false;
-    if (diagonals_.isEmpty())
-        for (const Vec3& vertex : shape_.vertices)
-            diagonals_.extend(alongDiagonals(vertex));
-    return diagonals_.contains(alongDiagonals(point)) && solid_->tree.encloses(fitted(), point);
-}
-
-Vec3 PosedSolid::centre() const {
-    return probes().empty() ? Vec3(bounds_.center()) : meanVectorOver(probes());
-}
-
-const TriangleTree::Shape& PosedSolid::fitted() const {
-    if (shape_.boxes.empty())
-        solid_->tree.fit(shape_);
-    return shape_;
-}
-
-std::span<const Vec3> PosedSolid::probes() const {
-    if (probes_.empty())
-        for (const Solid::Probe& probe : solid_->probes)
-            probes_.push_back(probe.on(shape_.vertices));
-    return probes_;
-}
-
-float PosedSolid::depthIn(const PosedSolid& other, float least) const {
-    if (!bounds_.intersects(other.bounds_))
-        return least;
-    const float range = other.bounds_.diagonal().norm();
-    float deepest = least;
-    for (const Vec3& point : probes())
-        if (other.encloses(point))
-            deepest = std::max(deepest, other.solid_->tree.distance(other.fitted(), point, range, deepest));
-    return deepest;
-}
-
-float PosedSolid::missOf(const PosedSolid& other) const {
-    const float gap = gapTo(other);
-    return gap > 0 ? gap : depthIn(other);
-}
-
-float PosedSolid::gapTo(const PosedSolid& other, float range) const {
-    if (bounds_.isEmpty() || other.bounds_.isEmpty() || bounds_.exteriorDistance(other.bounds_) >= range)
-        return range;
-    const TriangleTree& tree = other.solid_->tree;
-    float gap = range;
-    for (const Vec3& point : probes()) {
-        if (other.bounds_.squaredExteriorDistance(point) >= gap * gap)
-            continue;
-        if (other.encloses(point))
-            return 0;
-        gap = tree.distance(other.fitted(), point, gap);
-    }
-    return gap;
+    return making.mesh;
 }
 
 } // namespace understudy

@@ -1,74 +1,59 @@
 #pragma once
 
+#include "core/quality/skinned_points.h"
 #include "core/quality/triangle_tree.h"
 
-#include <limits>
+#include <memory>
 
 namespace understudy {
 
-/// A piece of a skinned mesh, made ready for measuring: welded, thinned out where it is finer than any measure needs,
-/// and with its openings closed, so that it has an inside.
-struct Solid {
-    /// A point of the outer skin: `corners[0]`, moved by `shares` of the way to each of the other two.
-    struct Probe {
-        Triangle corners{};
-        Vec2 shares = Vec2::Zero();
+/// The part of the bind pose's space that gets probes: where `normal` times a point is at least `offset`.
+struct Probes {
+    Vec3 normal = Vec3::Zero();
+    float offset = 0;
 
-        Vec3 on(std::span<const Vec3> vertices) const {
-            const Vec3& first = vertices[corners[0]];
-            return first + (vertices[corners[1]] - first) * shares.x() + (vertices[corners[2]] - first) * shares.y();
-        }
-    };
-
-    std::vector<Vec3> positions;
-    std::vector<VertexWeights> weights;
-    /// The vertices round each opening. The faces that close it meet at their mean, a vertex after `positions`.
-    std::vector<std::vector<std::uint32_t>> rims;
-    TriangleTree tree;
-    std::vector<Probe> probes;
-
-    bool empty() const { return tree.empty(); }
+    static Probes all() { return {}; }
+    /// For what is only reached into. A scene would need millions.
+    static Probes none() { return {Vec3::Zero(), 1}; }
+    bool any() const { return offset <= 0 || !normal.isZero(0); }
+    bool cover(const Vec3& point) const { return normal.dot(point) >= offset; }
 };
 
-/// A scene has no probes: it is only reached into, and would need millions.
-enum class Probes : std::uint8_t { All, None };
+/// A piece of a skinned mesh, made ready for measuring: welded, thinned out where it is finer than any measure needs,
+/// and with its openings closed, so that it has an inside.
+struct SolidMesh {
+    std::vector<Vec3> positions;
+    std::vector<VertexWeights> weights;
+    /// Those, and then the mean of the vertices round each opening, at which the faces that close it meet.
+    SkinnedPoints vertices;
+    TriangleTree tree;
+    SkinnedPoints probes; ///< Points of the outer skin.
+};
 
-/// Reads the positions, weights and triangles of `piece`. `scale` is 1 for a body 175 cm tall.
-Solid makeSolid(const MeshPart& piece, float scale, Probes probes = Probes::All);
-
-using SkinningMatrix = Eigen::Matrix<float, 4, 4>;
-SkinningMatrix skinningMatrix(const Transform& skinning);
-
-/// A solid in one pose. Keep one and pose it again, so that no frame allocates. It is for one thread.
-class PosedSolid {
+/// Makes its SolidMesh when that is first needed, as most parts of a performer never come near a hand. Copies share
+/// it, and any thread may ask.
+class Solid {
 public:
-    static constexpr float endless = std::numeric_limits<float>::infinity();
+    /// The box, in the bind pose, around the vertices that one joint moves.
+    struct JointBox {
+        JointIndex joint = noJoint;
+        Eigen::Vector4f centre;
+        Eigen::Vector4f halfSizes;
+    };
 
-    /// `solid` outlives the pose.
-    void pose(const Solid& solid, std::span<const SkinningMatrix> skinning);
+    Solid() : Solid({}, 1) {}
+    /// Reads the positions, weights and triangles of `piece`. `scale` is 1 for a body 175 cm tall.
+    Solid(MeshPart piece, float scale, const Probes& probes = Probes::all());
 
-    /// Metres by which its deepest point lies under the skin of `other`, or `least` if that is more.
-    float depthIn(const PosedSolid& other, float least = 0) const;
-    /// Metres from its skin to that of `other`, or `range` if that is less; 0 when it reaches inside.
-    float gapTo(const PosedSolid& other, float range = endless) const;
-    /// The gap, or else the depth: how far it is from just touching `other`.
-    float missOf(const PosedSolid& other) const;
-    /// The mean of its outer skin. It is not empty.
-    Vec3 centre() const;
-    /// Empty for an empty solid.
-    const TriangleTree::Box& bounds() const { return bounds_; }
+    bool empty() const { return jointBoxes_.empty(); }
+    std::span<const JointBox> jointBoxes() const { return jointBoxes_; }
+    const SolidMesh& mesh() const;
 
 private:
-    bool encloses(const Vec3& point) const;
-    const TriangleTree::Shape& fitted() const;
-    std::span<const Vec3> probes() const;
+    struct Making;
 
-    const Solid* solid_ = nullptr;
-    TriangleTree::Box bounds_;
-    mutable TriangleTree::Shape shape_; ///< Its boxes, like the probes, are made when first needed.
-    mutable std::vector<Vec3> probes_;
-    /// Its bounds along six diagonals, which rule out most of what a box around a slanting limb lets in.
-    mutable Eigen::AlignedBox<float, 6> diagonals_;
+    std::vector<JointBox> jointBoxes_;
+    std::shared_ptr<Making> making_;
 };
 
 } // namespace understudy

@@ -1,13 +1,35 @@
 #include "core/quality/triangle_tree.h"
 
+#include "core/base/vector_kernel.h"
+
+#include <bit>
 #include <cassert>
 
 namespace understudy {
 namespace {
 
-constexpr std::uint32_t facesPerLeaf = 4;
-/// Nodes yet to be visited. The tree is balanced, so this is enough for any number of faces.
-using NodeStack = std::array<std::uint32_t, 64>;
+using Box = TriangleTree::Box;
+using BoxPacket = TriangleTree::BoxPacket;
+using Corners = std::array<Vec3, 3>;
+using Counts = std::array<int, packetSize>;
+
+constexpr float largest = std::numeric_limits<float>::max();
+/// A range that takes in only what touches.
+constexpr float touching = std::numeric_limits<float>::min();
+
+template <class Test>
+PacketMask lanesWhere(Test test) {
+    static constexpr std::array<PacketMask, packetSize> bits{1, 2, 4, 8, 16, 32, 64, 128};
+    PacketMask mask = 0;
+    for (int lane = 0; lane < packetSize; ++lane)
+        mask |= bits[lane] & (test(lane) ? ~0U : 0U);
+    return mask;
+}
+
+Corners cornersOf(const TriangleTree::Shape& shape, const TriangleTree::Face& face) {
+    const auto at = [&](int k) -> Vec3 { return shape.vertices[face.corners[k]].head<3>(); };
+    return {at(0), at(1), at(2)};
+}
 
 /// 1 or -1, for the side of the edge from `a` to `b` on which the origin lies, seen along Z. Products of floats are
 /// exact as doubles, and an origin on the edge counts as moved by (e, e * e), so two faces that share an edge agree.
@@ -18,124 +40,263 @@ int sideOfEdge(const Vec3& a, const Vec3& b) {
     return static_cast<int>(area > 0) - static_cast<int>(area < 0);
 }
 
-/// 1 where the ray from the origin along +Z leaves a solid through this face, -1 where it enters, and else 0.
-int crossing(const Vec3& a, const Vec3& b, const Vec3& c) {
-    const int side = sideOfEdge(a, b);
-    if (side != sideOfEdge(b, c) || side != sideOfEdge(c, a))
-        return 0;
-    return a.dot((b - a).cross(c - a)) * static_cast<float>(side) > 0 ? side : 0;
+/// Twice the area that the edge spans with the origin, seen along Z. Unless it is zero, its sign is exact.
+float areaOfEdge(const Vec3& a, const Vec3& b) {
+    return a.x() * b.y() - a.y() * b.x();
 }
 
-float squaredDistanceToEdge(const Vec3& a, const Vec3& b) {
-    const Vec3 along = b - a;
-    return (a + along * std::clamp(-a.dot(along) / std::max(along.squaredNorm(), 1e-20F), 0.0F, 1.0F)).squaredNorm();
+/// Adds 1 for each point whose ray along Z, times `way`, leaves a solid through the face, and -1 where it enters.
+void addCrossings(const Corners& face, const Packet& points, float way, Counts& windings) {
+    PacketValues ahead;   // Positive where the ray meets the face's plane from behind.
+    PacketValues margins; // Zero where a ray is too near an edge for floats.
+    Counts sides;
+    for (int lane = 0; lane < packetSize; ++lane) {
+        const Vec3 a = face[0] - points[lane];
+        const Vec3 b = face[1] - points[lane];
+        const Vec3 c = face[2] - points[lane];
+        const float ab = areaOfEdge(a, b);
+        const float bc = areaOfEdge(b, c);
+        const float ca = areaOfEdge(c, a);
+        ahead[lane] = bc * a.z() + ca * b.z() + ab * c.z();
+        margins[lane] = lesser(lesser(std::abs(ab), std::abs(bc)), std::abs(ca));
+        sides[lane] = int{lesser(lesser(ab, bc), ca) > 0} - int{greater(greater(ab, bc), ca) < 0};
+    }
+    for (PacketMask unsure = lanesWhere([&](int lane) { return margins[lane] == 0; }); unsure != 0;
+         unsure &= unsure - 1) {
+        const int lane = std::countr_zero(unsure);
+        const auto side = [&](int from, int to) {
+            return sideOfEdge(face[from] - points[lane], face[to] - points[lane]);
+        };
+        sides[lane] = (side(0, 1) + side(1, 2) + side(2, 0)) / 3;
+    }
+    for (int lane = 0; lane < packetSize; ++lane)
+        windings[lane] += ahead[lane] * static_cast<float>(sides[lane]) * way > 0 ? (ahead[lane] > 0 ? 1 : -1) : 0;
 }
 
-/// From the origin.
-float squaredDistanceToFace(const Vec3& a, const Vec3& b, const Vec3& c) {
-    const Vec3 normal = (b - a).cross(c - a);
-    if (normal.dot(a.cross(b)) > 0 && normal.dot(b.cross(c)) > 0 && normal.dot(c.cross(a)) > 0)
-        return a.dot(normal) * a.dot(normal) / normal.squaredNorm();
-    return std::min({squaredDistanceToEdge(a, b), squaredDistanceToEdge(b, c), squaredDistanceToEdge(c, a)});
+/// Lowers each of `squared` to its point's squared distance from the face.
+void approach(const Corners& face, const Packet& points, PacketValues& squared) {
+    struct Edge {
+        Vec3 start;
+        Vec3 along;
+        Vec3 inward;
+        float perSquaredLength;
+    };
+    const auto inverse = [](float value) { return 1 / greater(value, 1e-30F); };
+    const Vec3 normal = (face[1] - face[0]).cross(face[2] - face[0]);
+    const float perSquaredNormal = inverse(normal.squaredNorm());
+    const auto edgeOf = [&](int from, int to) {
+        const Vec3 along = face[to] - face[from];
+        return Edge{face[from], along, normal.cross(along), inverse(along.squaredNorm())};
+    };
+    const Edge ab = edgeOf(0, 1);
+    const Edge bc = edgeOf(1, 2);
+    const Edge ca = edgeOf(2, 0);
+    PacketValues lowered;
+    for (int lane = 0; lane < packetSize; ++lane) {
+        const Vec3 point = points[lane];
+        const auto toEdge = [&](const Edge& edge) {
+            const Vec3 offset = point - edge.start;
+            const float share = lesser(greater(offset.dot(edge.along) * edge.perSquaredLength, 0), 1);
+            return Vec3(offset - edge.along * share).squaredNorm();
+        };
+        const auto within = [&](const Edge& edge) { return Vec3(point - edge.start).dot(edge.inward); };
+        const float height = Vec3(point - ab.start).dot(normal);
+        const float toPlane = height * height * perSquaredNormal;
+        const float toRim = lesser(lesser(toEdge(ab), toEdge(bc)), toEdge(ca));
+        lowered[lane] = lesser(lesser(lesser(within(ab), within(bc)), within(ca)) > 0 ? toPlane : toRim, squared[lane]);
+    }
+    for (int lane = 0; lane < packetSize; ++lane)
+        squared[lane] = lowered[lane];
 }
 
-float squaredDistanceToBox(const TriangleTree::Box& box, const Vec3& point) {
-    return (box.min() - point).cwiseMax(point - box.max()).cwiseMax(0.0F).squaredNorm();
+void squaredGaps(const BoxPacket& boxes, const Box& box, std::array<float, packetSize>& squared) {
+    for (int lane = 0; lane < packetSize; ++lane) {
+        const auto along = [&](int axis) {
+            const float gap = greater(
+                greater(boxes.low.axes[axis][lane] - box.max()[axis], box.min()[axis] - boxes.high.axes[axis][lane]),
+                0);
+            return gap * gap;
+        };
+        squared[lane] = along(0) + along(1) + along(2);
+    }
+}
+
+/// Sets a box of `boxes` to that around the faces, which is empty when there are none.
+void boundFaces(std::span<const TriangleTree::Face> faces, std::span<const Eigen::Array4f> vertices, BoxPacket& boxes,
+                int lane) {
+    Eigen::Array4f low = Eigen::Array4f::Constant(largest);
+    Eigen::Array4f high = -low;
+    for (const TriangleTree::Face& face : faces) {
+        const auto [a, b, c] = face.corners;
+        low = low.min(vertices[a].min(vertices[b]).min(vertices[c]));
+        high = high.max(vertices[a].max(vertices[b]).max(vertices[c]));
+    }
+    boxes.low.set(lane, {low[0], low[1], low[2]});
+    boxes.high.set(lane, {high[0], high[1], high[2]});
+}
+
+/// Up to `count` of the items, from `first` on.
+template <class Item>
+std::span<const Item> someOf(const std::vector<Item>& items, std::size_t first, std::size_t count) {
+    first = std::min(first, items.size());
+    return std::span(items).subspan(first, std::min(count, items.size() - first));
 }
 
 } // namespace
 
-TriangleTree::TriangleTree(std::vector<Face> faces, std::span<const Vec3> vertices) : faces_(std::move(faces)) {
-    if (!faces_.empty())
-        split(0, faces_.size(), vertices);
-}
-
-void TriangleTree::split(std::uint32_t begin, std::uint32_t end, std::span<const Vec3> vertices) {
-    const std::size_t node = nodes_.size();
-    nodes_.push_back({begin, end});
-    if (end - begin <= facesPerLeaf)
-        return;
-    const auto cornerSum = [&](const Face& face) -> Vec3 {
-        return vertices[face.corners[0]] + vertices[face.corners[1]] + vertices[face.corners[2]];
+TriangleTree::TriangleTree(const std::vector<Face>& faces, std::span<const Vec3> vertices) {
+    struct Placed {
+        Vec3 centre;
+        std::uint32_t index;
     };
-    Box spread;
-    for (std::uint32_t i = begin; i < end; ++i)
-        spread.extend(cornerSum(faces_[i]));
-    int axis = 0;
-    spread.sizes().maxCoeff(&axis);
-    const std::uint32_t middle = (begin + end) / 2;
-    std::nth_element(faces_.begin() + begin, faces_.begin() + middle, faces_.begin() + end,
-                     [&](const Face& a, const Face& b) { return cornerSum(a)[axis] < cornerSum(b)[axis]; });
-    split(begin, middle, vertices);
-    nodes_[node].second = nodes_.size();
-    split(middle, end, vertices);
-}
-
-void TriangleTree::fit(Shape& shape) const {
-    shape.boxes.resize(nodes_.size());
-    for (std::size_t n = nodes_.size(); n-- > 0;) {
-        const Node& node = nodes_[n];
-        Box box;
-        if (node.second != 0)
-            box = shape.boxes[n + 1].merged(shape.boxes[node.second]);
-        else
-            for (std::uint32_t i = node.begin; i < node.end; ++i)
-                for (const std::uint32_t corner : faces_[i].corners)
-                    box.extend(shape.vertices[corner]);
-        shape.boxes[n] = box;
+    std::vector<Placed> order;
+    order.reserve(faces.size());
+    for (std::uint32_t i = 0; i < faces.size(); ++i) {
+        const auto [a, b, c] = faces[i].corners;
+        order.push_back({(vertices[a] + vertices[b] + vertices[c]) / 3, i});
+    }
+    sortIntoPackets(std::span(order));
+    for (const Placed& placed : order) {
+        faces_.push_back(faces[placed.index]);
+        givenIndices_.push_back(placed.index);
+    }
+    levelStarts_ = {0};
+    for (std::size_t count = faces.size(); count > 1 || levelStarts_.size() < 3;) {
+        count = packetsFor(count);
+        levelStarts_.push_back(levelStarts_.back() + count);
     }
 }
 
-bool TriangleTree::encloses(const Shape& shape, const Vec3& point) const {
-    assert(shape.boxes.size() == nodes_.size());
-    if (empty() || !shape.boxes[0].contains(point))
-        return false;
-    int winding = 0;
-    NodeStack stack;
-    stack[0] = 0;
+void TriangleTree::keepOuter(const std::function<bool(std::size_t)>& isOuter) {
+    for (std::size_t i = 0; i < faces_.size(); ++i)
+        faces_[i].outer = faces_[i].outer && isOuter(givenIndices_[i]);
+}
+
+UNDERSTUDY_VECTOR_KERNEL void TriangleTree::fit(std::span<const Packet> vertices, Shape& shape) const {
+    assert(!empty());
+    shape.vertices.resize(vertices.size() * packetSize);
+    for (std::size_t p = 0; p < vertices.size(); ++p) {
+        const auto& [x, y, z] = vertices[p].axes;
+        for (int first = 0; first < packetSize; first += 4) {
+            Eigen::Matrix4f columns;
+            columns << x.segment<4>(first).matrix(), y.segment<4>(first).matrix(), z.segment<4>(first).matrix(),
+                Eigen::Vector4f::Zero();
+            columns.transposeInPlace();
+            for (int k = 0; k < 4; ++k)
+                shape.vertices[p * packetSize + first + k] = columns.col(k);
+        }
+    }
+    shape.boxes.resize(levelStarts_.back());
+    shape.hasFaceBoxes.assign(levelStarts_[1], 0);
+    for (std::size_t group = levelStarts_[1], first = 0; group < levelStarts_[2]; ++group)
+        for (int lane = 0; lane < packetSize; ++lane, first += packetSize)
+            boundFaces(someOf(faces_, first, packetSize), shape.vertices, shape.boxes[group], lane);
+    for (std::size_t level = 2; level + 1 < levelStarts_.size(); ++level)
+        for (std::size_t group = levelStarts_[level], below = levelStarts_[level - 1]; group < levelStarts_[level + 1];
+             ++group)
+            for (int lane = 0; lane < packetSize; ++lane, ++below) {
+                const bool used = below < levelStarts_[level];
+                shape.boxes[group].low.set(lane, used ? shape.boxes[below].low.lowCorner() : Vec3::Constant(largest));
+                shape.boxes[group].high.set(lane,
+                                            used ? shape.boxes[below].high.highCorner() : Vec3::Constant(-largest));
+            }
+    shape.bounds = {shape.boxes.back().low.lowCorner(), shape.boxes.back().high.highCorner()};
+}
+
+void TriangleTree::fitFaces(Shape& shape, std::size_t group) const {
+    for (int lane = 0; lane < packetSize; ++lane)
+        boundFaces(someOf(faces_, group * packetSize + lane, 1), shape.vertices, shape.boxes[group], lane);
+    shape.hasFaceBoxes[group] = 1;
+}
+
+/// Calls `visit(face)` for each face whose box is within the range of `box`, nearer ones first. It may lower the range.
+template <class Visit>
+void TriangleTree::search(Shape& shape, const Box& box, const float& squaredRange, Visit visit) const {
+    struct Pending {
+        float squaredGap;
+        int level; ///< Of the boxes within it; -1 for a face.
+        std::uint32_t index;
+    };
+    constexpr int mostLevels = 11; // For 2^32 faces.
+    std::array<Pending, packetSize * mostLevels> stack;
+    stack[0] = {0, static_cast<int>(levelStarts_.size()) - 2, 0};
     for (int size = 1; size > 0;) {
-        const std::uint32_t n = stack[--size];
-        const Box& box = shape.boxes[n];
-        if (point.x() < box.min().x() || point.x() > box.max().x() || point.y() < box.min().y() ||
-            point.y() > box.max().y() || point.z() > box.max().z())
+        const Pending next = stack[--size];
+        if (next.squaredGap >= squaredRange)
             continue;
-        const Node& node = nodes_[n];
-        if (node.second != 0) {
-            stack[size++] = node.second;
-            stack[size++] = n + 1;
+        if (next.level < 0) {
+            visit(faces_[next.index]);
             continue;
         }
-        for (std::uint32_t i = node.begin; i < node.end; ++i) {
-            const auto [a, b, c] = faces_[i].corners;
-            winding += crossing(shape.vertices[a] - point, shape.vertices[b] - point, shape.vertices[c] - point);
+        if (next.level == 0 && shape.hasFaceBoxes[next.index] == 0)
+            fitFaces(shape, next.index);
+        std::array<float, packetSize> gaps;
+        squaredGaps(shape.boxes[levelStarts_[next.level] + next.index], box, gaps);
+        int closest = size;
+        for (PacketMask near = lanesWhere([&](int lane) { return gaps[lane] < squaredRange; }); near != 0;
+             near &= near - 1, ++size) {
+            const int lane = std::countr_zero(near);
+            stack[size] = {gaps[lane], next.level - 1, next.index * packetSize + lane};
+            closest = gaps[lane] <= stack[closest].squaredGap ? size : closest;
         }
+        if (closest + 1 < size)
+            std::swap(stack[closest], stack[size - 1]);
     }
-    return winding > 0;
 }
 
-float TriangleTree::distance(const Shape& shape, const Vec3& point, float range, float enough) const {
-    assert(shape.boxes.size() == nodes_.size());
+/// Counts crossings along the shortest way out of the bounds, on which points that are outside seldom meet a face.
+UNDERSTUDY_VECTOR_KERNEL PacketMask TriangleTree::enclosed(Shape& shape, const Packet& points) const {
+    Box rays(points.lowCorner(), points.highCorner());
+    int down = 0;
+    int up = 0;
+    const bool goesUp =
+        (shape.bounds.max() - rays.min()).minCoeff(&up) < (rays.max() - shape.bounds.min()).minCoeff(&down);
+    const int z = goesUp ? up : down;
+    (goesUp ? rays.max() : rays.min())[z] = (goesUp ? shape.bounds.max() : shape.bounds.min())[z];
+    const int x = (z + 1) % 3;
+    const int y = (z + 2) % 3;
+    const Packet turned{{points.axes[x], points.axes[y], points.axes[z]}};
+    Counts windings{};
+    search(shape, rays, touching, [&](const Face& face) {
+        const auto corner = [&](int k) {
+            const Eigen::Array4f& vertex = shape.vertices[face.corners[k]];
+            return Vec3(vertex[x], vertex[y], vertex[z]);
+        };
+        addCrossings({corner(0), corner(1), corner(2)}, turned, goesUp ? 1 : -1, windings);
+    });
+    return lanesWhere([&](int lane) { return windings[lane] > 0; });
+}
+
+UNDERSTUDY_VECTOR_KERNEL float TriangleTree::nearest(Shape& shape, const Packet& points, float range) const {
     float least = range * range;
-    NodeStack stack;
-    stack[0] = 0;
-    for (int size = empty() ? 0 : 1; size > 0 && least > enough * enough;) {
-        const std::uint32_t n = stack[--size];
-        if (squaredDistanceToBox(shape.boxes[n], point) >= least)
-            continue;
-        const Node& node = nodes_[n];
-        if (node.second != 0) {
-            const bool firstIsNearer =
-                squaredDistanceToBox(shape.boxes[n + 1], point) < squaredDistanceToBox(shape.boxes[node.second], point);
-            stack[size++] = firstIsNearer ? node.second : n + 1;
-            stack[size++] = firstIsNearer ? n + 1 : node.second;
-            continue;
-        }
-        for (std::uint32_t i = node.begin; i < node.end; ++i)
-            if (const auto [a, b, c] = faces_[i].corners; faces_[i].outer)
-                least = std::min(least, squaredDistanceToFace(shape.vertices[a] - point, shape.vertices[b] - point,
-                                                              shape.vertices[c] - point));
-    }
+    PacketValues squared = PacketValues::Constant(least);
+    search(shape, {points.lowCorner(), points.highCorner()}, least, [&](const Face& face) {
+        if (!face.outer)
+            return;
+        approach(cornersOf(shape, face), points, squared);
+        least = squared.minCoeff();
+    });
     return least < range * range ? std::sqrt(least) : range;
+}
+
+/// Each face that is tried for one point bounds the distances of all, so most points need no search of their own.
+UNDERSTUDY_VECTOR_KERNEL float TriangleTree::farthest(Shape& shape, const Packet& points, PacketMask chosen,
+                                                      float least) const {
+    PacketValues squared;
+    for (int lane = 0; lane < packetSize; ++lane)
+        squared[lane] = (chosen >> lane & 1U) != 0 ? shape.bounds.diagonal().squaredNorm() : 0;
+    float most = least * least;
+    for (int lane = 0; squared.maxCoeff(&lane) > most;) {
+        float range = squared[lane];
+        search(shape, Box(points[lane]), range, [&](const Face& face) {
+            if (!face.outer)
+                return;
+            approach(cornersOf(shape, face), points, squared);
+            range = squared[lane] > most ? squared[lane] : 0;
+        });
+        most = std::max(most, squared[lane]);
+    }
+    return most > least * least ? std::sqrt(most) : least;
 }
 
 } // namespace understudy

@@ -1,5 +1,6 @@
 """Batches: trees, reports, resuming, kills and shards."""
 
+import json
 import os
 import shutil
 import signal
@@ -127,6 +128,17 @@ class BatchTest(CliTest):
             self.assertRegex(failed["cause"], "z.bvh.*leftUpperArm")
             self.assertGreater(float(worse["fault_share"]), float(better["fault_share"]))
             self.assertGreater(float(worse["penetration_worst"]), 0.02)
+
+    def test_figures_are_those_of_a_single_report(self):
+        put("takes/a.bvh", self.take())
+        self.cli("convert", "touches", "-o", "takes/b.bvh")
+        job = ("--limbs", "legs")
+        self.statuses("--target", "heavy", *job)
+        for row in rows_of("out/report.csv"):
+            self.cli("retarget", row["input"], "heavy", "-o", "one.bvh", "--report", "one.json", *job)
+            report = json.loads(Path("one.json").read_text())
+            for measure in ("penetration", "contact_error", "foot_skate", "posture", "snap"):
+                self.assertAlmostEqual(float(row[f"{measure}_worst"]), report[measure]["after"]["worst"], delta=1e-3)
 
     def test_damaged_character_file_stops_nothing(self):
         put("takes/a.bvh", self.take())

@@ -6,6 +6,7 @@
 #include "tests/core/contacts/bodies.h"
 #include "tests/support/registry.h"
 
+#include <deque>
 #include <random>
 
 namespace understudy {
@@ -32,12 +33,14 @@ class QualityTest : public QObject {
     static Solid box(float half, int sides = 6) {
         MeshPart mesh;
         addBox(mesh, Vec3::Zero(), Vec3::Constant(half), sides);
-        return makeSolid(mesh, 1);
+        return {mesh, 1};
     }
 
-    static PosedSolid placed(const Solid& solid, const Transform& place = {}) {
+    std::deque<SkinningMatrix> places_; ///< Posed solids refer to them.
+
+    PosedSolid placed(const Solid& solid, const Transform& place = {}) {
         PosedSolid posed;
-        posed.pose(solid, std::array{skinningMatrix(place)});
+        posed.pose(solid, {&places_.emplace_back(skinningMatrix(place)), 1});
         return posed;
     }
 
@@ -188,7 +191,7 @@ private slots:
         MeshPart armoured;
         addBox(armoured, Vec3::Zero(), Vec3::Constant(0.15F));
         addBox(armoured, Vec3::Zero(), Vec3::Constant(0.25F));
-        const Solid both = makeSolid(armoured, 1);
+        const Solid both(armoured, 1);
         QCOMPARE_LT(std::abs(probe.depthIn(placed(both)) - 0.09F), 1e-4F);
     }
 
@@ -261,7 +264,7 @@ private slots:
         const Character& body = test::subject("average").character();
         const Skin skin = Skin::of(body).value();
         const Clip standing(body.reference.local, 1, 0.1);
-        const auto object = [&](const Vec3& centre, Probes probes) {
+        const auto object = [&](const Vec3& centre, const Probes& probes) {
             SkinnedMesh mesh{{MeshPart()}};
             addBox(mesh.parts[0], centre, Vec3::Constant(0.3F));
             return Skin::ofObject(
@@ -269,10 +272,10 @@ private slots:
                 probes);
         };
         const auto hand = PosedSkin(skin, standing.frame(0))[SkinPart::LeftHand].bounds();
-        const Skin prop = object({hand.max().x() + 0.3F, hand.center().y(), hand.center().z()}, Probes::All);
+        const Skin prop = object({hand.max().x() + 0.3F, hand.center().y(), hand.center().z()}, Probes::all());
         const Clip held(LocalPose(1), 1, 0.1);
         const Clip dropped(LocalPose{{Quat::Identity(), {0.07F, 0, 0}}}, 1, 0.1);
-        const Skin step = object({0, -0.25F, 0}, Probes::None);
+        const Skin step = object({0, -0.25F, 0}, Probes::none());
         const Clip still;
         const HoldTrack holds = readHolds(std::array<Mover, 2>{{{&skin, &standing}, {&prop, &held}}});
         QCOMPARE(holds[0].size(), 1U);
