@@ -1,5 +1,6 @@
 #include "ui/document/preview.h"
 
+#include "core/base/parallel.h"
 #include "core/project/ensemble.h"
 #include "ui/document/cast_changes.h"
 
@@ -276,13 +277,21 @@ void Preview::summariseOtherClips() {
     if (project_.clips.size() < 2)
         return;
     const auto work = [this, pipeline = pipeline_.atRevision(revision_), project = project_](const JobContext& job) {
-        const float share = 1 / static_cast<float>(project.clips.size());
-        for (int i = 0; i < std::ssize(project.clips); ++i) {
-            if (i == project.activeClip || !hasSource(project, project.clips[i]))
-                continue;
-            const Progress progress = job.progress().part(share * float(i), share * float(i + 1));
-            job.deliver([this, i, summary = pipeline.summarise(project, project.clips[i], progress)] {
-                showSummary(i, summary);
+        // A short clip cannot keep all cores busy, so several are made at once.
+        const std::size_t count = project.clips.size();
+        const std::size_t together = 4 * std::max(std::thread::hardware_concurrency(), 1U);
+        for (std::size_t first = 0; first < count; first += together) {
+            const float done = static_cast<float>(first) / static_cast<float>(count);
+            std::vector<SummaryPtr> summaries(std::min(together, count - first));
+            parallelFor(summaries.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
+                const ClipRecipe& clip = project.clips[first + i];
+                if (&clip != &project.clip() && hasSource(project, clip))
+                    summaries[i] = pipeline.summarise(project, clip, job.progress().part(done, done));
+            });
+            job.deliver([this, first, summaries] {
+                for (std::size_t i = 0; i < summaries.size(); ++i)
+                    if (summaries[i])
+                        showSummary(static_cast<int>(first + i), summaries[i]);
             });
         }
         pipeline.steps().dropOld(StepPhase::Summary);
