@@ -4,6 +4,8 @@
 import argparse
 import itertools
 import os
+import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -62,6 +64,8 @@ def measure(commands: Mapping[str, Command], rounds: int, output: Path) -> dict[
     for _ in range(rounds):
         for name, command in commands.items():
             costs[name].append(run_once(command))
+            if output.is_dir():
+                shutil.rmtree(output)
             output.unlink(missing_ok=True)
     return {name: Cost(statistics.median(run.seconds for run in runs),
                        statistics.median(run.cpu_seconds for run in runs),
@@ -118,6 +122,25 @@ def python_rows(build: Path, target: str, rounds: int, scratch: Path) -> list[bo
         results.append(row(f"from Python, {frames:,} frames", Cost(first, 0, 0),
                            f"{first / native:.2f} of C++; again {second:.3f} s", "1.05", first <= 1.05 * native))
     return results
+
+
+def report_rows(build: Path, target: str, rounds: int, scratch: Path) -> list[bool]:
+    cli, output, takes = build / "bin/understudy-cli", scratch / "out.bvh", scratch / "takes"
+    results = []
+    for name, take, runs in (("its 2,752 frames", TAKE, 3 * rounds), (f"{FRAMES:,}", scratch / "long.bvh", rounds)):
+        plain: Command = [cli, "retarget", take, target, "-o", output]
+        cost = measure({"plain": plain, "report": [*plain, "--report", scratch / "report.json"]}, runs, output)
+        ratio = cost["report"].seconds / cost["plain"].seconds
+        results.append(row(f"--report on {name}", cost["report"], f"{ratio:.2f} of the time without", "1.4",
+                           ratio <= 1.4))
+    takes.mkdir()
+    for i in range(100):
+        run_once([cli, "convert", TAKE, "-o", takes / f"{i}.bvh", "--trim", f"{1 + 25 * i}:{241 + 25 * i}"])
+    batch: Command = [cli, "batch", takes, "--target", target, "-o", scratch / "results"]
+    cost = measure({"plain": [*batch, "--no-quality"], "measured": batch}, rounds, scratch / "results")
+    ratio = cost["measured"].seconds / cost["plain"].seconds
+    return [*results, row("a batch of 100 takes of 2 s", cost["plain"]),
+            row("  with its quality figures", cost["measured"], f"{ratio:.2f} times as long", "2", ratio <= 2)]
 
 
 def fbx_rows(build: Path, rounds: int, scratch: Path) -> list[bool]:
@@ -192,6 +215,31 @@ def crowd_rows(build: Path, rounds: int, scratch: Path) -> list[bool]:
                 "1.25 times the first", each[count] <= 1.25 * each[counts[0]]) for count in counts]
 
 
+def fbx_crowd_row(build: Path, scratch: Path) -> bool:
+    output = scratch / "crowd.fbx"
+    cost = run_once([build / "bin/understudy-cli", "crowd", "average", "--seconds", "4", "--count", "300",
+                     "-o", output])
+    size = output.stat().st_size / 1e6
+    output.unlink()
+    return row("a crowd of 300 as FBX", cost, f"{cost.megabytes / size:.2f} of the file's {size:.0f} MB", "1",
+               cost.megabytes < size)
+
+
+def library_row(display: Command, build: Path, released: Path | None) -> bool:
+    """Until the window has measured 100 clips. The released benchmark has no option for that part alone."""
+    def seconds(folder: Path, *options: str) -> float:
+        printed = subprocess.check_output([*display, folder / "tests/bin/bench_preview", *options], text=True)
+        print(printed if options else "", end="", flush=True)
+        return float(re.findall(r"all are measured after ([0-9.]+) s", printed)[0])
+
+    print()
+    now = Cost(seconds(build, "--library"), 0, 0)
+    if released is None:
+        return row("measuring a library", now, "--released gives the ratio", "2.15 s", now.seconds <= 2.15)
+    ratio = now.seconds / seconds(released)
+    return row("measuring a library", now, f"{ratio:.2f} of the released program", "0.25", ratio <= 0.25)
+
+
 def run_program(title: str, command: Command) -> bool:
     """For a benchmark that prints its own figures."""
     print(f"\n{title}", flush=True)
@@ -204,6 +252,8 @@ def main() -> int:
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--million", action="store_true", help="also 1,000,000 frames: about 5 GB of memory, 3 of disk")
     parser.add_argument("--no-window", action="store_true", help="skip the window's benchmarks")
+    parser.add_argument("--released", type=Path, metavar="BUILD",
+                        help="the build folder of the previous release, with its bench_preview, to compare with")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each job (default: 3)")
     parser.add_argument("--target", default=str(skinned) if skinned.is_file() else "builtin:average",
                         help="the skinned character (default: %(default)s)")
@@ -216,6 +266,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory(dir=options.build) as folder:
         scratch = Path(folder)
         results = long_take_rows(options.build, options.target, options.rounds, options.million, scratch)
+        results += report_rows(options.build, options.target, options.rounds, scratch)
         results += python_rows(options.build, options.target, options.rounds, scratch)
         results += fbx_rows(options.build, options.rounds, scratch)
         results += position_rows(options.build, options.target, options.rounds, scratch)
@@ -223,6 +274,7 @@ def main() -> int:
         results.append(signing_row(options.build, options.rounds, scratch))
         results += set_rows(options.build, options.target, options.rounds, scratch)
         results += crowd_rows(options.build, options.rounds, scratch)
+        results.append(fbx_crowd_row(options.build, scratch))
         results.append(run_program("Reading and writing alone", [programs / "bench_formats", scratch / "long.bvh"]))
     on_g1 = [DATA / "clips/lafan1/fall_getup.bvh", DATA / "robots/g1/g1.xml"]
     on_robot = on_g1 if on_g1[1].exists() else [Path("touches"), ROOT / "tests/fixtures/robots/tin.urdf"]
@@ -231,6 +283,7 @@ def main() -> int:
     if not options.no_window:
         display = [] if os.environ.get("DISPLAY") else ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24"]
         results.append(run_program("From an edit or a drag to the new preview", [*display, programs / "bench_preview"]))
+        results.append(library_row(display, options.build, options.released))
         results.append(run_program("The viewport", [*display, programs / "bench_viewport"]))
     return 0 if all(results) else 1
 

@@ -1,6 +1,6 @@
 // The time from an edit in the window until its preview has reached the docks and been handed to the renderer, for
-// a CMU take repeated to 5,000 frames, and the rate at which it follows a drag. Usage: bench_preview [--drags]
-// [CHARACTER]. It needs a display.
+// a CMU take repeated to 5,000 frames, and the rate at which it follows a drag. Usage: bench_preview [--drags |
+// --library] [CHARACTER]. It needs a display.
 #include "core/project/export.h"
 #include "core/project/run.h"
 #include "ui/jobs/job_runner.h"
@@ -183,7 +183,9 @@ void measureLibrary(ui::Document& document, const Project& library) {
     fmt::print("  {:<22}{:.3f} s\n", next.name, medianSeconds(document, next));
 }
 
-int measure(const QTemporaryDir& scratch, const QString& character, bool dragsAlone) {
+enum class Scope : std::uint8_t { Edits, Drags, Library };
+
+int measure(const QTemporaryDir& scratch, const QString& character, Scope scope) {
     Project project =
         projectOf({{.file = ui::toPath(scratch.filePath("long.bvh"))}}, {assetNamed(character.toStdString())});
     writeLongTake(project.takes[0].asset.file);
@@ -197,8 +199,12 @@ int measure(const QTemporaryDir& scratch, const QString& character, bool dragsAl
     if (const auto result = document.result(document.target()); !result || !result->take)
         throw Error("the take cannot be retargeted onto " + character.toStdString());
 
+    if (scope == Scope::Library) {
+        measureLibrary(document, libraryOf(project, ui::toPath(scratch.filePath("library.glb"))));
+        return 0;
+    }
     measureDrags(window);
-    if (dragsAlone)
+    if (scope == Scope::Drags)
         return 0;
     document.change("Edit", [](Project& changed) { changed.clip().edits.clear(); });
     fmt::print("Edit to preview, {} frames onto {}, median of {} (the bar is {} s)\n", frames, character.toStdString(),
@@ -208,7 +214,6 @@ int measure(const QTemporaryDir& scratch, const QString& character, bool dragsAl
         const double seconds = medianSeconds(document, edit);
         fmt::print("  {:<22}{:.3f} s{}\n", edit.name, seconds, seconds > barSeconds ? "  over the bar" : "");
     }
-    measureLibrary(document, libraryOf(project, ui::toPath(scratch.filePath("library.glb"))));
     return 0;
 }
 
@@ -221,8 +226,10 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     try {
         QStringList arguments = QCoreApplication::arguments();
-        const bool dragsAlone = arguments.removeAll("--drags") > 0;
-        return measure(scratch, arguments.value(1, "heavy"), dragsAlone);
+        const Scope scope = arguments.removeAll("--drags") > 0     ? Scope::Drags
+                            : arguments.removeAll("--library") > 0 ? Scope::Library
+                                                                   : Scope::Edits;
+        return measure(scratch, arguments.value(1, "heavy"), scope);
     } catch (const std::exception& error) {
         std::fputs(error.what(), stderr);
         return 1;

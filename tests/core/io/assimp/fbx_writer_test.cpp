@@ -1,3 +1,4 @@
+#include "core/anim/unique_names.h"
 #include "core/builtin/builtin.h"
 #include "core/io/fbx/fbx_writer.h"
 #include "core/io/fbx/objects.h"
@@ -210,6 +211,28 @@ private slots:
         other.name = first.name;
         QVERIFY(plays(file, arm.skeleton, first) && plays(file, arm.skeleton, other, "_2"));
         QCOMPARE(countOf(file, "AnimationCurve"), 2 * 3 * 6U + 1); // The shape of the first alone is driven.
+    }
+
+    void eachMemberOfALargeCastPlaysItsOwnTakes() {
+        const Asset arm = loaded(fixture("fbx/arm.fbx"));
+        const Character character = characterOf(arm);
+        std::vector<std::array<Clip, 2>> clips(9);
+        std::vector<FbxPerformer> cast;
+        for (std::size_t i = 0; i < clips.size(); ++i) {
+            for (std::size_t take = 0; take < 2; ++take) { // The length of a name seeds the motion.
+                clips[i][take] = tumbling(arm.skeleton, std::string(2 * i + take, 'x'));
+                clips[i][take].name = take == 0 ? "first" : "second";
+            }
+            cast.push_back({character, clips[i]});
+        }
+        Diagnostics diagnostics;
+        const std::filesystem::path file = folder_.path("cast.fbx");
+        writeFbx(file, cast, diagnostics);
+        const std::vector<std::string> names = uniqueNames(std::vector<std::string>(clips.size(), "x"), "");
+        for (std::size_t i = 0; i < clips.size(); ++i)
+            for (const Clip& clip : clips[i])
+                QVERIFY(plays(file, arm.skeleton, clip, names[i].substr(1)));
+        QCOMPARE(countOf(file, "Geometry"), clips.size() * countOf(written(arm, {}), "Geometry"));
     }
 };
 
