@@ -254,6 +254,7 @@ def main() -> int:
     parser.add_argument("--no-window", action="store_true", help="skip the window's benchmarks")
     parser.add_argument("--released", type=Path, metavar="BUILD",
                         help="the build folder of the previous release, with its bench_preview, to compare with")
+    parser.add_argument("--live-seconds", default="600", help="how long motion is streamed (default: 600)")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each job (default: 3)")
     parser.add_argument("--target", default=str(skinned) if skinned.is_file() else "builtin:average",
                         help="the skinned character (default: %(default)s)")
@@ -280,6 +281,9 @@ def main() -> int:
     on_robot = on_g1 if on_g1[1].exists() else [Path("touches"), ROOT / "tests/fixtures/robots/tin.urdf"]
     results.append(run_program("Processor time on a robot; the bar is 0.5 ms a frame",
                                [programs / "bench_robot", *on_robot]))
+    results.append(run_program("Live, over the loopback address",
+                               [sys.executable, ROOT / "scripts/lib/bench_live.py",
+                                options.build / "bin/understudy-cli", options.target, options.live_seconds]))
     if not options.no_window:
         display = [] if os.environ.get("DISPLAY") else ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24"]
         results.append(run_program("From an edit or a drag to the new preview", [*display, programs / "bench_preview"]))

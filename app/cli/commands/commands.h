@@ -15,5 +15,7 @@ Command runCommand();
 Command surfaceCommand();
 Command calibrateCommand();
 Command batchCommand();
+Command liveCommand();
+Command playCommand();
 
 } // namespace understudy::cli

@@ -1,31 +1,15 @@
 #include "core/io/gltf/avatar_reader.h"
 
 #include "core/io/gltf/nodes.h"
+#include "core/io/gltf/vrm_expressions.h"
 #include "core/io/scene/avatars.h"
 
 namespace understudy::gltf {
 namespace {
 
 std::string nameOfOldExpression(const Json& group) {
-    constexpr std::array<std::array<std::string_view, 2>, 14> renamed{{{"joy", "happy"},
-                                                                       {"sorrow", "sad"},
-                                                                       {"fun", "relaxed"},
-                                                                       {"a", "aa"},
-                                                                       {"i", "ih"},
-                                                                       {"u", "ou"},
-                                                                       {"e", "ee"},
-                                                                       {"o", "oh"},
-                                                                       {"blink_l", "blinkLeft"},
-                                                                       {"blink_r", "blinkRight"},
-                                                                       {"lookup", "lookUp"},
-                                                                       {"lookdown", "lookDown"},
-                                                                       {"lookleft", "lookLeft"},
-                                                                       {"lookright", "lookRight"}}};
     const std::string preset = group.value("presetName", "");
-    for (const auto& [old, current] : renamed)
-        if (preset == old)
-            return std::string(current);
-    return preset.empty() || preset == "unknown" ? group.value("name", "") : preset;
+    return preset.empty() || preset == "unknown" ? group.value("name", "") : std::string(vrm1ExpressionName(preset));
 }
 
 /// A node that has a mesh.

@@ -4,10 +4,9 @@
 #include "core/base/atomic_file.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/import/rest_pose/checks.h"
 #include "core/io/gltf/buffers.h"
-#include "core/io/gltf/nodes.h"
 #include "core/io/gltf/vrm.h"
+#include "core/io/gltf/vrm_humanoid.h"
 #include "core/math/rotation.h"
 
 #include <fmt/format.h>
@@ -18,88 +17,6 @@ namespace {
 constexpr const char* vrmaExtension = "VRMC_vrm_animation";
 /// Eyes that never turn by this part of a quarter turn (half a degree) have no gaze, and are left to the player.
 constexpr float leastGaze = 0.005F;
-
-/// The bones that a player knows, and every joint's transform in the world in the pose that it turns them from.
-struct VrmHumanoid {
-    RoleMap roles;
-    WorldPose tPose;
-    float floor = 0; ///< The height in the motion that is zero in that pose.
-};
-
-/// Empty unless the character is a VRM as its file has it.
-std::optional<VrmHumanoid> statedHumanoid(const Character& character) {
-    const std::string ending = lowerCase(toUtf8(character.file.extension()));
-    if (character.rigEdited || (ending != ".vrm" && ending != ".vrma"))
-        return std::nullopt;
-    const Document document = parseDocument(readBytes(character.file), character.file);
-    Diagnostics saidOnReading;
-    const std::vector<std::optional<Role>> roles = vrmRoles(document, saidOnReading);
-    const std::vector<std::string> names = nodeNames(document);
-    const std::vector<int> parents = nodeParents(document);
-    VrmHumanoid humanoid;
-    std::vector<Affine> worlds;
-    for (JointIndex j = 0; j < character.skeleton.size(); ++j) {
-        const int own = static_cast<int>(std::ranges::find(names, character.skeleton[j].name) - names.begin());
-        if (own == std::ssize(names))
-            return std::nullopt;
-        Affine world;
-        for (int node = own; node >= 0; node = parents[node])
-            world = partsOfNode(document.json["nodes"][node]).affine() * world;
-        worlds.push_back(toCore(document) * world);
-        if (const std::optional<Role>& role = roles[own])
-            humanoid.roles.set(*role, j);
-    }
-    const float lengthRatio = imported::fileLengthRatio(character.skeleton, worlds);
-    for (const Affine& world : worlds)
-        humanoid.tPose.joints.push_back({rigidPart(world).rotation, world.translation / lengthRatio});
-    return humanoid.roles.has(Role::Hips) ? std::optional(humanoid) : std::nullopt;
-}
-
-/// A node of the file. In the T-pose its axes are the world's.
-struct VrmBone {
-    Role role = Role::Hips;
-    int parent = -1;
-    JointIndex joint = noJoint; ///< That which turns it: for a stand-in, its parent's.
-    Vec3 restWorld;
-};
-
-/// A player scales the travel by the height of the hips, so a hips joint that lies near the floor, as the root of a toy
-/// figure does, gets a bone between the tops of the legs.
-Vec3 hipsPlace(const VrmHumanoid& humanoid) {
-    const auto place = [&](Role role) { return humanoid.tPose.position(humanoid.roles[role]); };
-    const Vec3 legs = (place(Role::LeftUpperLeg) + place(Role::RightUpperLeg)) / 2;
-    return place(Role::Hips).y() < legs.y() / 2 ? legs : place(Role::Hips);
-}
-
-/// The nearest joint below a bone that the rig lacks, of those that VRM does not allow without it; or noJoint.
-JointIndex jointThatNeeds(Role missing, const RoleMap& roles) {
-    for (const Role role : allOf<Role>())
-        if (neededParent(role) == missing)
-            return roles.has(role) ? roles[role] : jointThatNeeds(role, roles);
-    return noJoint;
-}
-
-/// Parents first. A bone that VRM demands and the rig lacks gets a stand-in. The format leaves the eyes to gaze.
-std::vector<VrmBone> bonesOf(const VrmHumanoid& humanoid) {
-    std::vector<VrmBone> bones;
-    const auto indexOf = [&](Role role) { return std::ranges::find(bones, role, &VrmBone::role) - bones.begin(); };
-    for (const Role role : allOf<Role>()) {
-        std::optional<Role> above = parentRole(role);
-        while (above && indexOf(*above) == std::ssize(bones))
-            above = parentRole(*above);
-        const int parent = above ? static_cast<int>(indexOf(*above)) : -1;
-        const JointIndex joint = humanoid.roles[role];
-        if (joint != noJoint && role != Role::LeftEye && role != Role::RightEye)
-            bones.push_back({role, parent, joint, above ? humanoid.tPose.position(joint) : hipsPlace(humanoid)});
-        else if (const std::optional<Vec3> offset = usualOffset(role))
-            bones.push_back(
-                {role, parent, bones[parent].joint, bones[parent].restWorld + *offset * bones[0].restWorld.y()});
-        else if (const JointIndex below = jointThatNeeds(role, humanoid.roles); below != noJoint)
-            bones.push_back(
-                {role, parent, bones[parent].joint, (bones[parent].restWorld + humanoid.tPose.position(below)) / 2});
-    }
-    return bones;
-}
 
 struct VrmKeys {
     std::vector<std::vector<Quat>> rotations; ///< Bone by frame.
@@ -113,18 +30,15 @@ VrmKeys keysOfBones(const Character& character, const VrmHumanoid& humanoid, con
     VrmKeys keys{
         {bones.size(), std::vector<Quat>(frames)}, std::vector<Vec3>(frames), std::vector<GazeWeights>(frames)};
     const RoleMap& roles = humanoid.roles;
-    const Vec3 hipsLocal = humanoid.tPose[bones[0].joint].inverse() * bones[0].restWorld;
     const bool hasEyes = roles.has(Role::Head) && roles.has(Role::LeftEye) && roles.has(Role::RightEye);
     parallelFor(frames, 256, [&](std::size_t begin, std::size_t end) {
         WorldPose pose;
-        const auto turnOf = [&](JointIndex j) { return pose.rotation(j) * humanoid.tPose.rotation(j).conjugate(); };
+        const auto turnOf = [&](JointIndex joint) { return humanoid.turnOf(joint, pose); };
         for (std::size_t frame = begin; frame < end; ++frame) {
             toWorld(character.skeleton, clip.frame(frame), pose);
-            for (std::size_t b = 0; b < bones.size(); ++b) {
-                const Quat above = bones[b].parent < 0 ? Quat::Identity() : turnOf(bones[bones[b].parent].joint);
-                keys.rotations[b][frame] = (above.conjugate() * turnOf(bones[b].joint)).normalized();
-            }
-            keys.hips[frame] = pose[bones[0].joint] * hipsLocal - Vec3(0, humanoid.floor, 0);
+            for (std::size_t b = 0; b < bones.size(); ++b)
+                keys.rotations[b][frame] = normalisedLocal(humanoid, bones, b, pose).rotation;
+            keys.hips[frame] = normalisedLocal(humanoid, bones, 0, pose).translation;
             if (hasEyes)
                 keys.gazeOfEyes[frame] =
                     weightsOfGaze(turnOf(roles[Role::Head]).conjugate() *
@@ -240,24 +154,10 @@ private:
     std::size_t times_ = 0;
 };
 
-void checkIsHumanoid(const VrmHumanoid& humanoid, const Character& character) {
-    const auto demand = [&](Role role) {
-        if (!humanoid.roles.has(role))
-            throw Error({character.file}, fmt::format("a VRM animation needs a whole humanoid, and no joint is the {}; "
-                                                      "retarget onto one, or write another format",
-                                                      roleName(role)));
-    };
-    demand(Role::Hips);
-    for (const LimbRoles& limb : limbRoles)
-        demand(limb.upper);
-}
-
 std::string vrmaBytes(const std::filesystem::path& file, const Character& character, const Clip& clip,
                       Diagnostics& diagnostics) {
-    const VrmHumanoid humanoid =
-        statedHumanoid(character).value_or(VrmHumanoid{character.roles, character.reference.world, character.floor});
-    checkIsHumanoid(humanoid, character);
-    const std::vector<VrmBone> bones = bonesOf(humanoid);
+    const VrmHumanoid humanoid = humanoidOf(character, "a VRM animation", "retarget onto one, or write another format");
+    const std::vector<VrmBone> bones = bonesOf(humanoid, VrmEyes::LeftToGaze);
     VrmKeys keys = keysOfBones(character, humanoid, bones, clip);
     VrmaBuilder builder(file, clip);
     builder.addBones(bones, keys, clip);

@@ -1,0 +1,1 @@
+understudy_tests(live LINK core_live)
