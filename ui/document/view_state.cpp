@@ -67,6 +67,7 @@ struct ViewState::State {
     DisplayOptions display;
     std::shared_ptr<const Crowd> crowd;
     bool crowdSkinned = false;
+    std::shared_ptr<const Take> live;
 };
 
 ViewState::ViewState(Document& document, QObject* parent) : QObject(parent), state_(std::make_unique<State>(document)) {
@@ -137,6 +138,20 @@ const std::shared_ptr<const Crowd>& ViewState::crowd() const {
 
 bool ViewState::crowdSkinned() const {
     return state_->crowdSkinned;
+}
+
+void ViewState::showLive(std::shared_ptr<const Take> frame) {
+    if (frame == state_->live)
+        return;
+    const bool switches = !frame || !state_->live;
+    state_->live = std::move(frame);
+    emit liveChanged();
+    if (switches)
+        requestFraming(false);
+}
+
+std::shared_ptr<const Take> ViewState::live() const {
+    return tool() == Tool::Select ? state_->live : nullptr;
 }
 
 int ViewState::frameCount() const {

@@ -10,6 +10,7 @@
 
 namespace understudy {
 struct Crowd;
+struct Take;
 } // namespace understudy
 
 namespace understudy::ui {
@@ -162,6 +163,12 @@ public:
     const std::shared_ptr<const Crowd>& crowd() const;
     bool crowdSkinned() const;
 
+    /// One frame of the target, as a stream moves it. Under Tool::Select it takes the place of the document's figures
+    /// until it is null again.
+    void showLive(std::shared_ptr<const Take> frame);
+    /// Null under any other tool.
+    std::shared_ptr<const Take> live() const;
+
     /// The viewport calls this for a click under Tool::PickJoint, on a joint or not, and leaves the selection alone.
     void pickJoint(JointRef joint) { emit jointPicked(joint); }
     void requestView(CameraView view) { emit viewRequested(view); }
@@ -185,6 +192,7 @@ signals:
     /// tool() or toolOptions().
     void toolChanged();
     void displayChanged();
+    void liveChanged();
     void jointPicked(understudy::ui::JointRef joint);
     void viewRequested(understudy::ui::CameraView view);
     void framingRequested(bool selectionOnly);

@@ -17,6 +17,7 @@
 #include "ui/shell/help.h"
 #include "ui/shell/input_watcher.h"
 #include "ui/shell/job_status.h"
+#include "ui/shell/live_dialog.h"
 #include "ui/shell/notices.h"
 #include "ui/shell/project_files.h"
 #include "ui/shell/recent_files.h"
@@ -275,6 +276,16 @@ void MainWindow::addSaveCommands(QMenu& menu, QToolBar& bar) {
             dialog = new CrowdDialog(document_, view_, *viewport_);
         dialog->present();
     });
+    addCommand(menu,
+               {"live",
+                tr("Li&ve…"),
+                tr("Receive motion from a tracker, record it, or send motion on"),
+                {},
+                Qt::CTRL | Qt::Key_L},
+               [this] {
+                   auto* dialog = findChild<LiveDialog*>();
+                   (dialog ? dialog : new LiveDialog(document_, view_, parts_->opener, *viewport_))->present();
+               });
     addCaptureCommands(menu, *viewport_, document_, view_);
 }
 

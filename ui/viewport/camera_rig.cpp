@@ -174,7 +174,8 @@ void CameraRig::follow(const Stage& stage) {
     if ((std::exchange(drawing_, drawing) != drawing || recastAnew) && !wanted_)
         wanted_ = Framing::Everything;
 
-    const Follow mode = drawing || stage.mapping() ? Follow::Nothing : stage.view().display().follow;
+    const Follow mode =
+        drawing || stage.mapping() || stage.view().live() ? Follow::Nothing : stage.view().display().follow;
     const Figure* chosen = stage.find(stage.view().selection().item);
     const bool onJoint = mode == Follow::SelectedJoint && chosen != nullptr && chosen->selected != noJoint;
     const JointRef followed = onJoint ? stage.view().selection() : JointRef{};

@@ -94,7 +94,7 @@ void drawSolve(Scene& scene, const Stage& stage, const Figure& figure) {
     }
     if (figure.surface)
         drawBodySurface(scene, figure, overlays);
-    if (!figure.moves())
+    if (!figure.moves() || stage.view().live())
         return;
     if (figure.surface && overlays[Overlay::Displacements])
         drawDisplacements(scene, figure);
@@ -163,6 +163,13 @@ Scene drawStage(const Stage& stage, const Camera& camera, const Theme& theme) {
         drawMapping(scene, stage);
         for (const Figure& figure : stage.figures())
             drawCaption(scene, stage, figure);
+        return scene;
+    }
+    if (stage.view().live()) {
+        for (const Figure& figure : stage.figures()) {
+            drawFigure(scene, figure, display, false);
+            drawSolve(scene, stage, figure);
+        }
         return scene;
     }
     drawRoutes(scene, stage);

@@ -105,7 +105,8 @@ std::optional<Figure> Stage::makeFigure(ItemId id) const {
     const bool reference = view_.tool() == Tool::ReferencePose || mapping();
     const std::shared_ptr<const Loaded> loaded = document_.loaded(id);
     const bool active = id == document_.source() || id == document_.target();
-    if (!loaded || !(reference ? active : itemOf(document_.project(), id).visible))
+    const std::shared_ptr<const Take> live = view_.live();
+    if (!loaded || !(live ? id == document_.target() : reference ? active : itemOf(document_.project(), id).visible))
         return {};
     if (id != document_.target() && !document_.auditioned().empty())
         return {};
@@ -116,7 +117,9 @@ std::optional<Figure> Stage::makeFigure(ItemId id) const {
     if (view_.tool() == Tool::Route && id != document_.output()) // It stands alone, so that its path stays still.
         return {};
     Figure figure{.id = id,
-                  .take = reference ? loaded->take : document_.shown(id),
+                  .take = live        ? live
+                          : reference ? loaded->take
+                                      : document_.shown(id),
                   .loaded = loaded->take,
                   .surface = loaded->surface,
                   .colour = Colour::hex(document_.colour(id)),
@@ -221,8 +224,8 @@ void Stage::gather(bool keepPlaces) {
     }
     crowd_.clear();
     route_.follow(document_.project().clip().edits);
-    const bool together =
-        document_.ensemble() && view_.tool() != Tool::ReferencePose && !mapping() && document_.auditioned().empty();
+    const bool together = document_.ensemble() && view_.tool() != Tool::ReferencePose && !mapping() &&
+                          document_.auditioned().empty() && !view_.live();
     const bool sideBySide = view_.display().arrangement == Arrangement::SideBySide || mapping();
     std::vector<Figure> figures;
     for (const ItemId id : document_.items())

@@ -177,7 +177,7 @@ struct Viewport::State {
         for (const auto signal : {&ViewState::timeChanged, &ViewState::selectionChanged, &ViewState::highlightChanged,
                                   &ViewState::hoverChanged, &ViewState::testPoseChanged})
             connect(view, signal, &widget, [this] { redraw(); });
-        for (const auto signal : {&ViewState::playbackChanged, &ViewState::displayChanged})
+        for (const auto signal : {&ViewState::playbackChanged, &ViewState::displayChanged, &ViewState::liveChanged})
             connect(view, signal, &widget, [this] { regather(); });
         connect(view, &ViewState::timeChanged, &widget, [this] { stage.endPreview(); });
         connect(view, &ViewState::toolChanged, &widget, [this] { toolChanged(); });
