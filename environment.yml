@@ -8,6 +8,7 @@ dependencies:
   - cmake
   - ninja
   # The library and the command line
+  - asio
   - assimp
   - bzip2
   - cereal
@@ -20,6 +21,7 @@ dependencies:
   - icu
   - libdeflate
   - libjpeg-turbo
+  - liblo
   - liblzma-devel
   - libopencv 4.*
   - libpng
