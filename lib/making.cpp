@@ -60,9 +60,12 @@ Result<Take> retargeted(const Take& take, const Take& character, const Settings&
     const auto work = [&] {
         Project project = job.project();
         for (std::vector<SceneItem>* items : {&project.takes, &project.characters})
-            for (SceneItem& item : *items)
+            for (SceneItem& item : *items) {
                 if (const auto found = given.find(item.asset.file); found != given.end())
                     item = found->second;
+                if (const auto found = given.find(item.surface.performer.file); found != given.end())
+                    item.surface.performer = found->second.asset;
+            }
         cache = cache.joinedWith(character.state().pipeline);
         castPeopleInTurn(cache, project);
         return made(std::move(project), cache, job.diagnostics, progress);

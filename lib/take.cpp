@@ -17,6 +17,7 @@ const understudy::Take& listed(const Take::State& state) {
                                ? state.take
                                : std::make_shared<understudy::Take>(inFileTree(*state.take));
         state.rest = restPose(state.inFileTree->character.skeleton);
+        state.restWorld = toWorld(state.inFileTree->character.skeleton, state.rest);
     });
     return *state.inFileTree;
 }
@@ -86,6 +87,11 @@ Poses Take::world() const {
 Poses Take::rest() const {
     listed(*state_);
     return posesOf(state_->rest);
+}
+
+Poses Take::restWorld() const {
+    listed(*state_);
+    return posesOf(state_->restWorld.joints);
 }
 
 Result<std::vector<float>> Take::eulerAngles(std::string_view order) const {

@@ -21,6 +21,7 @@ struct Take::State {
     mutable std::once_flag treeOnce, worldOnce;
     mutable TakePtr inFileTree;
     mutable LocalPose rest;
+    mutable WorldPose restWorld;
     mutable Clip world;
 };
 

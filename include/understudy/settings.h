@@ -13,7 +13,7 @@ using Source = std::variant<std::string, Take>;
 
 struct Setting {
     std::string name;
-    /// None for a switch. A take can stand for the file of a partner, a partner's character or an overlay.
+    /// None for a switch. A take can stand for a partner, a character, a prop's track or an overlay.
     std::vector<Source> values;
 };
 using Settings = std::vector<Setting>;

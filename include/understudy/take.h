@@ -42,6 +42,7 @@ public:
     Poses world() const;
     /// One frame: each joint at rest, relative to its parent.
     Poses rest() const;
+    Poses restWorld() const;
     /// The local rotations as radians, frames by joints by 3, continuous in time. For the order "ZXY" they are
     /// (z, x, y), and the rotation is Rz Rx Ry.
     Result<std::vector<float>> eulerAngles(std::string_view order) const;

@@ -160,6 +160,7 @@ PyMODINIT_FUNC PyInit__native() { // NOLINT(bugprone-reserved-identifier,readabi
                               method<get<&api::Take::local>>("local"),
                               method<get<&api::Take::world>>("world"),
                               method<get<&api::Take::rest>>("rest"),
+                              method<get<&api::Take::restWorld>>("rest_world"),
                               method<get<&api::Take::company>>("company"),
                               method<eulerAngles>("euler_angles"),
                               method<settings>("settings"),

@@ -28,8 +28,6 @@ def plot(pose: NDArray[np.float32], parents: Sequence[int], axes: Any) -> Any:
 def animation(positions: NDArray[np.float32], parents: Sequence[int], frame_time: float, title: str) -> str:
     """An SVG that plays by itself, seen from the front left by a camera that follows the figure."""
     caption = f"<p>{html.escape(title)}</p>"
-    if len(positions) == 0:
-        return caption
     bones = _bones(positions[::-(-len(positions) // _MOST_FRAMES)], parents)
     across = (bones[..., 0] - bones[..., 2]) * np.sqrt(0.5)
     points = np.stack([across - across.mean(axis=(1, 2), keepdims=True), bones[..., 1].max() - bones[..., 1]], axis=-1)

@@ -6,10 +6,15 @@ import warnings
 from types import FrameType
 from typing import Optional, TypeVar
 
+from . import _native
+
 T = TypeVar("T")
 NOTE, WARNING, BAD_INPUT, BAD_SETTING = range(4)
 # The kind, the file, the line, the cause, the action, setting and value of each cure, and the setting at fault.
 Message = tuple[int, str, int, str, list[tuple[str, str, str]], str]
+OPERATIONS = ["load", "edit", "retarget", "save", "live"]
+# What each setting takes, as in "A:B" or "FILE". It is empty for a switch.
+VALUES = {name: values for index in range(len(OPERATIONS)) for name, values, _ in _native.settings(index)}
 
 
 class Error(Exception):
@@ -46,8 +51,14 @@ def text_of(message: Message) -> str:
     """The place, the cause, and each cure as a keyword."""
     _, file, line, cause, cures, at_fault = message
     place = f"{file}:{line}: " if file and line else f"{file}: " if file else f"line {line}: " if line else ""
-    advice = ", or ".join(f"{action} with {keyword_of(setting)}={value or '...'}" for action, setting, value in cures)
+    advice = ", or ".join(f"{action} with {_argument(setting, value)}" for action, setting, value in cures)
     return place + (f"{keyword_of(at_fault)}: " if at_fault else "") + cause + (f"; {advice}" if advice else "")
+
+
+def _argument(setting: str, value: str) -> str:
+    """As it is typed in a call."""
+    shown = repr(value) if value else "..." if VALUES.get(setting) else "True"
+    return f"{keyword_of(setting)}={shown}"
 
 
 def keyword_of(setting: str) -> str:

@@ -7,22 +7,24 @@ from typing import Any, Literal
 import numpy as np
 
 from . import _native
-from ._messages import SettingError, keyword_of
+from ._messages import OPERATIONS, VALUES, SettingError, keyword_of
 from ._recipe import anchored
 
 Settings = tuple[tuple[str, tuple[Any, ...]], ...]
-_OPERATIONS = ["load", "edit", "retarget", "save", "live"]
 
 
 def settings(operation: Literal["load", "edit", "retarget", "save", "live"]) -> dict[str, str]:
     """The keywords of that function, each with its values and what it does."""
     return {keyword_of(name): f"{values}: {text}" if values else text
-            for name, values, text in _native.settings(_OPERATIONS.index(operation))}
+            for name, values, text in _native.settings(OPERATIONS.index(operation))}
 
 
-# Their text is never a file's name, even where a file has that name.
-_NAMING = {name for operation in range(len(_OPERATIONS)) for name, values, _ in _native.settings(operation)
-           if values == "NAME"}
+def _name(keyword: str) -> str:
+    return keyword.rstrip("_").replace("_", "-")
+
+
+def _wanted(keyword: str) -> str:
+    return VALUES.get(_name(keyword), VALUES.get("source-" + _name(keyword), ""))
 
 
 def _spelled(keyword: str, value: Any) -> Any:
@@ -40,13 +42,24 @@ def _spelled(keyword: str, value: Any) -> Any:
         return os.path.abspath(value)
     if hasattr(value, "_recipe"):
         return value
-    return str(value) if keyword.replace("_", "-") in _NAMING else anchored(str(value))
+    return str(value) if _wanted(keyword) == "NAME" else anchored(str(value))
+
+
+def _values(keyword: str, value: Any) -> tuple[Any, ...]:
+    """The items of a tuple are the setting's several values, or else the parts of its one, as in "A:B"."""
+    if value is True:
+        return ()
+    parts = tuple(_spelled(keyword, one) for one in (value if isinstance(value, (tuple, np.ndarray)) else [value]))
+    wanted = _wanted(keyword)
+    if " " in wanted or not all(isinstance(part, str) for part in parts):
+        return parts
+    return (next((mark for mark in ",:+" if mark in wanted), ",").join(parts),)
 
 
 def settings_of(keywords: Mapping[str, Any]) -> Settings:
-    """True sets a switch, None and False nothing; a list repeats a setting, and a tuple gives it several values."""
-    plain = {name: value.item() if isinstance(value, np.bool_) else value for name, value in keywords.items()}
-    return tuple((name.rstrip("_").replace("_", "-"),
-                  () if one is True else tuple(_spelled(name, v) for v in (one if type(one) is tuple else [one])))
-                 for name, value in plain.items() for one in (value if isinstance(value, list) else [value])
+    """True sets a switch, None and False nothing, and a list repeats a setting."""
+    plain = {key: value.tolist() if isinstance(value, (np.bool_, np.ndarray)) and value.ndim == 0 else value
+             for key, value in keywords.items()}
+    return tuple((_name(key), _values(key, one))
+                 for key, value in plain.items() for one in (value if isinstance(value, list) else [value])
                  if one is not None and one is not False)

@@ -34,7 +34,11 @@ class _Borrowed:
 
 
 def _name_of(source: Union[str, "os.PathLike[str]"]) -> str:
-    return anchored(os.fsdecode(source))
+    """The system would end a name at a null character, and so mean another file."""
+    name = os.fsdecode(source)
+    if "\0" in name:
+        raise SettingError(f"the name {name!r} has a null character")
+    return name
 
 
 def _floats(name: str, values: ArrayLike, *shape: Union[int, str]) -> bytes:
@@ -48,7 +52,7 @@ def _floats(name: str, values: ArrayLike, *shape: Union[int, str]) -> bytes:
 class Take:
     """A skeleton with its motion and mesh, from `load`, `retarget` or a `from_` method. It never changes.
 
-    Arrays are read-only, in metres with Y up. Quaternions are x, y, z, w, as SciPy has them.
+    Its arrays are read-only, in metres with Y up. Quaternions are x, y, z, w, as SciPy has them.
     """
 
     _recipe: Recipe
@@ -77,15 +81,20 @@ class Take:
     def from_positions(cls, positions: ArrayLike, layout: Optional[str] = None, fps: Optional[float] = None,
                        names: Optional[Sequence[str]] = None, **settings: Any) -> "Take":
         """Fits a skeleton to joint positions, frames by joints by 3. `layout` or `names` say which joint is which."""
-        return cls._from_arrays("positions", {"positions": np.asarray(positions, np.float32), "names": names},
+        points = np.asarray(positions, np.float32)
+        if names is not None and points.ndim == 3 and len(names) != points.shape[1]:
+            raise InputError(f"positions has the shape {points.shape}; expected frames by {len(names)} names by 3")
+        return cls._from_arrays("positions", {"positions": points, "names": names},
                                 {"layout": layout, "fps": fps, **settings})
 
     @classmethod
     def from_smpl(cls, poses: ArrayLike, trans: Optional[ArrayLike] = None, fps: Optional[float] = None,
                   **settings: Any) -> "Take":
         """From the pose vectors of SMPL, SMPL+H or SMPL-X, and the root's translation."""
-        return cls._from_arrays("SMPL parameters", {"poses": np.asarray(poses, float), "trans": trans},
-                                {"fps": fps, **settings})
+        vectors = np.asarray(poses, float)
+        if vectors.ndim == 3 and vectors.shape[2] == 3:  # In a file, this shape alone would be joint positions.
+            vectors = vectors.reshape(len(vectors), 3 * vectors.shape[1])
+        return cls._from_arrays("SMPL parameters", {"poses": vectors, "trans": trans}, {"fps": fps, **settings})
 
     @classmethod
     def from_rotations(cls, names: Sequence[str], parents: ArrayLike, offsets: ArrayLike, rotations: ArrayLike,
@@ -104,12 +113,12 @@ class Take:
 
     def __getstate__(self) -> dict[str, Any]:
         """With its motion, which is then there at once. To save or retarget it, its files are read again."""
-        kept = "_recipe", "notes", "info", "roles", "_local", "_world", "_rest"
+        kept = "_recipe", "notes", "info", "roles", "_local", "_world", "_rest", "_rest_world"
         return {name: getattr(self, name) for name in kept}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        for poses in (self._local, self._world, self._rest):
+        for poses in (self._local, self._world, self._rest, self._rest_world):
             poses.flags.writeable = False
 
     def __copy__(self) -> "Take":
@@ -132,6 +141,10 @@ class Take:
     @cached_property
     def _rest(self) -> Floats:
         return self._poses(_native.rest(self._handle))
+
+    @cached_property
+    def _rest_world(self) -> Floats:
+        return self._poses(_native.rest_world(self._handle))
 
     @cached_property
     def info(self) -> dict[str, Any]:
@@ -188,6 +201,15 @@ class Take:
         """Joints by 3: each one's place at rest, relative to its parent."""
         return self._rest[0, :, 4:7]
 
+    @property
+    def rest_positions(self) -> Floats:
+        """Joints by 3: each one's place at rest, in the world."""
+        return self._rest_world[0, :, 4:7]
+
+    @property
+    def _drawn(self) -> Floats:
+        return self.positions if self.frame_count else self.rest_positions[np.newaxis]
+
     @cached_property
     def contacts(self) -> NDArray[np.bool_]:
         """Frames by 6: left heel, left toe, right heel and right toe planted; left and right hand on the body."""
@@ -217,32 +239,38 @@ class Take:
 
     def save(self, file: Union[str, "os.PathLike[str]"], progress: Progress = None, **settings: Any) -> Path:
         """Writes it, with its company, in the format of the file's ending."""
-        return Path(value_of(call("save", (self, os.fsdecode(file), settings_of(settings)), progress)))
+        return Path(value_of(call("save", (self, _name_of(file), settings_of(settings)), progress)))
 
     def report(self) -> dict[str, Any]:
         """The quality of a retarget: each measure for copied rotations and for this result."""
         return dict(json.loads(value_of(_native.report(self._handle))))
 
     def arrays(self, **settings: Any) -> dict[str, NDArray[Any]]:
-        """The arrays for learning that an .npz would hold, as in `arrays(rotations="6d", units="m")`."""
+        """The arrays for learning that an .npz would hold, as in `arrays(rotations="6d", units="m")`.
+
+        Their unit and axes are the file's own, unless `units` and the edit `up` change them.
+        """
         with tempfile.TemporaryDirectory() as folder, np.load(self.save(Path(folder, "take.npz"), **settings)) as saved:
             return dict(saved)
 
     def plot(self, frame: int = 0, axes: Any = None) -> Any:
-        """Draws one frame into Matplotlib's 3D axes, new ones by default, and returns them."""
-        return _drawing.plot(self.positions[frame], self.parents, axes)
+        """Draws one frame into Matplotlib's 3D axes, new ones by default, and returns them.
+
+        With no frames, it is drawn at rest.
+        """
+        return _drawing.plot(self._drawn[frame], self.parents, axes)
 
     def __repr__(self) -> str:
         return (f"<Take {os.path.basename(self.info['file'])}: {len(self.names)} joints, {self.frame_count} frames "
                 f"at {1 / self.frame_time:.4g} a second>")
 
     def _repr_html_(self) -> str:
-        return _drawing.animation(self.positions, self.parents, self.frame_time, repr(self)[1:-1])
+        return _drawing.animation(self._drawn, self.parents, self.frame_time, repr(self)[1:-1])
 
 
 def load(source: Union[str, "os.PathLike[str]"], progress: Progress = None, **settings: Any) -> Take:
     """A take or a character from a file of any format that is read, or a built-in such as "walk" or "heavy"."""
-    return Take._made("load", (_name_of(source), settings_of(settings)), progress)
+    return Take._made("load", (anchored(_name_of(source)), settings_of(settings)), progress)
 
 
 def retarget(take: Source, character: Source, progress: Progress = None, **settings: Any) -> Take:
@@ -250,5 +278,5 @@ def retarget(take: Source, character: Source, progress: Progress = None, **setti
 
     `progress` gets the fraction done; an exception from it, like Ctrl+C, stops the work.
     """
-    both = (one if isinstance(one, Take) else _name_of(one) for one in (take, character))
+    both = (one if isinstance(one, Take) else anchored(_name_of(one)) for one in (take, character))
     return Take._made("retarget", (*both, settings_of(settings)), progress)

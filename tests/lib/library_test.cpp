@@ -31,7 +31,7 @@ private slots:
         const api::Message error = errorIn(api::retarget("walk", "heavy", {{"metod", {"rotations"}}}));
         QCOMPARE(error.setting, "metod");
         QCOMPARE(error.cures.at(0).setting, "method");
-        QCOMPARE(error.text(), "--metod: there is no such setting here; replace it with --method");
+        QCOMPARE(error.text(), "--metod: there is no such setting; replace it with --method");
     }
 
     void aCancelledRetargetCanBeDoneAgain() {

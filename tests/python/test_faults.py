@@ -27,8 +27,10 @@ def test_errors_name_their_cause():
 
 
 @pytest.mark.parametrize("settings, text", [
-    ({"sourcefps": 30}, "sourcefps: there is no such setting here; replace it with source_fps=..."),
+    ({"sourcefps": 30}, "sourcefps: there is no such setting; replace it with source_fps=..."),
     ({"push_out_strength": "hard"}, "push_out_strength: expected a number"),
+    ({"units": "m"}, "units: it is a setting of save()"),
+    ({"scene": us.load("heavy")}, "scene: a loaded take cannot be given here"),
     ({"with_": "walk"}, "with_: expected SOURCE TARGET"),
     ({"trim": slice(0, 9, 2)}, "trim: slice(0, 9, 2) has a step")])
 def test_a_bad_setting_is_named_as_its_keyword(settings, text):
@@ -42,6 +44,19 @@ def test_arrays_of_the_wrong_shape_are_refused_though_their_size_fits():
     walk = us.load("walk")
     with pytest.raises(us.InputError, match="rotations has the shape"):
         us.Take.from_rotations(walk.names, walk.parents, walk.offsets, walk.rotations.swapaxes(0, 1))
+    with pytest.raises(us.InputError, match="expected frames by 3 names by 3"):
+        us.Take.from_positions(walk.positions, names=walk.names[:3])
+
+
+def test_a_null_character_does_not_cut_a_name_short():
+    with pytest.raises(us.SettingError, match="null character"):
+        us.load("walk").save("take\0.bvh")
+
+
+def test_a_cure_is_given_as_it_is_typed():
+    walk = us.load("walk")
+    with pytest.raises(us.SettingError, match="replace it with mirror=True$"):
+        walk.edit(miror=True)
 
 
 def test_a_warning_points_at_the_caller():

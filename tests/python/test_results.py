@@ -61,6 +61,26 @@ def test_a_name_is_not_taken_for_the_file_that_has_it():
     assert b'"name":"take.bvh"' in take.save("out.glb", name="take.bvh").read_bytes()
 
 
+def test_a_tuple_gives_the_parts_of_a_value():
+    walk = us.load("walk")
+    for given, text in [({"trim": (5, 20)}, "5:20"), ({"smooth": (6, {"spikes": False})}, "6,spikes=no"),
+                        ({"remove_joints": ("leftHand", "rightHand")}, "leftHand+rightHand")]:
+        assert np.array_equal(walk.edit(**given).positions, walk.edit(**dict.fromkeys(given, text)).positions)
+
+
+def test_a_loaded_character_can_be_the_performer_s_body():
+    take = us.load("touches").edit(trim="0:90")
+    named, loaded, none = (us.retarget(take, "tall", source_character=one).positions
+                           for one in ("heavy", us.load("heavy"), None))
+    assert np.array_equal(named, loaded) and not np.array_equal(named, none)
+
+
+def test_smpl_poses_may_have_a_row_for_each_joint():
+    poses = np.load(us.load("walk").save("smpl.npz", format="smpl"))["poses"]
+    assert np.array_equal(us.Take.from_smpl(poses.reshape(-1, 24, 3), fps=30).rotations,
+                          us.Take.from_smpl(poses, fps=30).rotations)
+
+
 def test_partners_and_props(cli):
     cli("retarget handshake tall -o cli/pair.glb --with handshake#2 short cli/pair.glb")
     pair = us.retarget("handshake#1", "tall", with_=("handshake#2", us.load("short")))
@@ -117,7 +137,13 @@ def test_a_take_shows_itself():
     assert len(take.plot(10).lines) == len(take.names) - 1
     frames = ElementTree.fromstring(f"<div>{take._repr_html_()}</div>").find(".//{*}animate").get("values").split(";")
     assert len(set(frames)) > 20
-    assert "0 frames" in us.load("heavy")._repr_html_()
+
+
+def test_a_character_with_no_frames_shows_itself_at_rest():
+    character = us.load("tall")
+    heights = [height for line in character.plot().lines for height in line.get_data_3d()[2]]
+    assert max(heights) == character.rest_positions[character.joint("head"), 1] > 1.6
+    assert "<svg" in character._repr_html_()
 
 
 def test_the_manual_s_examples(cli):
