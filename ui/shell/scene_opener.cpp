@@ -75,7 +75,7 @@ void SceneOpener::add(const std::vector<AssetRef>& assets, std::optional<ItemKin
         if (!addOne(project, asset, kind))
             document_.showError(tr("Could not open %1").arg(toQt(asset.label())),
                                 tr("It is a mesh with no rig. Open a skeleton first; the mesh then becomes its skin."));
-    stillSkeletons_.clear();
+    wasRecast_ = !std::exchange(recast_, {}).empty();
     commit(assets, project);
 }
 
@@ -135,7 +135,7 @@ bool SceneOpener::addOne(Project& project, const AssetRef& asset, std::optional<
         return true;
     }
     const bool isCharacter =
-        file == FileKind::Character || isBuiltinCharacter(asset) || std::ranges::count(stillSkeletons_, asset) > 0;
+        (file == FileKind::Character || isBuiltinCharacter(asset)) != (std::ranges::count(recast_, asset) > 0);
     const ItemKind as = kind.value_or(isCharacter ? ItemKind::Character : ItemKind::Take);
     const bool first = std::ranges::none_of(added_, [&](ItemId id) { return id.kind == as; });
     if (first && document_.file().empty() && holdsOnlySample(project, as))
@@ -152,7 +152,7 @@ void SceneOpener::review() {
     std::erase_if(added_, [&](ItemId id) { return !itemOf(document_.project(), id).visible; });
     if (added_.empty() || !std::ranges::all_of(added_, [&](ItemId id) { return document_.loaded(id) != nullptr; }))
         return;
-    if (kindWasGuessed_ && recastStillSkeletons())
+    if (kindWasGuessed_ && !wasRecast_ && recast())
         return;
     for (const ItemId id : added_) {
         if (document_.loaded(id)->error)
@@ -172,22 +172,45 @@ void SceneOpener::review() {
                          [&](Project& project) { castEveryone(project, take->people); });
 }
 
-bool SceneOpener::recastStillSkeletons() {
-    std::vector<AssetRef> still;
+std::vector<ItemId> SceneOpener::stillSkeletons() const {
+    std::vector<ItemId> still;
     bool hasMotion = hadTake_;
-    for (const ItemId id : added_) {
-        const auto take = document_.loaded(id)->take;
-        if (id.kind == ItemKind::Take && take && standsStill(take->clip))
-            still.push_back({.file = itemOf(document_.project(), id).asset.file});
-        else
-            hasMotion = hasMotion || (id.kind == ItemKind::Take && take);
-    }
-    if (still.empty() || !hasMotion || std::ranges::any_of(still, [&](const AssetRef& asset) {
-            return std::ranges::count(assets_, asset) == 0; // A take that was only given a skin.
+    for (const ItemId id : added_)
+        if (const auto take = document_.loaded(id)->take; id.kind == ItemKind::Take && take) {
+            if (standsStill(take->clip))
+                still.push_back(id);
+            else
+                hasMotion = true;
+        }
+    return hasMotion ? still : std::vector<ItemId>();
+}
+
+std::vector<ItemId> SceneOpener::performingRigs() const {
+    if (std::ranges::count(added_, ItemKind::Take, &ItemId::kind) > 0)
+        return {};
+    std::vector<ItemId> moving;
+    std::vector<ItemId> bare;
+    for (const ItemId id : added_)
+        if (const auto take = document_.loaded(id)->take; take && !standsStill(take->clip))
+            (take->character.mesh ? moving : bare).push_back(id);
+    const bool hasOwnTake = hadTake_ && !holdsOnlySample(document_.project(), ItemKind::Take);
+    if (!bare.empty() || moving.empty() || added_.size() < 2 || hasOwnTake)
+        return bare;
+    // A take usually has one animation, and a game's character many.
+    return {std::ranges::min(moving, {}, [&](ItemId id) { return document_.loaded(id)->clipNames.size(); })};
+}
+
+bool SceneOpener::recast() {
+    std::vector<AssetRef> files;
+    for (const std::vector<ItemId>& sort : {stillSkeletons(), performingRigs()})
+        for (const ItemId id : sort)
+            files.push_back({.file = itemOf(document_.project(), id).asset.file});
+    if (files.empty() || std::ranges::any_of(files, [&](const AssetRef& asset) {
+            return std::ranges::count(assets_, asset) == 0; // An item that was only given a skin.
         }))
         return false;
     undoAdding();
-    stillSkeletons_ = std::move(still);
+    recast_ = std::move(files);
     add(std::vector(assets_));
     return true;
 }
@@ -248,7 +271,9 @@ void SceneOpener::offerOtherUse(ItemId id) {
                        NoticeKind::Offer,
                        tr("%1 was added as a take. To retarget onto its skeleton, make it the character.").arg(name),
                        {{tr("Make it the character"), switchIt}}});
-    else if (id.kind == ItemKind::Character && moves && (!take.character.mesh || !document_.source().valid()))
+    else if (id.kind == ItemKind::Character && moves &&
+             (!take.character.mesh || !document_.source().valid() ||
+              holdsOnlySample(document_.project(), ItemKind::Take)))
         notices_.post(
             {otherUseTopic,
              NoticeKind::Offer,

@@ -271,6 +271,37 @@ private slots:
         QCOMPARE(user.document.undoStack().count(), 1);
     }
 
+    void findsTheTakeAmongFilesOfOneFormat_data() {
+        QTest::addColumn<QStringList>("files");
+        QTest::newRow("a skinned take before a still rig") << QStringList{"skinned.fbx", "rig.glb"};
+        QTest::newRow("and after it") << QStringList{"rig.glb", "skinned.fbx"};
+        QTest::newRow("a bare take") << QStringList{"rig.glb", "bare.fbx"};
+    }
+
+    void findsTheTakeAmongFilesOfOneFormat() {
+        QFETCH(QStringList, files);
+        const Scratch scratch;
+        Diagnostics diagnostics;
+        Take take = loadTake({{.builtin = "short"}}, diagnostics);
+        exportTake(take, {.file = scratch.path("rig.glb")}, diagnostics);
+        take.clip = Clip(take.character.reference.local, 10, 1.0 / 30);
+        for (int f = 0; f < take.clip.frameCount(); ++f)
+            take.clip.frame(f)[0].translation.z() += 0.05F * static_cast<float>(f);
+        exportTake(take, {.file = scratch.path("skinned.fbx")}, diagnostics);
+        take.character.mesh = {};
+        exportTake(take, {.file = scratch.path("bare.fbx")}, diagnostics);
+        for (QString& file : files)
+            file = pathText(scratch.path(file.toStdString()));
+        Sitting user;
+        user.window.open(files);
+        user.settle();
+        user.settle();
+        QCOMPARE(user.project().take()->asset.file.extension(), ".fbx");
+        QCOMPARE(user.project().character()->asset.label(), "rig.glb");
+        QCOMPARE(user.project().characters.size(), 1U);
+        QCOMPARE(user.document.undoStack().count(), 1);
+    }
+
     void namesWhatIsPlayingAndEveryMenuItem() {
         const Scratch scratch;
         Sitting user;
