@@ -21,7 +21,6 @@ dependencies:
   - icu
   - libdeflate
   - libjpeg-turbo
-  - liblo
   - liblzma-devel
   - libopencv 4.*
   - libpng

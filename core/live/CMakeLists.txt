@@ -1,5 +1,3 @@
 find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
-find_path(LO_INCLUDE_DIR lo/lo.h REQUIRED)
-find_library(LO_LIBRARY NAMES lo liblo REQUIRED)
-understudy_library(core_live PUBLIC core_project PRIVATE ${LO_LIBRARY} "$<$<BOOL:${WIN32}>:ws2_32;mswsock>")
-target_include_directories(core_live SYSTEM PRIVATE ${ASIO_INCLUDE_DIR} ${LO_INCLUDE_DIR})
+understudy_library(core_live PUBLIC core_project PRIVATE "$<$<BOOL:${WIN32}>:ws2_32;mswsock>")
+target_include_directories(core_live SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})

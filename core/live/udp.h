@@ -7,7 +7,6 @@
 #include <string>
 #include <string_view>
 
-// The sockets. They are Asio's, as liblo's own can only listen on every address of a computer.
 namespace understudy {
 
 struct Endpoint {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/live/osc.h"
 #include "core/rig/role.h"
 
 #include <bitset>
@@ -56,8 +57,7 @@ public:
     VmcPacket read(std::string_view datagram);
 
 private:
-    void readElement(std::string_view bytes, int depth, VmcPacket& packet);
-    bool readMessage(std::string_view address, std::string_view bytes, VmcPacket& packet);
+    bool readMessage(const OscMessage& message, VmcPacket& packet);
     std::optional<Role> roleOfBone(std::string_view name);
 
     /// The protocol has Unity's names, whose proximal thumb bone is VRM 1.0's metacarpal. Some senders use VRM 1.0's.
