@@ -283,19 +283,23 @@ private slots:
         const Scratch scratch;
         Diagnostics diagnostics;
         Take take = loadTake({{.builtin = "short"}}, diagnostics);
-        exportTake(take, {.file = scratch.path("rig.glb")}, diagnostics);
+        const auto save = [&](const char* name) {
+            exportTake(take, {.file = scratch.path(name), .format = &formatOfFile(name)}, diagnostics);
+        };
+        save("rig.glb");
         take.clip = Clip(take.character.reference.local, 10, 1.0 / 30);
         for (int f = 0; f < take.clip.frameCount(); ++f)
             take.clip.frame(f)[0].translation.z() += 0.05F * static_cast<float>(f);
-        exportTake(take, {.file = scratch.path("skinned.fbx")}, diagnostics);
+        save("skinned.fbx");
         take.character.mesh = {};
-        exportTake(take, {.file = scratch.path("bare.fbx")}, diagnostics);
+        save("bare.fbx");
         for (QString& file : files)
             file = pathText(scratch.path(file.toStdString()));
         Sitting user;
         user.window.open(files);
         user.settle();
         user.settle();
+        QVERIFY(user.project().take() && user.project().character());
         QCOMPARE(user.project().take()->asset.file.extension(), ".fbx");
         QCOMPARE(user.project().character()->asset.label(), "rig.glb");
         QCOMPARE(user.project().characters.size(), 1U);

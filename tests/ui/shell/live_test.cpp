@@ -53,7 +53,7 @@ private slots:
         Diagnostics diagnostics;
         const Take walk = loadTake({.asset = {.builtin = "walk"}}, diagnostics);
         Sitting user;
-        openDialog(user, builtinProject("touches", "heavy"));
+        openDialog(user, builtinProject("run", "heavy"));
         UdpListener receiver({});
         VmcSender tracker(walk.character, startReceiving(user));
         startSending(user, receiver);
