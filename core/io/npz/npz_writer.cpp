@@ -95,8 +95,10 @@ Floats velocitiesOf(const Floats& positions, std::size_t frames, double frameTim
 
 RotationOrder eulerOrderOf(const Skeleton& skeleton) {
     for (const Joint& joint : skeleton.joints()) {
+        if (!joint.channels)
+            continue;
         std::vector<Axis> axes;
-        for (const Channel channel : joint.channels.value_or(std::vector<Channel>()))
+        for (const Channel channel : *joint.channels)
             if (channel >= Channel::XRotation)
                 axes.push_back(static_cast<Axis>(static_cast<int>(channel) - static_cast<int>(Channel::XRotation)));
         if (axes.size() == 3 && axes[0] != axes[1])
