@@ -1,6 +1,6 @@
 #include "core/live/osc.h"
 
-#include "core/io/pickle/nd_array.h"
+#include "core/base/bytes.h"
 
 #include <bit>
 #include <optional>

@@ -1,5 +1,6 @@
 #include "core/io/pickle/nd_array.h"
 
+#include "core/base/bytes.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/io/pickle/data_store.h"
@@ -101,13 +102,6 @@ std::string textAt(const ElementType& type, std::string_view element) {
 }
 
 } // namespace
-
-std::uint64_t unsignedFrom(std::string_view bytes, bool bigEndian) {
-    std::uint64_t value = 0;
-    for (std::size_t i = 0; i < bytes.size(); ++i)
-        value = value << 8U | static_cast<unsigned char>(bytes[bigEndian ? i : bytes.size() - 1 - i]);
-    return value;
-}
 
 ElementType elementTypeOf(std::string_view code, char order) {
     if (code.empty())

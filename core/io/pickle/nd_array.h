@@ -79,8 +79,6 @@ double numberOf(const NdArray& array);
 std::string textOf(const NdArray& array);
 std::vector<std::string> textsOf(const NdArray& array, std::size_t count);
 
-std::uint64_t unsignedFrom(std::string_view bytes, bool bigEndian = false);
-
 /// What to tell the user about an array that holds no numbers, to follow its label.
 std::string whyNoNumbers(const NdArray& array);
 [[noreturn]] void refuseArray(const NdArray& array, std::string_view cause);

@@ -1,5 +1,6 @@
 #include "core/io/pickle/npy.h"
 
+#include "core/base/bytes.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>

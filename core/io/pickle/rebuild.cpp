@@ -1,5 +1,6 @@
 #include "core/io/pickle/rebuild.h"
 
+#include "core/base/bytes.h"
 #include "core/base/limits.h"
 
 #include <algorithm>

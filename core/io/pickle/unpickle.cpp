@@ -1,5 +1,6 @@
 #include "core/io/pickle/unpickle.h"
 
+#include "core/base/bytes.h"
 #include "core/base/text.h"
 #include "core/io/pickle/rebuild.h"
 

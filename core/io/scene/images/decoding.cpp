@@ -1,5 +1,6 @@
 #include "core/io/scene/images/decoding.h"
 
+#include "core/base/bytes.h"
 #include "core/base/error.h"
 #include "core/base/limits.h"
 
@@ -33,18 +34,11 @@ std::string_view takeBytes(std::string_view& rest, std::size_t count) {
 }
 
 std::uint32_t littleAt(std::string_view bytes, std::size_t at, std::size_t size) {
-    const std::string_view field = takeBytes(bytes, at + size).substr(at);
-    std::uint32_t value = 0;
-    for (std::size_t i = 0; i < size; ++i)
-        value |= std::uint32_t{static_cast<std::uint8_t>(field[i])} << (8 * i);
-    return value;
+    return static_cast<std::uint32_t>(unsignedFrom(takeBytes(bytes, at + size).substr(at)));
 }
 
 std::uint32_t takeBig(std::string_view& rest, std::size_t size) {
-    std::uint32_t value = 0;
-    for (const char byte : takeBytes(rest, size))
-        value = value << 8U | static_cast<std::uint8_t>(byte);
-    return value;
+    return static_cast<std::uint32_t>(unsignedFrom(takeBytes(rest, size), true));
 }
 
 void appendPacked(Image& image, std::uint32_t pixel, const ChannelMasks& masks) {
