@@ -15,7 +15,7 @@ constexpr std::string_view timeAddress = "/VMC/Ext/T";
 constexpr float furthestPlace = 5000; ///< Metres.
 
 /// Unity's X is a character's right, and core's its left. This converts either way.
-Transform mirroredInX(const Transform& transform) {
+Transform otherHanded(const Transform& transform) {
     const Quat& q = transform.rotation;
     const Vec3& p = transform.translation;
     return {Quat(q.w(), q.x(), -q.y(), -q.z()), Vec3(-p.x(), p.y(), p.z())};
@@ -58,11 +58,11 @@ std::optional<Transform> transformOf(const OscMessage& message) {
     const Quat rotation(number(7), number(4), number(5), number(6));
     if (!(place.norm() < furthestPlace && rotation.norm() > 1e-3F && rotation.norm() < 1e3F))
         return std::nullopt;
-    return mirroredInX({rotation.normalized(), place});
+    return otherHanded({rotation.normalized(), place});
 }
 
 void addTransform(OscBundle& bundle, std::string_view address, std::string_view name, const Transform& transform) {
-    const auto [q, p] = mirroredInX(transform);
+    const auto [q, p] = otherHanded(transform);
     bundle.add(address, {name, p.x(), p.y(), p.z(), q.x(), q.y(), q.z(), q.w()});
 }
 
