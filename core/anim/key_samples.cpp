@@ -1,6 +1,7 @@
 #include "core/anim/key_samples.h"
 
 #include "core/anim/key_reduction.h"
+#include "core/base/parallel.h"
 #include "core/math/rotation.h"
 
 #include <algorithm>
@@ -16,6 +17,23 @@ constexpr float settledError = 4 * trackToleranceMetres;
 constexpr int mostRounds = 6;
 /// Samples times joints, at 32 bytes each. Past this no gap is split further.
 constexpr std::size_t mostSampledPoses = 30'000'000;
+
+/// The frames of two clips, in the order of their times.
+Clip merged(const Clip& a, std::span<const double> timesOfA, const Clip& b, std::span<const double> timesOfB) {
+    Clip both = Clip::uninitialised(a.jointCount(), a.frameCount() + b.frameCount(), a.frameTime());
+    for (const ScalarCurve& curve : a.curves)
+        both.curves.push_back({curve.name, std::vector<float>(both.frameCount())});
+    for (std::size_t i = 0, k = 0; i < timesOfA.size() || k < timesOfB.size();) {
+        const std::size_t place = i + k;
+        const bool fromA = k == timesOfB.size() || (i < timesOfA.size() && timesOfA[i] < timesOfB[k]);
+        const Clip& from = fromA ? a : b;
+        const std::size_t frame = fromA ? i++ : k++;
+        std::ranges::copy(from.frame(frame), both.frame(place).begin());
+        for (std::size_t curve = 0; curve < both.curves.size(); ++curve)
+            both.curves[curve].values[place] = from.curves[curve].values[frame];
+    }
+    return both;
+}
 
 } // namespace
 
@@ -41,7 +59,7 @@ BlendError errorOfRotations(std::span<const Quat> values, float metres) {
 KeySamples::KeySamples(const Clip& clip) : clip_(clip), motion_(clip), times_(motion_.corners()) {
     assert(!clip.empty());
     if (motion_.followsFile())
-        split(std::vector<bool>(times_.size() - 1, true));
+        split(std::vector<std::uint8_t>(times_.size() - 1, 1));
     if (!dense_ && std::ssize(times_) > clip.frameCount())
         dense_ = motion_.sample(times_);
 }
@@ -56,24 +74,25 @@ std::vector<float> KeySamples::reachOfJoints(const Skeleton& skeleton, const Ski
 }
 
 /// In three, since a spline may cross its chord in the middle.
-bool KeySamples::split(const std::vector<bool>& gaps) {
-    const std::size_t count = times_.size() + 2 * std::ranges::count(gaps, true);
+bool KeySamples::split(std::span<const std::uint8_t> gaps) {
+    const std::size_t count = times_.size() + 2 * std::ranges::count(gaps, 1);
     untested_.clear();
     if (++rounds_ > mostRounds || count * clip_.jointCount() > mostSampledPoses)
         return false;
     std::vector<double> times;
+    std::vector<double> added;
     for (std::size_t i = 0; i < times_.size(); ++i) {
         times.push_back(times_[i]);
-        if (i == gaps.size() || !gaps[i] || motion_.isInstant(times_[i], times_[i + 1]))
+        if (i == gaps.size() || gaps[i] == 0 || motion_.isInstant(times_[i], times_[i + 1]))
             continue;
         untested_.push_back(static_cast<int>(times.size()) - 1);
         for (const double share : {1.0 / 3, 2.0 / 3})
-            times.push_back(std::lerp(times_[i], times_[i + 1], share));
+            times.push_back(added.emplace_back(std::lerp(times_[i], times_[i + 1], share)));
     }
     if (untested_.empty())
         return false;
+    dense_ = dense_ ? merged(*dense_, times_, motion_.sample(added), added) : motion_.sample(times);
     times_ = std::move(times);
-    dense_ = motion_.sample(times_);
     return true;
 }
 
@@ -84,14 +103,16 @@ float KeySamples::errorAt(const BlendError& track, int from, int to, int sample)
 bool KeySamples::refine(std::span<const BlendError> tracks) {
     if (untested_.empty())
         return false;
-    std::vector<bool> gaps(times_.size() - 1);
-    for (const int first : untested_) {
-        const auto strays = [&](const BlendError& track) {
-            return errorAt(track, first, first + 3, first + 1) > settledError ||
-                   errorAt(track, first, first + 3, first + 2) > settledError;
-        };
-        std::fill_n(gaps.begin() + first, 3, std::ranges::any_of(tracks, strays));
-    }
+    std::vector<std::uint8_t> gaps(times_.size() - 1);
+    parallelFor(untested_.size(), 64, [&](std::size_t begin, std::size_t end) {
+        for (const int first : std::span(untested_).subspan(begin, end - begin)) {
+            const auto strays = [&](const BlendError& track) {
+                return errorAt(track, first, first + 3, first + 1) > settledError ||
+                       errorAt(track, first, first + 3, first + 2) > settledError;
+            };
+            std::fill_n(gaps.begin() + first, 3, std::ranges::any_of(tracks, strays) ? 1 : 0);
+        }
+    });
     return split(gaps);
 }
 

@@ -50,7 +50,7 @@ public:
     TrackKeys keysOf(const BlendError& track) const;
 
 private:
-    bool split(const std::vector<bool>& gaps);
+    bool split(std::span<const std::uint8_t> gaps);
     float errorAt(const BlendError& track, int from, int to, int sample) const;
     std::optional<std::vector<int>> jumpsOf(const BlendError& track) const;
 
