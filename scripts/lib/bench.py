@@ -147,12 +147,15 @@ def fbx_rows(build: Path, rounds: int, scratch: Path) -> list[bool]:
     cli, take, output = build / "bin/understudy-cli", scratch / "long.fbx", scratch / "out.fbx"
     convert: Command = [cli, "convert", repeat_take(FRAMES, scratch / "long.bvh"), "-o"]
     run_once([*convert, take])
+    run_once([*convert, scratch / "long.glb"])
     cost = measure({"assimp": [build / "tests/bin/bench_assimp_read", take], "info": [cli, "info", take],
-                    "write": [*convert, output]}, rounds, output)
+                    "write": [*convert, output], "glb": [cli, "convert", scratch / "long.glb", "-o", output]},
+                   rounds, output)
     speed = cost["assimp"].seconds / cost["info"].seconds
     return [row("Assimp's read of it as FBX", cost["assimp"]),
             row("info of it as FBX", cost["info"], f"{speed:.1f} times as fast", "2 times", speed >= 2),
-            row("convert to FBX", cost["write"])]
+            row("convert to FBX", cost["write"]),
+            row("  from a glb", cost["glb"], f"{cost['glb'].seconds / cost['write'].seconds:.2f} times as long")]
 
 
 def position_rows(build: Path, target: str, rounds: int, scratch: Path) -> list[bool]:

@@ -148,6 +148,17 @@ class Keys(CliTest):
             self.cli("convert", "a.glb", "-o", result)
             self.assertLess(skin_error("a.glb", result, 3 * self.moments), 1e-3)
 
+    def test_a_long_take_at_a_rounded_frame_time_keeps_a_frame_on_each_key(self):
+        random = np.random.default_rng(0)
+        glb = random_figure(random)
+        times = np.arange(2000) * 0.033332
+        set_keys(glb, 1, "rotation", times, unit([0, 0, 0, 1] + random.normal(0, 0.05, (len(times), 4))))
+        glb.save("long.glb")
+        self.cli("convert", "long.glb", "-o", "out.glb")
+        out = Glb("out.glb")
+        np.testing.assert_allclose(out.times("out"), times, atol=1e-4)
+        np.testing.assert_allclose(out.play("out", times[-20:]), glb.play("keys", times[-20:]), atol=1e-3)
+
     def test_a_fast_face_over_a_slow_body_has_frames_of_its_own(self):
         glb = random_figure(np.random.default_rng(1))
         set_keys(glb, 0, "translation", np.arange(11) / 10, np.arange(33) / 50)

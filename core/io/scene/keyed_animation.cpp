@@ -47,7 +47,11 @@ double frameTimeOf(const std::vector<double>& times) {
     const double rate = steps / (times.back() - times.front());
     if (rate < slowestRate)
         return 1 / (rate * std::ceil(fallbackRate / rate - 1e-3));
-    return 1 / std::min(fastestRate, std::abs(rate - std::round(rate)) < 1e-4 * rate ? std::round(rate) : rate);
+    // A rate such as 1 / 0.033333 is rounded only while that leaves the last key on its frame.
+    const double whole = std::round(rate);
+    const double drift = std::abs(rate - whole) / rate;
+    const bool isWhole = drift < 1e-4 && drift * steps < Timing::frameReach + Timing::floatReach * steps;
+    return 1 / std::min(fastestRate, isWhole ? whole : rate);
 }
 
 void collectTimes(const Keys& keys, std::vector<double>& times) {

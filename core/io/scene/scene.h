@@ -56,9 +56,12 @@ struct Timing {
     double frameTime = 1.0 / 30;
     double longestGap = 0; ///< The longest time that passes without a key.
 
-    /// A key's time may have been rounded to a float.
+    static constexpr double frameReach = 0.01; ///< A key that is within this share of a frame is on it.
+    static constexpr double floatReach = 2e-7; ///< The share of a key's time that rounding to a float may change.
+
     bool isOnFrame(double seconds) const {
-        return std::abs(std::remainder(seconds - start, frameTime)) < 0.01 * frameTime + 2e-7 * std::abs(seconds);
+        return std::abs(std::remainder(seconds - start, frameTime)) <
+               frameReach * frameTime + floatReach * std::abs(seconds);
     }
 };
 
