@@ -23,19 +23,21 @@ std::array<Vec3, 2> coreOf(const Segment& segment, const Character& character, c
     return {character.reference.world.position(segment.joint), character.reference.world.position(next)};
 }
 
-/// `centreOf` places a hull.
+/// The centre and the radius of a ball around some hulls. `centreOf` places a hull, as a plain vector or a wide one.
 template <class CentreOf>
-Ball boundsOf(std::span<const Hull> hulls, CentreOf centreOf) {
+auto boundsOf(std::span<const Hull> hulls, CentreOf centreOf) {
+    using Point = decltype(centreOf(hulls[0]));
+    using std::max;
     assert(hulls.size() <= Segment::maxHulls);
-    std::array<Vec3, Segment::maxHulls> centres;
-    Ball bounds{Vec3::Zero(), 0};
+    std::array<Point, Segment::maxHulls> centres;
+    Point middle(0, 0, 0);
     for (std::size_t h = 0; h < hulls.size(); ++h)
-        bounds.centre += centres[h] = centreOf(hulls[h]);
-    bounds.centre /= std::max(static_cast<float>(hulls.size()), 1.0F);
+        middle += centres[h] = centreOf(hulls[h]);
+    middle = middle / std::max(static_cast<float>(hulls.size()), 1.0F);
+    decltype(middle.norm()) radius = 0;
     for (std::size_t h = 0; h < hulls.size(); ++h)
-        bounds.radius = std::max(bounds.radius, (centres[h] - bounds.centre).norm() + hulls[h].radius);
-    bounds.radius *= boundsSlack;
-    return bounds;
+        radius = max(radius, (centres[h] - middle).norm() + hulls[h].radius);
+    return std::pair(middle, radius * boundsSlack);
 }
 
 std::vector<int> thickFingers(const Segment& segment, const Rig& rig) {
@@ -69,14 +71,15 @@ CollisionBody::CollisionBody(const Character& character, Rig rig, const BodySurf
                            bends ? trunkStations(character, *segment.shell)
                                  : std::vector<Station>{{onSpine ? rig_.spine : segment.joint}},
                            coreOf(segment, character, rig_), thickFingers(segment, rig_)});
-        const Ball bounds = boundsOf(segment.hulls, [](const Hull& hull) { return hull.centre; });
-        if (std::ranges::all_of(segment.hulls, [&](const Hull& hull) { return hull.joint == segment.joint; }))
-            solids_.back().rigidBounds = bounds;
+        Solid& solid = solids_.back();
+        std::tie(solid.middle, solid.radius) = boundsOf(segment.hulls, [](const Hull& hull) { return hull.centre; });
+        solid.isRigid =
+            std::ranges::all_of(segment.hulls, [&](const Hull& hull) { return hull.joint == segment.joint; });
         carriers_.push_back(segment.joint);
-        for (const Station& station : solids_.back().stations)
+        for (const Station& station : solid.stations)
             carriers_.push_back(station.joint);
         for (const Hull& hull : segment.hulls) {
-            solids_.back().spreads.push_back((hull.centre - bounds.centre).norm());
+            solid.spreads.push_back((hull.centre - solid.middle).norm());
             carriers_.push_back(hull.joint);
             stature_ = std::max({stature_, rig_.scale, (hull.centre.y() + hull.reach(Vec3::UnitY())) / adultHeight});
         }
@@ -85,6 +88,13 @@ CollisionBody::CollisionBody(const Character& character, Rig rig, const BodySurf
     carriers_.erase(std::unique(carriers_.begin(), carriers_.end()), carriers_.end());
     for (const Transform& joint : character.reference.world.joints)
         toCarriers_.push_back(joint.inverse());
+}
+
+int CollisionBody::bulkHulls(int segment) const {
+    const Segment& own = proxy_[segment];
+    if (own.limb == noLimb)
+        return static_cast<int>(own.hulls.size()) - own.clothHulls;
+    return own.kind == SegmentKind::Upper && rig_.limbs[own.limb].isLeg ? own.foldedHulls : 0;
 }
 
 int CollisionBody::counterpart(const CollisionBody& other, int segment) const {
@@ -98,46 +108,54 @@ int CollisionBody::counterpart(const CollisionBody& other, int segment) const {
 }
 
 PosedProxy::PosedProxy(const CollisionBody& body, const Linkage* linkage, std::vector<LinkIndex> links)
-    : body_(&body), linkage_(linkage), links_(std::move(links)), given_(body.character().skeleton.size()),
-      givenBounds_(body.size()), bounds_(body.size()), shells_(body.size()) {
-    static const Linkage none;
-    if (linkage_ == nullptr)
-        linkage_ = &none;
-    links_.resize(given_.size(), noLink);
+    : body_(&body), linkage_(linkage), links_(std::move(links)), motions_(body.character().skeleton.size()),
+      bounds_(body.size()), shells_(body.size()) {
+    links_.resize(motions_.size(), noLink);
 }
 
-[[gnu::flatten]] void PosedProxy::place(const WorldPose& world) {
-    for (const JointIndex joint : body_->carriers_)
-        given_[joint] = RigidMotion::of(world[joint] * body_->toCarriers_[joint]);
-    for (int s = 0; s < body_->size(); ++s) {
-        const Segment& segment = (*body_)[s];
-        const std::optional<Ball>& rigid = body_->solids_[s].rigidBounds;
-        givenBounds_[s] =
-            rigid ? Ball{given_[segment.joint] * rigid->centre, rigid->radius}
-                  : boundsOf(segment.hulls, [&](const Hull& hull) { return given_[hull.joint] * hull.centre; });
-    }
-    follow();
+void PosedProxy::place(const WidePose& world) {
+    vectorised([&] {
+        for (const JointIndex joint : body_->carriers_) {
+            const WideTransform own =
+                links_[joint] == noLink ? world[joint] : linkage_->motion(links_[joint]) * world[joint];
+            const Transform& toCarrier = body_->toCarriers_[joint];
+            motions_[joint] =
+                WideMotion::of({own.rotation * WideQuat(toCarrier.rotation), own * toCarrier.translation});
+        }
+        for (int s = 0; s < body_->size(); ++s) {
+            const CollisionBody::Solid& solid = body_->solids_[s];
+            if (solid.isRigid)
+                bounds_[s] = {carried(s, solid.middle), solid.radius};
+            else
+                std::tie(bounds_[s].centre, bounds_[s].radius) =
+                    boundsOf((*body_)[s].hulls, [&](const Hull& hull) { return motions_[hull.joint] * hull.centre; });
+            if (solid.field)
+                shells_[s].place(*solid.field, solid.stations,
+                                 [&](JointIndex joint) -> const WideMotion& { return motions_[joint]; });
+        }
+    });
 }
 
-[[gnu::flatten]] void PosedProxy::follow() {
-    for (int s = 0; s < body_->size(); ++s) {
-        bounds_[s] = {motion((*body_)[s].joint) * givenBounds_[s].centre, givenBounds_[s].radius};
-        if (const CollisionBody::Solid& solid = body_->solids_[s]; solid.field)
-            shells_[s].place(*solid.field, solid.stations,
-                             [&](JointIndex joint) { return motion(joint) * given_[joint]; });
-    }
+std::array<WideVec3, 2> PosedProxy::core(int segment) const {
+    const std::array<Vec3, 2>& ends = body_->solids_[segment].core;
+    const WidePosedShell* bent = segment == trunkSegment ? shell(segment) : nullptr;
+    return vectorised([&] {
+        const auto place = [&](const Vec3& end) {
+            return bent == nullptr ? carried(segment, end) : bent->motionAt(end) * end;
+        };
+        return std::array{place(ends[0]), place(ends[1])};
+    });
 }
 
-[[gnu::flatten]] Vec3 PosedProxy::carried(int segment, const Vec3& pointReference) const {
-    const JointIndex joint = (*body_)[segment].joint;
-    return motion(joint) * (given_[joint] * pointReference);
-}
-
-[[gnu::flatten]] std::array<Vec3, 2> PosedProxy::core(int segment) const {
-    const auto& [start, end] = body_->solids_[segment].core;
-    if (const PosedShell* bent = segment == trunkSegment ? shell(segment) : nullptr)
-        return {bent->motionAt(start) * start, bent->motionAt(end) * end};
-    return {carried(segment, start), carried(segment, end)};
+WideBox PosedProxy::box() const {
+    return vectorised([&] {
+        WideBox box{bounds_[0].centre, bounds_[0].centre};
+        for (const auto& [centre, radius] : bounds_) {
+            const WideVec3 reach(radius, radius, radius);
+            box = {min(box.least, centre - reach), max(box.most, centre + reach)};
+        }
+        return box;
+    });
 }
 
 } // namespace understudy

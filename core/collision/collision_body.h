@@ -1,14 +1,27 @@
 #pragma once
 
-#include "core/ik/linkage.h"
+#include "core/collision/posed_hull.h"
 #include "core/surface/body_surface.h"
 #include "core/surface/posed_shell.h"
 
 namespace understudy {
 
+/// A ball in each lane.
 struct Ball {
-    Vec3 centre;
-    float radius = 0;
+    WideVec3 centre;
+    WideFloat radius;
+};
+
+/// A box along the world's axes in each lane.
+struct WideBox {
+    WideVec3 least;
+    WideVec3 most;
+
+    /// The widest gap along any axis, which is never more than the distance; negative where they overlap.
+    WideFloat gapTo(const WideBox& other) const {
+        const WideVec3 gaps = max(least - other.most, other.least - most);
+        return max(gaps.x, max(gaps.y, gaps.z));
+    }
 };
 
 /// A character's collision proxy, made ready for queries. It refers to the character.
@@ -32,6 +45,8 @@ public:
     std::span<const int> fingers(int segment) const { return solids_[segment].fingers; }
     /// How far each of a segment's hulls is from the middle of them all, in the reference pose.
     std::span<const float> spreads(int segment) const { return solids_[segment].spreads; }
+    /// How many of a segment's hulls, the first, no limb can move out of the way.
+    int bulkHulls(int segment) const;
     /// The segment of this body that answers to one of another's, whose limbs may have other numbers of bones.
     int counterpart(const CollisionBody& other, int segment) const;
 
@@ -44,7 +59,9 @@ private:
         std::array<Vec3, 2> core; ///< The line that the segment lies round, in reference space.
         std::vector<int> fingers;
         std::vector<float> spreads;
-        std::optional<Ball> rigidBounds; ///< In reference space, when all the hulls ride on the segment's joint.
+        Vec3 middle; ///< Of a ball around the hulls, in reference space.
+        float radius;
+        bool isRigid; ///< All the hulls ride on the segment's joint.
     };
 
     const Character& character_;
@@ -58,58 +75,44 @@ private:
     std::vector<Transform> toCarriers_; ///< By joint: from reference space into the joint's.
 };
 
-/// A hull in a pose. It refers to the PosedProxy that gave it.
-struct PosedHull {
-    const Hull& hull;
-    const Mat3& given; ///< From reference space into the given pose,
-    const Mat3& moved; ///< and on from there.
-    Vec3 centre;
-    LinkIndex link;
-
-    float reach(const Vec3& direction) const { return hull.reach(toReference(direction)); }
-    Vec3 outermost(const Vec3& direction) const {
-        return centre + moved * (given * hull.outermost(toReference(direction)));
-    }
-    Vec3 toReference(const Vec3& direction) const { return given.transpose() * (moved.transpose() * direction); }
-};
-
-/// A collision proxy at a given pose, and as a linkage has moved it from there. Keep one and place it again.
+/// A collision proxy at a given pose in each lane, as a linkage has moved it from there. Keep one and place it again.
 class PosedProxy {
 public:
-    /// `links` gives, for each joint, the link that carries it. Both outlive this.
+    /// `links` gives, for each joint, the link that carries it. The body and the linkage outlive this.
     explicit PosedProxy(const CollisionBody& body, const Linkage* linkage = nullptr, std::vector<LinkIndex> links = {});
 
     /// The linkage, if there is one, has been placed and moved too.
-    void place(const WorldPose& world);
-    /// Follows the linkage's last move.
-    void follow();
+    void place(const WidePose& world);
 
     const CollisionBody& body() const { return *body_; }
     LinkIndex link(JointIndex joint) const { return links_[joint]; }
+    /// From reference space, for a joint that carries any of it.
+    const WideMotion& motion(JointIndex joint) const { return motions_[joint]; }
     /// Where a point of reference space that rides on a segment is.
-    Vec3 carried(int segment, const Vec3& pointReference) const;
-    std::array<Vec3, 2> core(int segment) const;
+    WideVec3 carried(int segment, const Vec3& pointReference) const {
+        return motions_[(*body_)[segment].joint] * pointReference;
+    }
+    std::array<WideVec3, 2> core(int segment) const;
     const Ball& bounds(int segment) const { return bounds_[segment]; }
+    /// Around all of it.
+    WideBox box() const;
     /// Null for a segment with no shell.
-    const PosedShell* shell(int segment) const { return body_->solids_[segment].field ? &shells_[segment] : nullptr; }
+    const WidePosedShell* shell(int segment) const {
+        return body_->solids_[segment].field ? &shells_[segment] : nullptr;
+    }
 
     PosedHull hull(int segment, int index) const {
         const Hull& hull = (*body_)[segment].hulls[index];
-        const RigidMotion& moved = motion(hull.joint);
-        return {hull, given_[hull.joint].turn, moved.turn, moved * (given_[hull.joint] * hull.centre),
-                links_[hull.joint]};
+        return {hull, motions_[hull.joint].turn, motions_[hull.joint] * hull.centre, links_[hull.joint]};
     }
 
 private:
-    const RigidMotion& motion(JointIndex joint) const { return linkage_->motion(links_[joint]); }
-
     const CollisionBody* body_;
     const Linkage* linkage_;
     std::vector<LinkIndex> links_;
-    std::vector<RigidMotion> given_; ///< By joint: from reference space into the given pose.
-    std::vector<Ball> givenBounds_;
+    std::vector<WideMotion> motions_; ///< By joint.
     std::vector<Ball> bounds_;
-    std::vector<PosedShell> shells_;
+    std::vector<WidePosedShell> shells_;
 };
 
 } // namespace understudy

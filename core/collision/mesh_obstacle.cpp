@@ -13,59 +13,90 @@ struct SolidFace {
     std::array<Vec3, 3> corners;
     Vec3 normal;
 
-    Vec3 nearest(const Vec3& point) const {
-        Vec3 best = point - normal * normal.dot(point - corners[0]);
-        float least = std::numeric_limits<float>::max();
+    /// From the nearest place on it to a point that is `height` above its plane.
+    WideVec3 offsetTo(const WideVec3& point, const WideFloat& height) const {
+        WideVec3 best = WideVec3(normal) * height;
+        WideFloat least = std::numeric_limits<float>::max();
         for (std::size_t i = 0; i < corners.size(); ++i) {
             const Vec3 edge = corners[(i + 1) % 3] - corners[i];
-            if (edge.cross(point - corners[i]).dot(normal) >= 0)
+            const WideVec3 from = point - corners[i];
+            const WideMask beyond = from.dot(Vec3(normal.cross(edge))) < 0;
+            if (!anyLane(beyond))
                 continue;
-            const Vec3 onEdge =
-                corners[i] + edge * std::clamp(edge.dot(point - corners[i]) / edge.squaredNorm(), 0.0F, 1.0F);
-            if (const float distance = (point - onEdge).squaredNorm(); distance < least) {
-                least = distance;
-                best = onEdge;
-            }
+            const WideVec3 offset = from - WideVec3(edge) * clamp(from.dot(edge) * (1 / edge.squaredNorm()), 0, 1);
+            const WideMask nearer = beyond && offset.squaredNorm() < least;
+            best = where(nearer, offset, best);
+            least = where(nearer, offset.squaredNorm(), least);
         }
         return best;
     }
 };
 
-/// For Eigen's BVMinimize. Of the faces at one edge, the one that the point is most squarely off tells its side.
+WideFloat squaredDistance(const Eigen::AlignedBox3f& box, const WideVec3& point) {
+    return max(max(WideVec3(box.min()) - point, point - box.max()), WideVec3::zero()).squaredNorm();
+}
+
+using BoxTree = Eigen::KdBVH<float, 3, int>;
+
+/// The nearest face so far. Of the faces at one edge, the one that the point is most squarely off tells its side.
 struct NearestFace {
-    using Scalar = float;
+    WideVec3 point;
+    WideFloat distance; ///< Negative in a lane that seeks nothing.
+    WideMask found = false;
+    WideVec3 offset = WideVec3::zero();
+    WideVec3 normal{0, 1, 0};
+    WideFloat height = 0; ///< Above that face's plane.
 
-    float minimumOnVolume(const Eigen::AlignedBox3f& box) const {
-        const float away = box.exteriorDistance(point);
-        return away > distance + sameDistance ? std::numeric_limits<float>::max() : away - 2 * sameDistance;
+    void consider(const SolidFace& face) {
+        const WideFloat above = (point - face.corners[0]).dot(face.normal);
+        if (!anyLane(abs(above) < distance + sameDistance))
+            return;
+        const WideVec3 to = face.offsetTo(point, above);
+        const WideFloat away = to.norm();
+        const WideMask better =
+            away < distance - sameDistance || (away < distance + sameDistance && (!found || abs(above) > abs(height)));
+        found = found || better;
+        offset = where(better, to, offset);
+        normal = where(better, face.normal, normal);
+        height = where(better, above, height);
+        distance = where(better, away, distance);
     }
 
-    float minimumOnObject(int index) {
-        const SolidFace& face = faces[index];
-        const Vec3 to = point - face.nearest(point);
-        const float away = to.norm();
-        if (away < distance - sameDistance ||
-            (away < distance + sameDistance &&
-             (found == nullptr || std::abs(to.dot(face.normal)) > std::abs(offset.dot(found->normal))))) {
-            found = &face;
-            offset = to;
-            distance = away;
+    /// The points of all lanes go down the tree together, as they are near each other.
+    void search(const BoxTree& tree, std::span<const SolidFace> faces) {
+        struct Branch {
+            WideFloat squaredDistance;
+            int node;
+        };
+        std::array<Branch, 64> waiting; // The tree is balanced, so one for each level is enough.
+        waiting[0] = {0, tree.getRootIndex()};
+        const int guide = firstLane(distance >= 0);
+        for (int count = 1; count > 0;) {
+            const Branch& branch = waiting[--count];
+            const WideFloat within = distance + sameDistance;
+            if (!anyLane(branch.squaredDistance <= within * abs(within)))
+                continue;
+            BoxTree::VolumeIterator child = nullptr;
+            BoxTree::VolumeIterator lastChild = nullptr;
+            BoxTree::ObjectIterator face = nullptr;
+            BoxTree::ObjectIterator lastFace = nullptr;
+            tree.getChildren(branch.node, child, lastChild, face, lastFace);
+            for (; face != lastFace; ++face)
+                consider(faces[*face]);
+            const int first = count;
+            for (; child != lastChild; ++child)
+                waiting[count++] = {squaredDistance(tree.getVolume(*child), point), *child};
+            if (count == first + 2 && waiting[first].squaredDistance[guide] < waiting[first + 1].squaredDistance[guide])
+                std::swap(waiting[first], waiting[first + 1]);
         }
-        return away;
     }
-
-    std::span<const SolidFace> faces;
-    Vec3 point;
-    float distance;
-    const SolidFace* found = nullptr;
-    Vec3 offset = Vec3::Zero();
 };
 
 } // namespace
 
 struct RigidMesh::Tree {
     std::vector<SolidFace> faces;
-    Eigen::KdBVH<float, 3, int> boxes;
+    BoxTree boxes;
 };
 
 RigidMesh::RigidMesh(const SkinnedMesh& mesh) {
@@ -101,23 +132,25 @@ RigidMesh::RigidMesh(RigidMesh&&) noexcept = default;
 RigidMesh& RigidMesh::operator=(RigidMesh&&) noexcept = default;
 RigidMesh::~RigidMesh() = default;
 
-std::optional<ObstacleHit> RigidMesh::nearest(const Vec3& point, float range) const {
-    NearestFace search{tree_->faces, point, std::max(range, deepestInside)};
-    if (!tree_->faces.empty())
-        Eigen::BVMinimize(tree_->boxes, search);
-    if (search.found == nullptr)
-        return std::nullopt;
-    const bool inside = search.offset.dot(search.found->normal) < 0 && search.distance < deepestInside;
-    if (!inside && search.distance > range)
-        return std::nullopt;
-    const float side = inside ? -1 : 1;
-    return ObstacleHit{directionOr(search.offset * side, search.found->normal), search.distance * side, noLink};
+ObstacleHit RigidMesh::nearest(const WideVec3& point, const WideFloat& range, const WideMask& lanes) const {
+    return vectorised([&]() -> ObstacleHit {
+        if (tree_->faces.empty())
+            return {};
+        const WideMask near = lanes && squaredDistance(bounds_, point) <= max(range, 0) * max(range, 0);
+        if (!anyLane(near))
+            return {};
+        NearestFace face{point, where(near, max(range, deepestInside), -1)};
+        face.search(tree_->boxes, tree_->faces);
+        const WideMask inside = face.height < 0 && face.distance < deepestInside;
+        const WideFloat side = where(inside, WideFloat(-1), 1);
+        return {face.found && (inside || face.distance <= range), directionOr(face.offset * side, face.normal),
+                face.distance * side};
+    });
 }
 
-std::optional<ObstacleHit> MeshObstacle::nearest(const Vec3& pointWorld, float range) const {
-    std::optional<ObstacleHit> hit = mesh_.nearest(place_.undo(pointWorld), range);
-    if (hit)
-        hit->normal = place_.turn * hit->normal;
+ObstacleHit MeshObstacle::nearest(const WideVec3& pointWorld, const WideFloat& range, const WideMask& lanes) const {
+    ObstacleHit hit = mesh_->nearest(vectorised([&] { return place_.undo(pointWorld); }), range, lanes);
+    vectorised([&] { hit.normal = place_.turn * hit.normal; });
     return hit;
 }
 

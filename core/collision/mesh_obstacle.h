@@ -13,8 +13,9 @@ public:
     ~RigidMesh();
 
     const Eigen::AlignedBox3f& bounds() const { return bounds_; }
-    /// The distance is negative behind a triangle. Empty when there is none within `range`, or shallowly around.
-    std::optional<ObstacleHit> nearest(const Vec3& point, float range) const;
+    /// The distance is negative behind a triangle. Nothing is found where there is none within `range`, or shallowly
+    /// around, or outside the `lanes`.
+    ObstacleHit nearest(const WideVec3& point, const WideFloat& range, const WideMask& lanes = true) const;
 
 private:
     struct Tree;
@@ -26,17 +27,14 @@ private:
 /// A prop or a scene in one place. It refers to the mesh.
 class MeshObstacle final : public Obstacle {
 public:
-    explicit MeshObstacle(const RigidMesh& mesh, const Transform& place = {})
-        : mesh_(mesh), place_(RigidMotion::of(place)) {}
+    explicit MeshObstacle(const RigidMesh& mesh, const WideTransform& place = Transform())
+        : mesh_(&mesh), place_(WideMotion::of(place)) {}
 
-    std::optional<ObstacleHit> nearest(const Vec3& pointWorld, float range) const override;
-    bool mayReach(const Vec3& pointWorld, float range) const override {
-        return mesh_.bounds().exteriorDistance(place_.undo(pointWorld)) <= std::max(range, 0.0F);
-    }
+    ObstacleHit nearest(const WideVec3& pointWorld, const WideFloat& range, const WideMask& lanes) const override;
 
 private:
-    const RigidMesh& mesh_;
-    RigidMotion place_;
+    const RigidMesh* mesh_;
+    WideMotion place_;
 };
 
 } // namespace understudy

@@ -1,9 +1,6 @@
 #include "core/collision/obstacle.h"
 
-#include <algorithm>
-#include <array>
-#include <functional>
-#include <utility>
+#include <cassert>
 
 namespace understudy {
 namespace {
@@ -11,112 +8,158 @@ namespace {
 constexpr float fingerGive = 0.008F;   ///< Metres at 175 cm. Fingers slip between each other.
 constexpr float skinHollowness = 0.3F; ///< Of a waist, or of a trunk that is bent forward.
 
-} // namespace
-
-std::optional<ObstacleHit> GroundPlane::nearest(const Vec3& pointWorld, float range) const {
-    if (!mayReach(pointWorld, range))
-        return std::nullopt;
-    return ObstacleHit{normal_, pointWorld.dot(normal_) - height_, noLink};
+/// Calls `visit(index, deepest, lanes)` for each hull of a search that may be deep enough in what lies behind a plane.
+/// That may rise above the plane by `hollowness` times a hull's distance from the middle of the segment.
+template <class Visit>
+void forEachCandidate(const PosedProxy& proxy, int segment, const WideGround& plane, float hollowness,
+                      const OverlapSearch& search, const Overlaps& overlaps, Visit visit) {
+    const std::vector<Hull>& hulls = proxy.body()[segment].hulls;
+    const std::span<const float> spreads = proxy.body().spreads(segment);
+    JointIndex joint = noJoint;
+    // The plane, in the reference space of the hulls that ride on `joint`.
+    WideVec3 inward = WideVec3::zero();
+    WideFloat level = 0;
+    for (int index = 0; index < std::ssize(hulls); ++index) {
+        if ((search.hulls >> index & 1U) == 0)
+            continue;
+        const Hull& hull = hulls[index];
+        if (std::exchange(joint, hull.joint) != hull.joint) {
+            const WideMotion& motion = proxy.motion(joint);
+            inward = motion.turn.transpose() * -plane.normal;
+            level = motion.shift.dot(plane.normal) - plane.height;
+        }
+        const WideFloat height = level - inward.dot(hull.centre) - hollowness * spreads[index];
+        if (!anyLane(search.lanes && hull.radius - height > overlaps.least()))
+            continue;
+        const WideFloat deepest = (hollowness > 1 ? hull.radius : reachOf(hull, inward)) - height;
+        if (const WideMask lanes = search.lanes && deepest > overlaps.least(); anyLane(lanes))
+            visit(index, deepest, lanes);
+    }
 }
 
-std::optional<ObstacleHit> SegmentObstacle::nearest(const Vec3& pointWorld, float range) const {
-    const std::optional<SkinHit> hit = shell_ == nullptr ? std::nullopt : shell_->nearest(pointWorld, range);
-    std::optional<ObstacleHit> best;
-    if (hit)
-        best = {hit->skin.normal, hit->distance, proxy_.link(hit->carrier)};
-    for (const int index : fingers_) {
-        const PosedHull finger = proxy_.hull(segment_, index);
-        const Vec3 offset = pointWorld - finger.centre;
-        const float within = best ? best->distance : range;
-        if (offset.norm() - finger.hull.radius > within)
-            continue;
-        const Vec3 normal = directionOr(offset, Vec3::UnitY());
-        if (const float distance = offset.norm() - finger.reach(normal) + fingerGive * proxy_.body().stature();
-            distance < within)
-            best = {normal, distance, finger.link};
-    }
-    return best;
+} // namespace
+
+ObstacleHit SegmentObstacle::nearest(const WideVec3& pointWorld, const WideFloat& range, const WideMask& lanes) const {
+    return vectorised([&] {
+        ObstacleHit best;
+        if (shell_ == nullptr)
+            return best;
+        if (const WideSkinHit hit = shell_->nearest(pointWorld, range, lanes))
+            best = {hit.found, hit.skin.normal, hit.distance,
+                    segment_ == trunkSegment ? eachLane([&](int lane) { return proxy_.link(hit.carrier[lane]); })
+                                             : WideInt(proxy_.link(hit.carrier[0]))};
+        for (const int index : fingers_) {
+            const PosedHull finger = proxy_.hull(segment_, index);
+            const WideVec3 offset = pointWorld - finger.centre;
+            const WideFloat apart = offset.norm();
+            const WideMask near = lanes && apart - finger.hull.radius <= where(best.found, best.distance, range);
+            if (!anyLane(near))
+                continue;
+            const WideVec3 normal = directionOr(offset, {0, 1, 0});
+            const WideFloat distance = apart - finger.reach(normal) + fingerGive * proxy_.body().stature();
+            best.keepNearer({near && distance < range, normal, distance, finger.link});
+        }
+        return best;
+    });
 }
 
 float SegmentObstacle::hollowness() const {
     return fingers_.empty() ? skinHollowness : anyShape;
 }
 
-void Overlaps::add(const Overlap& overlap) {
-    if (count == found.size() && overlap.depth <= found.back().depth)
-        return;
-    count = std::min(count + 1, found.size());
-    std::size_t place = count - 1;
-    for (; place > 0 && found[place - 1].depth < overlap.depth; --place)
-        found[place] = found[place - 1];
-    found[place] = overlap;
+Overlaps::Overlaps(const OverlapSearch& search) : wanted_(search.count) {
+    assert(wanted_ >= 1 && wanted_ <= OverlapSearch::mostDeepest);
+    vectorised([&] {
+        depths_.fill(-search.margin);
+        hulls_.fill(-1);
+    });
 }
 
-[[gnu::flatten]] Overlaps findOverlaps(const PosedProxy& proxy, int segment, HullMask hulls, const Obstacle& obstacle,
-                                       float margin, float mostSpare) {
-    Overlaps overlaps{.spare = mostSpare};
-    const Ball& bounds = proxy.bounds(segment);
-    const std::vector<Hull>& own = proxy.body()[segment].hulls;
-    const float range = bounds.radius + margin + mostSpare;
-    const std::optional<ObstacleHit> middle =
-        obstacle.mayReach(bounds.centre, range) ? obstacle.nearest(bounds.centre, range) : std::nullopt;
-    if (!middle)
-        return overlaps;
-    const auto passOver = [&](float depth) { overlaps.spare = std::min(overlaps.spare, -depth - margin); };
-    if (middle->distance > bounds.radius + margin) {
-        passOver(bounds.radius - middle->distance);
-        return overlaps;
+void Overlaps::add(const Overlap& overlap) {
+    found_[count_++] = overlap;
+    for (int place = wanted_ - 1; place >= 0; --place) {
+        const WideMask deeper = overlap.lanes && overlap.depth > depths_[place];
+        if (place + 1 < wanted_) {
+            depths_[place + 1] = where(deeper, depths_[place], depths_[place + 1]);
+            hulls_[place + 1] = where(deeper, hulls_[place], hulls_[place + 1]);
+        }
+        depths_[place] = where(deeper, overlap.depth, depths_[place]);
+        hulls_[place] = where(deeper, overlap.hull, hulls_[place]);
     }
+}
 
-    // The obstacle lies behind the plane that touches it there, or nearly, which bounds each hull's depth.
-    struct Candidate {
-        float deepest;
-        int hull;
-    };
-    std::array<Candidate, Segment::maxHulls> candidates;
-    std::size_t kept = 0;
-    const float hollowness = obstacle.hollowness();
-    const std::span<const float> spreads = proxy.body().spreads(segment);
-    JointIndex joint = noJoint;
-    Vec3 inward = Vec3::Zero(); // With `level`: the plane, in the reference space of the hulls that ride on `joint`.
-    float level = 0;
-    for (int index = 0; index < std::ssize(own); ++index) {
-        if ((hulls >> index & 1U) == 0)
-            continue;
-        const Hull& hull = own[index];
-        if (std::exchange(joint, hull.joint) != hull.joint) {
-            const PosedHull posed = proxy.hull(segment, index);
-            inward = posed.toReference(-middle->normal);
-            level = middle->distance + (posed.centre - bounds.centre).dot(middle->normal) + hull.centre.dot(inward);
-        }
-        const float height = level - hull.centre.dot(inward) - hollowness * spreads[index];
-        float deepest = hull.radius - height;
-        if (deepest > -margin - overlaps.spare)
-            deepest = hull.reach(inward) - height;
-        if (deepest > -margin)
-            candidates[kept++] = {deepest, index};
-        else
-            passOver(deepest);
+void Overlaps::keepDeepest() {
+    int kept = 0;
+    for (int i = 0; i < count_; ++i) {
+        const WideInt hull = found_[i].hull;
+        found_[i].lanes = hulls_[0] == hull || hulls_[1] == hull || hulls_[2] == hull;
+        if (anyLane(found_[i].lanes))
+            found_[kept++] = found_[i];
     }
-    std::ranges::sort(std::span(candidates).first(kept), std::greater(), &Candidate::deepest);
-    for (const auto& [deepest, index] : std::span(candidates).first(kept)) {
-        const float least = overlaps.count == overlaps.found.size() ? overlaps.found.back().depth : -margin;
-        if (deepest <= least)
-            break;
-        const PosedHull hull = proxy.hull(segment, index);
-        if (const auto hit = obstacle.nearest(hull.centre, hull.hull.radius - least + overlaps.spare)) {
-            const float depth = hull.reach(-hit->normal) - hit->distance;
-            if (depth > least)
-                overlaps.add({index, hit->normal, depth, hit->link});
-            passOver(std::min(depth, -margin));
-        }
-    }
+    count_ = kept;
+}
+
+Overlaps findOverlaps(const PosedProxy& proxy, int segment, const Obstacle& obstacle, const OverlapSearch& search) {
+    Overlaps overlaps(search);
+    vectorised([&] {
+        const Ball& bounds = proxy.bounds(segment);
+        const ObstacleHit middle = obstacle.nearest(bounds.centre, bounds.radius + search.margin, search.lanes);
+        if (!middle)
+            return;
+        // The obstacle lies behind the plane that touches it there, or nearly, which bounds each hull's depth.
+        const WideGround plane{middle.normal, bounds.centre.dot(middle.normal) - middle.distance};
+        const auto measure = [&](int index, const WideFloat& /*deepest*/, const WideMask& lanes) {
+            const PosedHull hull = proxy.hull(segment, index);
+            const ObstacleHit hit = obstacle.nearest(hull.centre, hull.hull.radius - overlaps.least(), lanes);
+            if (!hit)
+                return;
+            const WideFloat depth = hull.reach(-hit.normal) - hit.distance;
+            if (const WideMask deep = hit.found && depth > overlaps.least(); anyLane(deep))
+                overlaps.add({deep, hit.normal, depth, hit.link, index});
+        };
+        forEachCandidate(proxy, segment, plane, obstacle.hollowness(), {.hulls = search.hulls, .lanes = middle.found},
+                         overlaps, measure);
+        overlaps.keepDeepest();
+    });
     return overlaps;
 }
 
-[[gnu::flatten]] Overlap overlapToward(const PosedHull& hull, int index, const Obstacle& obstacle, const Vec3& shift) {
-    const ObstacleHit hit = obstacle.nearest(hull.centre + shift, 1e6F).value();
-    return {index, hit.normal, hull.reach(-hit.normal) - hit.distance + shift.dot(hit.normal), hit.link};
+Overlaps findOverlaps(const PosedProxy& proxy, int segment, const WideGround& ground, const OverlapSearch& search) {
+    Overlaps overlaps(search);
+    vectorised([&] {
+        const Ball& bounds = proxy.bounds(segment);
+        if (!anyLane(bounds.centre.dot(ground.normal) - ground.height <= bounds.radius + search.margin))
+            return;
+        forEachCandidate(proxy, segment, ground, 0, search, overlaps,
+                         [&](int index, const WideFloat& depth, const WideMask& lanes) {
+                             overlaps.add({lanes, ground.normal, depth, noLink, index});
+                         });
+        overlaps.keepDeepest();
+    });
+    return overlaps;
+}
+
+WideFloat depthIn(const PosedProxy& proxy, int segment, HullMask hulls, const SegmentObstacle& obstacle,
+                  const WideMask& lanes) {
+    const WideMask near = vectorised([&] { return lanes && obstacle.mayReach(proxy.bounds(segment), 0); });
+    if (hulls == 0 || !anyLane(near))
+        return 0;
+    return findOverlaps(proxy, segment, obstacle, {hulls, 0, 1, near}).deepest(0);
+}
+
+WideFloat heightAbove(const PosedProxy& proxy, int segment, const WideGround& ground, float most) {
+    return -findOverlaps(proxy, segment, ground, {allHulls, most, 1}).least();
+}
+
+void measureToward(Overlap& overlap, const PosedHull& hull, const Obstacle& obstacle, const WideVec3& shift,
+                   const WideMask& lanes) {
+    vectorised([&] {
+        const ObstacleHit hit = obstacle.nearest(hull.centre + shift, 1e6F, lanes);
+        const WideFloat depth = hull.reach(-hit.normal) - hit.distance + shift.dot(hit.normal);
+        overlap.normal = where(hit.found, hit.normal, overlap.normal);
+        overlap.depth = where(hit.found, depth, overlap.depth);
+        overlap.obstacleLink = where(hit.found, hit.link, overlap.obstacleLink);
+    });
 }
 
 } // namespace understudy

@@ -6,18 +6,26 @@ namespace understudy {
 
 /// The place on an obstacle that is nearest to a point.
 struct ObstacleHit {
-    Vec3 normal;    ///< Outward.
-    float distance; ///< Negative inside.
-    LinkIndex link; ///< What moves that place; noLink for what stands still.
+    WideMask found = false;   ///< In the other lanes the rest means nothing.
+    WideVec3 normal{0, 1, 0}; ///< Outward.
+    WideFloat distance = 0;   ///< Negative inside.
+    WideInt link = noLink;    ///< What moves that place; noLink for what stands still.
+
+    explicit operator bool() const { return anyLane(found); }
+
+    /// Takes the other's place where that is the nearer.
+    void keepNearer(const ObstacleHit& other) {
+        const WideMask nearer = other.found && (!found || other.distance < distance);
+        *this = {found || nearer, where(nearer, other.normal, normal), where(nearer, other.distance, distance),
+                 where(nearer, other.link, link)};
+    }
 };
 
-/// Anything that a body must keep out of.
+/// A shape that a body must keep out of.
 class Obstacle {
 public:
-    /// Empty when it is further than `range` from the point.
-    virtual std::optional<ObstacleHit> nearest(const Vec3& pointWorld, float range) const = 0;
-    /// False when it is surely further than `range` from the point. Much cheaper than nearest().
-    virtual bool mayReach(const Vec3& pointWorld, float range) const = 0;
+    /// Nothing is found where it is further than `range` from the point, or outside the `lanes`.
+    virtual ObstacleHit nearest(const WideVec3& pointWorld, const WideFloat& range, const WideMask& lanes) const = 0;
     /// How steeply it may rise above a plane that touches it: 0 when it is convex.
     virtual float hollowness() const { return anyShape; }
 
@@ -27,25 +35,20 @@ protected:
     ~Obstacle() = default;
 };
 
-class GroundPlane final : public Obstacle {
-public:
-    explicit GroundPlane(float height = 0) : normal_(Vec3::UnitY()), height_(height) {}
-    /// `normal` is a unit vector that points up.
-    GroundPlane(const Vec3& point, const Vec3& normal) : normal_(normal), height_(point.dot(normal)) {}
+struct GroundPlane {
+    Vec3 normal = Vec3::UnitY(); ///< A unit vector that points up.
+    float height = 0;            ///< Along the normal.
 
-    const Vec3& normal() const { return normal_; }
     /// The height of the ground straight above or below a point.
-    float heightAt(const Vec3& point) const { return point.y() + (height_ - point.dot(normal_)) / normal_.y(); }
+    float heightAt(const Vec3& point) const { return point.y() + (height - point.dot(normal)) / normal.y(); }
+};
 
-    std::optional<ObstacleHit> nearest(const Vec3& pointWorld, float range) const override;
-    bool mayReach(const Vec3& pointWorld, float range) const override {
-        return pointWorld.dot(normal_) - height_ <= range;
-    }
-    float hollowness() const override { return 0; }
+/// A GroundPlane in each lane.
+struct WideGround {
+    WideVec3 normal;
+    WideFloat height;
 
-private:
-    Vec3 normal_;
-    float height_; ///< Along the normal.
+    static WideGround level(float height) { return {{0, 1, 0}, height}; }
 };
 
 /// A segment of the same body, or of another. It refers to the proxy.
@@ -54,18 +57,20 @@ public:
     SegmentObstacle(const PosedProxy& proxy, int segment)
         : proxy_(proxy), shell_(proxy.shell(segment)), segment_(segment), fingers_(proxy.body().fingers(segment)) {}
 
-    std::optional<ObstacleHit> nearest(const Vec3& pointWorld, float range) const override;
-    bool mayReach(const Vec3& pointWorld, float range) const override {
-        if (fingers_.empty())
-            return shell_ != nullptr && shell_->mayReach(pointWorld, range);
-        const Ball& bounds = proxy_.bounds(segment_);
-        return (pointWorld - bounds.centre).norm() <= bounds.radius + range;
-    }
+    ObstacleHit nearest(const WideVec3& pointWorld, const WideFloat& range, const WideMask& lanes) const override;
     float hollowness() const override;
+
+    /// False where it is surely further than `margin` from the ball. Much cheaper than nearest().
+    WideMask mayReach(const Ball& ball, const WideFloat& margin) const {
+        if (fingers_.empty())
+            return shell_ == nullptr ? WideMask(false) : shell_->mayReach(ball.centre, ball.radius + margin);
+        const Ball& bounds = proxy_.bounds(segment_);
+        return (ball.centre - bounds.centre).norm() <= bounds.radius + ball.radius + margin;
+    }
 
 private:
     const PosedProxy& proxy_;
-    const PosedShell* shell_;
+    const WidePosedShell* shell_;
     int segment_;
     std::span<const int> fingers_;
 };
@@ -80,32 +85,64 @@ inline HullMask firmHulls(const Segment& segment) {
     return static_cast<HullMask>((std::uint64_t{1} << (segment.hulls.size() - segment.clothHulls)) - 1);
 }
 
-/// A hull in or near an obstacle.
+/// A hull that is in or near an obstacle in some lanes.
 struct Overlap {
+    WideMask lanes;
+    WideVec3 normal;
+    WideFloat depth; ///< Negative while there is a gap.
+    WideInt obstacleLink;
     int hull;
-    Vec3 normal;
-    float depth; ///< Negative while there is a gap.
-    LinkIndex obstacleLink;
 };
 
-/// The deepest few, deepest first. Three hold a rigid piece against a plane, and more would only cost time.
-struct Overlaps {
-    std::array<Overlap, 3> found;
-    std::size_t count = 0;
-    float spare = 0; ///< With none found: the margin could have been this much wider.
+/// Which overlaps are looked for: in each of the `lanes`, the deepest `count` of the `hulls` that are within `margin`.
+struct OverlapSearch {
+    /// Three hold a rigid piece against a plane, and more would only cost time.
+    static constexpr int mostDeepest = 3;
 
+    HullMask hulls = allHulls;
+    WideFloat margin = 0;
+    int count = mostDeepest;
+    WideMask lanes = true;
+};
+
+/// What a search has found, in the order of the hulls.
+class Overlaps {
+public:
+    explicit Overlaps(const OverlapSearch& search);
+
+    /// What a further overlap must be deeper than.
+    const WideFloat& least() const { return depths_[wanted_ - 1]; }
     void add(const Overlap& overlap);
-    const Overlap* begin() const { return found.data(); }
-    const Overlap* end() const { return found.data() + count; }
-    float deepest(float otherwise) const { return count == 0 ? otherwise : found[0].depth; }
+    /// After the last add(), drops each overlap from the lanes in which deeper ones came after it.
+    void keepDeepest();
+
+    const Overlap* begin() const { return found_.data(); }
+    const Overlap* end() const { return found_.data() + count_; }
+    bool empty() const { return count_ == 0; }
+    WideFloat deepest(const WideFloat& otherwise) const { return where(hulls_[0] >= 0, depths_[0], otherwise); }
+
+private:
+    std::array<Overlap, Segment::maxHulls> found_;
+    int count_ = 0;
+    int wanted_;
+    // The deepest in each lane, deepest first. A hull of -1 is none.
+    std::array<WideFloat, OverlapSearch::mostDeepest> depths_;
+    std::array<WideInt, OverlapSearch::mostDeepest> hulls_;
 };
 
-/// The segment's hulls that are in the obstacle or within `margin` of it. `mostSpare` is as much as is worth knowing.
-Overlaps findOverlaps(const PosedProxy& proxy, int segment, HullMask hulls, const Obstacle& obstacle, float margin,
-                      float mostSpare = 0);
+Overlaps findOverlaps(const PosedProxy& proxy, int segment, const Obstacle& obstacle, const OverlapSearch& search);
+Overlaps findOverlaps(const PosedProxy& proxy, int segment, const WideGround& ground, const OverlapSearch& search);
 
-/// The overlap of a hull with the plane that touches the obstacle nearest to a point `shift` from the hull's centre.
-/// A shift chooses the way out, where the nearest way would be the wrong one.
-Overlap overlapToward(const PosedHull& hull, int index, const Obstacle& obstacle, const Vec3& shift);
+/// How deep some hulls of a segment are in another segment; 0 where they are not in it.
+WideFloat depthIn(const PosedProxy& proxy, int segment, HullMask hulls, const SegmentObstacle& obstacle,
+                  const WideMask& lanes = true);
+
+/// How high a segment's lowest skin is above the ground, up to `most`.
+WideFloat heightAbove(const PosedProxy& proxy, int segment, const WideGround& ground, float most);
+
+/// In the `lanes`, measures an overlap from the plane that touches the obstacle nearest to a point `shift` from the
+/// hull's centre. A shift chooses the way out, where the nearest way would be the wrong one.
+void measureToward(Overlap& overlap, const PosedHull& hull, const Obstacle& obstacle, const WideVec3& shift,
+                   const WideMask& lanes);
 
 } // namespace understudy

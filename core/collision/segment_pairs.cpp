@@ -42,16 +42,15 @@ float giveBetween(const CollisionBody& body, const Segment& probe, const Segment
     return (isLeg(probe) ? legGives : armGives)[probe.kind][obstacle.kind];
 }
 
-/// The lesser of the overlaps in the bind pose and in the T-pose, as either may be of our making.
-void excuseModelledOverlaps(SegmentPair& pair, const std::array<PosedProxy, 2>& atRest) {
-    const CollisionBody& body = atRest[0].body();
+/// The lesser of the overlaps in the bind pose and in the T-pose, as either may be of our making. They are in the
+/// first two lanes.
+void excuseModelledOverlaps(SegmentPair& pair, const PosedProxy& atRest) {
+    const CollisionBody& body = atRest.body();
     float deepest = pair.give;
     for (std::size_t h = 0; h < body[pair.probe].hulls.size(); ++h) {
         const HullMask one = (HullMask{1} << h) & pair.hulls;
-        const auto depthIn = [&](const PosedProxy& proxy) {
-            return findOverlaps(proxy, pair.probe, one, SegmentObstacle(proxy, pair.obstacle), 0).deepest(0);
-        };
-        const float depth = std::min(depthIn(atRest[0]), depthIn(atRest[1]));
+        const WideFloat depths = depthIn(atRest, pair.probe, one, SegmentObstacle(atRest, pair.obstacle));
+        const float depth = std::min(depths[0], depths[1]);
         // The trunk's shell takes in the top of the thighs, and so all of a very short one.
         const bool ownSkin = pair.obstacle == trunkSegment && body.rig().limbs[body[pair.probe].limb].isLeg;
         if (depth > (ownSkin ? 0 : pair.give + covered * body.stature()))
@@ -66,10 +65,13 @@ void excuseModelledOverlaps(SegmentPair& pair, const std::array<PosedProxy, 2>& 
 
 std::vector<SegmentPair> segmentPairs(const CollisionBody& body) {
     const Character& character = body.character();
-    std::array<PosedProxy, 2> atRest{PosedProxy(body), PosedProxy(body)};
-    atRest[0].place(character.reference.world);
-    atRest[1].place(character.mesh ? toWorld(character.skeleton, restPose(character.skeleton))
-                                   : character.reference.world);
+    Clip poses(character.reference.local, 2, 1);
+    if (character.mesh)
+        std::ranges::copy(restPose(character.skeleton), poses.frame(1).begin());
+    WidePose world;
+    toWorld(character.skeleton, poses, Bundle::of(0, 2), world);
+    PosedProxy atRest(body);
+    atRest.place(world);
     std::vector<SegmentPair> pairs;
     for (int probe = 0; probe < body.size(); ++probe)
         for (int obstacle = 0; obstacle < body.size(); ++obstacle)

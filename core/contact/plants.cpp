@@ -1,6 +1,7 @@
 #include "core/contact/plants.h"
 
 #include "core/anim/frame_runs.h"
+#include "core/anim/wide_pose.h"
 #include "core/base/parallel.h"
 #include "core/math/statistics.h"
 
@@ -46,25 +47,26 @@ public:
     PlantFinder(const Character& character, const Rig& rig, const Clip& clip)
         : skeleton_(character.skeleton), clip_(clip), rig_(rig), frameTime_(clip.frameTime()),
           frames_(clip.frameCount()), floor_(character.floor) {
-        for (int limb = 0; limb < rig.limbCount(); ++limb) {
-            paths_.push_back(pivotPaths(character, rig.limbs[limb], clip));
+        for (int limb = 0; limb < rig.limbCount(); ++limb)
             if (rig.limbs[limb].isLeg) {
                 legs_.push_back(limb);
                 leg_ = std::max(leg_, rig.limbs[limb].length);
             }
-        }
         const JointIndex hip = rig.limbs[legs_.back()].joints[0];
         const Vec3 middle = character.reference.world.position(hip).cwiseProduct(Vec3(0, 1, 1));
-        hips_ =
-            pivotPaths(character, {.joints = {character.skeleton.parent(hip)}, .pivots = {middle, middle}}, clip)[0];
+        std::vector<LimbChain> limbsAndHips = rig.limbs;
+        limbsAndHips.push_back({.joints = {character.skeleton.parent(hip)}, .pivots = {middle, middle}});
+        paths_ = pivotPaths(character, limbsAndHips, clip);
+        hips_ = std::move(paths_.back()[0]);
+        paths_.pop_back();
         for (const std::array<Path, 2>& pivots : paths_)
             pivotPaths_.push_back(pivots[0]);
         joinAcrossCuts();
         treadmill_ = treadmillVelocity();
     }
 
-    Plants find() const {
-        Plants plants{{paths_.size(), std::vector<PlantedPivots>(frames_)}, pivotPaths_, treadmill_ * leg_};
+    Plants find() && {
+        Plants plants{{paths_.size(), std::vector<PlantedPivots>(frames_)}, std::move(pivotPaths_), treadmill_ * leg_};
         const std::size_t limbsPerRun = frames_ < 256 ? paths_.size() : 1; // A short clip is not worth a thread.
         parallelFor(paths_.size(), limbsPerRun, [&](std::size_t begin, std::size_t end) {
             for (int limb = static_cast<int>(begin); limb < static_cast<int>(end); ++limb)
@@ -255,16 +257,27 @@ private:
 
 } // namespace
 
-std::array<std::vector<Vec3>, 2> pivotPaths(const Character& character, const LimbChain& limb, const Clip& clip) {
-    const Transform toEnd = character.reference.world[limb.end()].inverse();
-    const std::array<Vec3, 2> pivotsLocal{toEnd * limb.pivots[0], toEnd * limb.pivots[1]};
-    std::array<Path, 2> paths{Path(clip.frameCount()), Path(clip.frameCount())};
+std::vector<std::array<Path, 2>> pivotPaths(const Character& character, std::span<const LimbChain> limbs,
+                                            const Clip& clip) {
+    std::vector<std::array<Path, 2>> paths;
+    std::vector<std::array<Vec3, 2>> pivotsLocal;
+    for (const LimbChain& limb : limbs) {
+        const Transform toEnd = character.reference.world[limb.end()].inverse();
+        pivotsLocal.push_back({toEnd * limb.pivots[0], toEnd * limb.pivots[1]});
+        paths.push_back({Path(clip.frameCount()), Path(clip.frameCount())});
+    }
     parallelFor(clip.frameCount(), 2048, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t f = begin; f < end; ++f) {
-            const Transform world = worldTransform(character.skeleton, clip.frame(f), limb.end());
-            for (const int pivot : {0, 1})
-                paths[pivot][f] = world * pivotsLocal[pivot];
-        }
+        thread_local WidePose world;
+        forEachBundle(begin, end, 1, [&](const Bundle& frames) {
+            toWorld(character.skeleton, clip, frames, world);
+            vectorised([&] {
+                for (std::size_t limb = 0; limb < limbs.size(); ++limb)
+                    for (const int pivot : {0, 1}) {
+                        const WideVec3 place = world[limbs[limb].end()] * pivotsLocal[limb][pivot];
+                        frames.forEach([&](int lane, int frame) { paths[limb][pivot][frame] = place.lane(lane); });
+                    }
+            });
+        });
     });
     return paths;
 }

@@ -18,7 +18,8 @@ struct Plants {
 /// rail or a wall.
 Plants detectPlants(const Character& character, const Rig& rig, const Clip& clip);
 
-/// Where a limb's pivots are in each frame.
-std::array<std::vector<Vec3>, 2> pivotPaths(const Character& character, const LimbChain& limb, const Clip& clip);
+/// Where each limb's two pivots are in each frame.
+std::vector<std::array<std::vector<Vec3>, 2>> pivotPaths(const Character& character, std::span<const LimbChain> limbs,
+                                                         const Clip& clip);
 
 } // namespace understudy

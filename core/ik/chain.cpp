@@ -11,7 +11,7 @@ namespace {
 struct CentredChain {
     LocalPose given;
     std::vector<Link> links;
-    std::vector<Dofs> corrections;
+    std::vector<WideDofs> corrections; ///< The same in all lanes.
 
     CentredChain(const Skeleton& skeleton, LocalPoseView pose, std::vector<ChainLink> chain)
         : given(pose.begin(), pose.end()) {
@@ -30,7 +30,7 @@ struct CentredChain {
             link.least = std::min(limit.least, angles.x());
             link.most = std::max(limit.most, limit.hinge ? angles.x() : angles.norm());
             given[joint].rotation = fromRotationVector(link.axesLocal * -angles) * pose[joint].rotation;
-            corrections.emplace_back(angles.x(), angles.y(), angles.z(), 0);
+            corrections.emplace_back(angles);
             links.push_back(std::move(link));
         }
     }
@@ -50,18 +50,19 @@ ChainResult solveChain(const Skeleton& skeleton, LocalPoseRef pose, const std::v
     if (size < 1e-12F)
         return result;
     Linkage linkage;
-    linkage.place(linkage.add(chain.links), chain.links.size(), world);
+    const WidePose given(world);
+    linkage.place(linkage.add(chain.links), chain.links.size(), given);
     const LinkIndex last = linkage.size() - 1;
-    const auto tipAt = [&](const std::vector<Dofs>& corrections) -> Vec3 {
+    const auto tipAt = [&](const std::vector<WideDofs>& corrections) -> Vec3 {
         linkage.move(corrections);
-        return linkage.motion(last) * world.position(effector);
+        return linkage.motion(last).lane(0) * world.position(effector);
     };
 
     // Levenberg-Marquardt: a step that does not help is taken back, and tried again with more damping.
     constexpr float goalWeight = 300; // So that the least damping is not lost in rounding beside a limit's weight.
     LeastSquares problem;
-    std::vector<Dofs> best = chain.corrections;
-    const auto descend = [&](std::vector<Dofs> now) {
+    std::vector<WideDofs> best = chain.corrections;
+    const auto descend = [&](std::vector<WideDofs> now) {
         for (float damping = 1e-2F;
              result.miss > settings.tolerance && result.iterations < settings.iterations && damping < 100;) {
             ++result.iterations;
@@ -69,11 +70,11 @@ ChainResult solveChain(const Skeleton& skeleton, LocalPoseRef pose, const std::v
             problem.reset(linkage.dofCounts());
             linkage.addPriors(problem, now, 0);
             for (LinkIndex link = 0; link <= last; ++link)
-                problem.addPrior(link, Dofs::Zero(), Dofs::Constant(goalWeight * damping));
+                problem.addPrior(link, WideDofs::zero(), Dofs::Constant(goalWeight * damping));
             for (int axis = 0; axis < 3; ++axis)
-                problem.addEquation(linkage.moveRow(last, noLink, tip, Vec3::Unit(axis)), (goalWorld - tip)[axis],
+                problem.addEquation(linkage.moveRow(last, noLink, tip, WideVec3::unit(axis)), (goalWorld - tip)[axis],
                                     goalWeight / size);
-            std::vector<Dofs> next = now;
+            std::vector<WideDofs> next = now;
             linkage.advance(next, problem.solve());
             const float miss = (goalWorld - tipAt(next)).norm();
             const bool helps = miss < (goalWorld - tip).norm();
@@ -90,16 +91,16 @@ ChainResult solveChain(const Skeleton& skeleton, LocalPoseRef pose, const std::v
     descend(best);
     if (result.miss > 0.99F * missAtStart) {
         // A straight chain has no gradient toward a goal on its own line, so it starts again a little bent.
-        std::vector<Dofs> bent = best;
-        std::vector<Dofs> bends;
+        std::vector<WideDofs> bent = best;
+        std::vector<WideDofs> bends;
         for (const Link& link : chain.links)
-            bends.push_back(link.freedom == Freedom::Ball ? Dofs(0.05F, 0.1F, 0.15F, 0)
-                                                          : Dofs(link.most > -link.least ? 0.2F : -0.2F, 0, 0, 0));
+            bends.push_back(link.freedom == Freedom::Ball ? WideDofs(0.05F, 0.1F, 0.15F)
+                                                          : WideDofs(link.most > -link.least ? 0.2F : -0.2F, 0, 0));
         linkage.advance(bent, bends);
         descend(bent);
     }
     if (result.miss < missAtStart) {
-        applyCorrections(skeleton, chain.links, best, world, chain.given);
+        applyCorrections(skeleton, chain.links, best, given, LanePoses(chain.given));
         std::ranges::copy(chain.given, pose.begin());
     }
     return {missOfPose(), result.iterations};

@@ -8,145 +8,303 @@ namespace {
 /// Solves for one step. Each but the last may let bounds go, and the last only takes them up, so none is left broken
 /// by a choice that swings to and fro.
 constexpr int maxSolves = 3;
+constexpr int maxDofs = 3;
+
+void growTo(std::vector<WideFloat>& values, std::size_t size) {
+    values.resize(std::max(values.size(), size));
+}
 
 } // namespace
 
 void LeastSquares::reset(std::span<const int> dofCounts) {
     dofCounts_ = dofCounts;
-    const int links = static_cast<int>(dofCounts.size());
-    system_.blocks.assign(blockIndex(links, 0), {Dofs::Zero(), Dofs::Zero(), Dofs::Zero()});
-    system_.coupled.assign(system_.blocks.size(), 0);
-    system_.gradient.assign(links, Dofs::Zero());
-    step_.resize(links);
-    neighbours_.resize(links);
-    boundCount_ = 0;
+    firstUnknowns_.assign(1, 0);
+    for (const int count : dofCounts)
+        firstUnknowns_.push_back(firstUnknowns_.back() + count);
+    priors_.resize(dofCounts.size());
+    vectorised([&] {
+        for (Prior& prior : priors_)
+            prior = {WideDofs::zero(), Dofs::Zero()};
+    });
+    coupled_.resize(dofCounts.size());
+    for (std::vector<int>& links : coupled_)
+        links.clear();
+    lastLinks_.clear();
+    rows_.size = columns_.size = slopes_.size = 0;
 }
 
-void LeastSquares::addPrior(int link, const Dofs& wanted, const Dofs& weights) {
-    Block& block = system_.blocks[blockIndex(link, link)];
-    for (int a = 0; a < 3; ++a)
-        block[a][a] += weights[a];
-    system_.gradient[link] += wanted.cwiseProduct(weights);
+LeastSquares::Columns LeastSquares::columnsOf(std::span<const int> links) {
+    const int first = columns_.extend(maxDofs * static_cast<int>(links.size()));
+    columns_.size = first;
+    for (const int link : links)
+        for (int unknown = firstUnknowns_[link + 1] - 1; unknown >= firstUnknowns_[link]; --unknown)
+            columns_[columns_.size++] = unknown;
+    return {first, columns_.size - first};
 }
 
-[[gnu::flatten]] void LeastSquares::addEquation(const JacobianRow& row, float wanted, float weight) {
-    for (int i = 0; i < row.size; ++i) {
-        const Dofs weighted = row.slopes[i] * weight;
-        const std::array<Dofs, 3> each{Dofs::Constant(weighted[0]), Dofs::Constant(weighted[1]),
-                                       Dofs::Constant(weighted[2])};
-        const int first = blockIndex(row.links[i], 0);
-        system_.gradient[row.links[i]] += weighted * wanted;
-        for (int j = i; j < row.size; ++j) {
-            Block& block = system_.blocks[first + row.links[j]];
-            const Dofs slope = row.slopes[j];
-            block[0] += slope.cwiseProduct(each[0]);
-            block[1] += slope.cwiseProduct(each[1]);
-            block[2] += slope.cwiseProduct(each[2]);
-            system_.coupled[first + row.links[j]] = 1;
+[[gnu::noinline]] void LeastSquares::couple(int link, std::span<const int> earlier) {
+    std::vector<int>& own = coupled_[link];
+    if (std::ranges::includes(own, earlier, std::greater()))
+        return;
+    merged_.clear();
+    std::ranges::set_union(own, earlier, std::back_inserter(merged_), std::greater());
+    own = merged_;
+}
+
+void LeastSquares::addRow(const JacobianRow& row, const WideFloat& wanted, const WideFloat& weight, bool isBound) {
+    if (row.size == 0)
+        return;
+    const std::span<const int> links(row.links.data(), row.size);
+    const int index = rows_.extend(1);
+    Row& kept = rows_[index];
+    if (std::ranges::equal(links, lastLinks_)) {
+        kept.columns = rows_[index - 1].columns;
+    } else {
+        kept.columns = columnsOf(links);
+        lastLinks_.assign(links.begin(), links.end());
+        couple(links[0], links.subspan(1)); // Its elimination couples the rest.
+    }
+    kept.slopes = slopes_.extend(kept.columns.count);
+    kept.isBound = isBound;
+    vectorised([&] {
+        kept.wanted = wanted;
+        kept.weight = weight;
+        kept.active = isBound ? wanted > 0 : WideMask(true);
+        WideFloat* slope = &slopes_[kept.slopes];
+        for (int i = 0; i < row.size; ++i) {
+            const int count = dofCounts_[row.links[i]];
+            if (count > 2)
+                *slope++ = row.slopes[i].z;
+            if (count > 1)
+                *slope++ = row.slopes[i].y;
+            *slope++ = row.slopes[i].x;
         }
-    }
+    });
 }
 
-void LeastSquares::addBound(const JacobianRow& row, float least, float weight) {
-    if (boundCount_ == bounds_.size())
-        bounds_.emplace_back();
-    Bound& bound = bounds_[boundCount_++];
-    bound.row.size = row.size;
-    std::copy_n(row.links.begin(), row.size, bound.row.links.begin());
-    std::copy_n(row.slopes.begin(), row.size, bound.row.slopes.begin());
-    bound.least = least;
-    bound.weight = weight;
-    bound.active = least > 0;
-    if (bound.active)
-        addEquation(row, least, weight);
+void LeastSquares::addEquation(const JacobianRow& row, const WideFloat& wanted, const WideFloat& weight) {
+    addRow(row, wanted, weight, false);
 }
 
-/// Gaussian elimination of one link's unknowns from the equations of the links before it.
-[[gnu::flatten]] void LeastSquares::eliminate(int link) {
-    Block* const own = &factors_.blocks[blockIndex(link, 0)];
-    int count = 0;
-    for (int other = 0; other < link; ++other)
-        if (factors_.coupled[blockIndex(link, other)] != 0)
-            neighbours_[count++] = other;
-
-    // First within the link, which leaves its own block triangular.
-    const int dofs = dofCounts_[link];
-    Dofs& gradient = factors_.gradient[link];
-    std::array<float, 3> inverse{};
-    for (int a = dofs - 1; a >= 0; --a) {
-        assert(own[link][a][a] > 0);
-        inverse[a] = 1 / own[link][a][a];
-        for (int b = 0; b < a; ++b) {
-            const float factor = own[link][a][b] * inverse[a];
-            own[link][b] -= own[link][a] * factor;
-            gradient[b] -= gradient[a] * factor;
-            for (int n = 0; n < count; ++n)
-                own[neighbours_[n]][b] -= own[neighbours_[n]][a] * factor;
-        }
-    }
-    for (int n = 0; n < count; ++n) {
-        const int first = blockIndex(neighbours_[n], 0);
-        for (int a = 0; a < dofs; ++a) {
-            const Dofs factors = own[neighbours_[n]][a] * inverse[a];
-            const std::array<Dofs, 3> each{Dofs::Constant(factors[0]), Dofs::Constant(factors[1]),
-                                           Dofs::Constant(factors[2])};
-            factors_.gradient[neighbours_[n]] -= factors * gradient[a];
-            for (int m = 0; m <= n; ++m) {
-                Block& block = factors_.blocks[first + neighbours_[m]];
-                const Dofs source = own[neighbours_[m]][a];
-                block[0] -= source.cwiseProduct(each[0]);
-                block[1] -= source.cwiseProduct(each[1]);
-                block[2] -= source.cwiseProduct(each[2]);
-            }
-        }
-        for (int m = 0; m < n; ++m)
-            factors_.coupled[first + neighbours_[m]] = 1;
-    }
+void LeastSquares::addBound(const JacobianRow& row, const WideFloat& least, const WideFloat& weight) {
+    addRow(row, least, weight, true);
 }
 
-[[gnu::flatten]] void LeastSquares::substitute(int link) {
-    const Block* const own = &factors_.blocks[blockIndex(link, 0)];
-    Block known{Dofs::Zero(), Dofs::Zero(), Dofs::Zero()};
-    for (int other = 0; other < link; ++other)
-        if (factors_.coupled[blockIndex(link, other)] != 0)
-            for (int a = 0; a < 3; ++a)
-                known[a] += own[other][a].cwiseProduct(step_[other]);
-    std::array<float, 3> step{};
-    for (int a = 0; a < dofCounts_[link]; ++a) {
-        const Dofs& row = own[link][a];
-        step[a] = (factors_.gradient[link][a] - known[a].sum() - row[0] * step[0] - row[1] * step[1]) / row[a];
-    }
-    step_[link] = Dofs(step[0], step[1], step[2], 0);
+WideDofs LeastSquares::gradient(int link) const {
+    WideDofs sum = priors_[link].pull;
+    for (const Row& row : std::span(rows_.items).first(rows_.size))
+        for (int k = 0; k < row.columns.count; ++k)
+            if (const int dof = columns_[row.columns.first + k] - firstUnknowns_[link];
+                dof >= 0 && dof < dofCounts_[link])
+                sum[dof] += slopes_[row.slopes + k] * row.wanted * where(row.active, row.weight, 0);
+    return sum * -2;
 }
 
-/// Takes up the bounds that the step would break, and lets go of those that it would pull on. True when any changed.
-[[gnu::flatten]] bool LeastSquares::reviseBounds(bool mayRelease) {
-    bool changed = false;
-    for (Bound& bound : std::span(bounds_).first(boundCount_)) {
-        Dofs change = Dofs::Zero();
-        for (int i = 0; i < bound.row.size; ++i)
-            change += bound.row.slopes[i].cwiseProduct(step_[bound.row.links[i]]);
-        const bool broken = change.sum() < bound.least;
-        if (broken == bound.active || (!broken && !mayRelease))
-            continue;
-        addEquation(bound.row, bound.least, broken ? bound.weight : -bound.weight);
-        bound.active = broken;
-        changed = true;
-    }
-    return changed;
-}
-
-std::span<const Dofs> LeastSquares::solve() {
+/// Finds which entries the elimination will fill, and makes room for them.
+void LeastSquares::layOut() {
     const int links = static_cast<int>(dofCounts_.size());
-    for (int solves = 1;; ++solves) {
-        factors_ = system_;
-        for (int link = links - 1; link >= 0; --link)
-            eliminate(link);
-        for (int link = 0; link < links; ++link)
-            substitute(link);
-        if (solves == maxSolves || !reviseBounds(solves + 1 < maxSolves))
-            return step_;
+    for (int link = links - 1; link >= 0; --link)
+        if (const std::span<const int> own = coupled_[link]; own.size() > 1)
+            couple(own[0], own.subspan(1));
+    linkColumns_.clear();
+    rowOrigins_.clear();
+    int entries = 0;
+    int mostColumns = maxDofs * JacobianRow::maxLinks;
+    for (int link = 0; link < links; ++link) {
+        Columns columns = columnsOf({&link, 1});
+        columns.count += columnsOf(coupled_[link]).count;
+        linkColumns_.push_back(columns);
+        mostColumns = std::max(mostColumns, columns.count);
+        const int lowest = columns_[columns_.size - 1];
+        for (int unknown = firstUnknowns_[link]; unknown < firstUnknowns_[link + 1]; ++unknown) {
+            rowOrigins_.push_back(entries - lowest);
+            entries += unknown - lowest + 1;
+        }
     }
+    for (System* system : {&system_, &reduced_}) {
+        growTo(system->matrix, entries);
+        growTo(system->right, rowOrigins_.size());
+    }
+    growTo(factors_, links == 0 ? 0 : maxDofs * (columns_.size - linkColumns_[0].first));
+    growTo(scratch_, maxDofs * mostColumns);
+    growTo(unknowns_, rowOrigins_.size());
+    step_.resize(links);
+}
+
+/// Calls `visit` with the index of each entry of the matrix that is in use.
+template <class Visit>
+void LeastSquares::forEachEntry(Visit visit) const {
+    for (std::size_t link = 0; link < linkColumns_.size(); ++link) {
+        const int* const columns = &columns_[linkColumns_[link].first];
+        const int count = linkColumns_[link].count;
+        for (int a = 0; a < dofCounts_[link]; ++a)
+            for (int k = a, origin = rowOrigins_[columns[a]]; k < count; ++k)
+                visit(origin + columns[k]);
+    }
+}
+
+/// Sets the system to the priors, and lists the rows that are to be added to it.
+void LeastSquares::start() {
+    WideFloat* const matrix = system_.matrix.data();
+    forEachEntry([matrix](int entry) { matrix[entry] = 0; });
+    for (std::size_t link = 0; link < priors_.size(); ++link)
+        for (int a = 0; a < dofCounts_[link]; ++a) {
+            const int unknown = firstUnknowns_[link] + a;
+            matrix[rowOrigins_[unknown] + unknown] = priors_[link].weights[a];
+            system_.right[unknown] = priors_[link].pull[a];
+        }
+    changes_.size = 0;
+    for (const Row& row : std::span(rows_.items).first(rows_.size))
+        if (anyLane(row.active && row.weight > 0))
+            changes_[changes_.extend(1)] = {where(row.active, row.weight, 0), &row};
+}
+
+/// Adds the sum of `Rank` outer products to the matrix. Three at once take little longer than one.
+template <int Rank>
+void LeastSquares::addProducts(System& system, const int* columns, int count,
+                               const std::array<const WideFloat*, Rank>& left,
+                               const std::array<const WideFloat*, Rank>& right) const {
+    WideFloat* const matrix = system.matrix.data();
+    const auto [first, second, third] = std::array{right[0], right[Rank / 2], right[Rank - 1]};
+    for (int k = 0; k < count; ++k) {
+        const int origin = rowOrigins_[columns[k]];
+        const WideVec3 factors(left[0][k], left[Rank / 2][k], left[Rank - 1][k]);
+        for (int m = k; m < count; ++m) {
+            WideFloat sum = factors.x * first[m];
+            if constexpr (Rank > 1)
+                sum += factors.y * second[m];
+            if constexpr (Rank > 2)
+                sum += factors.z * third[m];
+            matrix[origin + columns[m]] += sum;
+        }
+    }
+}
+
+/// These rows share their columns.
+template <int Rank>
+void LeastSquares::applyChanges(const Change* changes) {
+    const int* const columns = &columns_[changes->row->columns.first];
+    const int count = changes->row->columns.count;
+    WideFloat* const right = system_.right.data();
+    std::array<const WideFloat*, Rank> weighted;
+    std::array<const WideFloat*, Rank> slopes;
+    for (int r = 0; r < Rank; ++r) {
+        WideFloat* const own = &scratch_[r * count];
+        const WideFloat weight = changes[r].weight;
+        const WideFloat wanted = changes[r].row->wanted;
+        weighted[r] = own;
+        slopes[r] = &slopes_[changes[r].row->slopes];
+        for (int k = 0; k < count; ++k) {
+            own[k] = slopes[r][k] * weight;
+            right[columns[k]] += own[k] * wanted;
+        }
+    }
+    addProducts<Rank>(system_, columns, count, weighted, slopes);
+}
+
+void LeastSquares::applyChanges() {
+    for (int i = 0; i < changes_.size;) {
+        int rank = 1;
+        while (rank < 3 && i + rank < changes_.size &&
+               changes_[i + rank].row->columns.first == changes_[i].row->columns.first)
+            ++rank;
+        rank == 3   ? applyChanges<3>(&changes_[i])
+        : rank == 2 ? applyChanges<2>(&changes_[i])
+                    : applyChanges<1>(&changes_[i]);
+        i += rank;
+    }
+}
+
+/// Gaussian elimination of one link's `Count` unknowns from the equations before them. Each is then its entry of
+/// `unknowns_`, plus its factors times the unknowns of the columns after its own.
+template <int Count>
+void LeastSquares::eliminate(int link) {
+    const int* const columns = &columns_[linkColumns_[link].first];
+    const int count = linkColumns_[link].count;
+    WideFloat* const matrix = reduced_.matrix.data();
+    WideFloat* const right = reduced_.right.data();
+    std::array<const WideFloat*, Count> factorsAbove;
+    std::array<const WideFloat*, Count> rowsAbove;
+    for (int a = 0; a < Count; ++a) {
+        WideFloat* const row = &scratch_[a * count];
+        WideFloat* const factors = &factors_[maxDofs * (linkColumns_[link].first - linkColumns_[0].first) + a * count];
+        const int origin = rowOrigins_[columns[a]];
+        const WideFloat inverse = -1 / matrix[origin + columns[a]];
+        const WideFloat own = right[columns[a]];
+        unknowns_[columns[a]] = -own * inverse;
+        for (int k = a + 1; k < count; ++k) {
+            row[k] = matrix[origin + columns[k]];
+            factors[k] = row[k] * inverse;
+            right[columns[k]] += factors[k] * own;
+        }
+        for (int b = a + 1; b < Count; ++b) {
+            const WideFloat factor = factors[b];
+            for (int k = b, other = rowOrigins_[columns[b]]; k < count; ++k)
+                matrix[other + columns[k]] += factor * row[k];
+        }
+        factorsAbove[a] = factors + Count;
+        rowsAbove[a] = row + Count;
+    }
+    addProducts<Count>(reduced_, columns + Count, count - Count, factorsAbove, rowsAbove);
+}
+
+void LeastSquares::substitute(int link) {
+    const int* const columns = &columns_[linkColumns_[link].first];
+    const int count = linkColumns_[link].count;
+    WideFloat* const unknowns = unknowns_.data();
+    for (int a = dofCounts_[link] - 1; a >= 0; --a) {
+        const WideFloat* const factors =
+            &factors_[maxDofs * (linkColumns_[link].first - linkColumns_[0].first) + a * count];
+        WideFloat sum = unknowns[columns[a]];
+        for (int k = count - 1; k > a; --k)
+            sum += factors[k] * unknowns[columns[k]];
+        unknowns[columns[a]] = sum;
+    }
+}
+
+void LeastSquares::solveSystem() {
+    const int links = static_cast<int>(dofCounts_.size());
+    forEachEntry([to = reduced_.matrix.data(), from = system_.matrix.data()](int entry) { to[entry] = from[entry]; });
+    std::copy_n(system_.right.begin(), rowOrigins_.size(), reduced_.right.begin());
+    for (int link = links - 1; link >= 0; --link)
+        dofCounts_[link] == 3 ? eliminate<3>(link) : dofCounts_[link] == 2 ? eliminate<2>(link) : eliminate<1>(link);
+    for (int link = 0; link < links; ++link)
+        substitute(link);
+}
+
+/// Lists the bounds that the step would break, to be taken up, and those that it would pull on, to be let go.
+void LeastSquares::reviseBounds(bool mayRelease) {
+    for (Row& row : std::span(rows_.items).first(rows_.size)) {
+        if (!row.isBound)
+            continue;
+        WideFloat change = 0;
+        for (int k = 0; k < row.columns.count; ++k)
+            change += slopes_[row.slopes + k] * unknowns_[columns_[row.columns.first + k]];
+        const WideMask active = change < row.wanted || (row.active && !mayRelease);
+        const WideFloat weight = where(active, row.weight, 0) - where(row.active, row.weight, 0);
+        row.active = active;
+        if (anyLane(weight != 0))
+            changes_[changes_.extend(1)] = {weight, &row};
+    }
+}
+
+std::span<const WideDofs> LeastSquares::solve() {
+    layOut();
+    vectorised([&] {
+        start();
+        for (int solves = 1; solves == 1 || changes_.size > 0; ++solves) {
+            applyChanges();
+            changes_.size = 0;
+            solveSystem();
+            if (solves < maxSolves)
+                reviseBounds(solves + 1 < maxSolves);
+        }
+        for (std::size_t link = 0; link < step_.size(); ++link) {
+            const WideFloat* const own = &unknowns_[firstUnknowns_[link]];
+            step_[link] = {own[0], dofCounts_[link] > 1 ? own[1] : 0, dofCounts_[link] > 2 ? own[2] : 0};
+        }
+    });
+    return step_;
 }
 
 } // namespace understudy

@@ -1,7 +1,6 @@
 #include "core/ik/linkage.h"
 
-#include "core/ik/two_bone.h"
-#include "core/math/rotation.h"
+#include "core/ik/bend.h"
 
 #include <cassert>
 #include <stdexcept>
@@ -18,110 +17,137 @@ int dofCount(Freedom freedom) {
     return freedom == Freedom::Hinge ? 1 : freedom == Freedom::Swing ? 2 : 3;
 }
 
-LimbPoints bonesOf(const Link& link, const WorldPose& world) {
-    return {world.position(link.bend->above), world.position(link.joints[0]), world.position(link.bend->below)};
+/// The upper and the lower.
+std::pair<WideVec3, WideVec3> bonesOf(const Link& link, const Bend& bend, const WidePose& world) {
+    const WideVec3& middle = world.position(link.joints[0]);
+    return {middle - world.position(bend.above), world.position(bend.below) - middle};
 }
 
-Mat3 axesWorld(const Link& link, const WorldPose& world) {
-    if (link.space == noJoint)
-        return link.axesLocal;
-    if (link.freedom != Freedom::Hinge)
-        return world.rotation(link.space).toRotationMatrix() * link.axesLocal;
-    const Vec3 hinge = world.rotation(link.space) * Vec3(link.axesLocal.col(0));
-    Mat3 axes = Mat3::Zero();
-    axes.col(0) = link.bend ? bendAxis(bonesOf(link, world), hinge) : hinge;
-    return axes;
+/// Sets one axis for each degree of freedom.
+void findAxesWorld(const Link& link, const WidePose& world, WideMat3& axes) {
+    if (link.space == noJoint) {
+        axes = link.axesLocal;
+    } else if (link.freedom != Freedom::Hinge) {
+        axes = world.rotation(link.space).toRotationMatrix();
+        if (link.axesLocal != Mat3::Identity())
+            axes = axes * WideMat3(link.axesLocal);
+    } else {
+        axes.x = world.rotation(link.space) * WideVec3(link.axesLocal.col(0));
+        if (link.bend) {
+            const auto [upper, lower] = bonesOf(link, *link.bend, world);
+            axes.x = bendAxis(upper, lower, axes.x);
+        }
+    }
 }
 
-/// fromRotationVector, by series that are exact to a float's precision up to half a turn.
-Quat turnOf(const Vec3& vector) {
-    const float s = vector.squaredNorm() / 4;
-    const float sine = 0.5F * (1 - s / 6 * (1 - s / 20 * (1 - s / 42 * (1 - s / 72 * (1 - s / 110)))));
-    const float cosine = 1 - s / 2 * (1 - s / 12 * (1 - s / 30 * (1 - s / 56 * (1 - s / 90))));
-    return {cosine, vector.x() * sine, vector.y() * sine, vector.z() * sine};
+WideVec3 changeAlong(const WideMat3& axes, int count, const WideDofs& correction) {
+    WideVec3 change = axes.x * correction.x;
+    if (count > 1)
+        change += axes.y * correction.y;
+    if (count > 2)
+        change += axes.z * correction.z;
+    return change;
 }
 
-Dofs slopeAlong(const std::array<Dofs, 3>& axes, const Vec3& v) {
-    return axes[0] * v.x() + axes[1] * v.y() + axes[2] * v.z();
+void applyCorrection(const Skeleton& skeleton, const Link& link, const WideDofs& correction, const WidePose& world,
+                     const LanePoses& local) {
+    const WideMask changes = correction.squaredNorm() > 0;
+    if (!anyLane(changes))
+        return;
+    WideMat3 axes;
+    findAxesWorld(link, world, axes);
+    const WideVec3 changeWorld = changeAlong(axes, dofCount(link.freedom), correction);
+    for (const JointIndex joint : link.joints) {
+        const JointIndex parent = skeleton.parent(joint);
+        const WideVec3 change = parent == noJoint ? changeWorld : world.rotation(parent).conjugate() * changeWorld;
+        if (link.freedom == Freedom::Slide) {
+            local.setTranslation(joint, local.translation(joint) + change);
+        } else {
+            const WideQuat before = local.rotation(joint);
+            local.setRotation(joint, where(changes, (fromRotationVector(change) * before).normalized(), before));
+        }
+    }
 }
 
 } // namespace
 
-[[gnu::flatten]] void applyCorrections(const Skeleton& skeleton, std::span<const Link> links,
-                                       std::span<const Dofs> corrections, const WorldPose& world, LocalPoseRef local) {
+void applyCorrections(const Skeleton& skeleton, std::span<const Link> links, std::span<const WideDofs> corrections,
+                      const WidePose& world, const LanePoses& local) {
     assert(links.size() == corrections.size());
-    for (std::size_t i = 0; i < links.size(); ++i) {
-        if (corrections[i].isZero(0))
-            continue;
-        const Vec3 changeWorld = axesWorld(links[i], world) * corrections[i].head<3>();
-        for (const JointIndex joint : links[i].joints) {
-            const JointIndex parent = skeleton.parent(joint);
-            const Vec3 change = parent == noJoint ? changeWorld : world.rotation(parent).conjugate() * changeWorld;
-            if (links[i].freedom == Freedom::Slide)
-                local[joint].translation += change;
-            else
-                local[joint].rotation = (turnOf(change) * local[joint].rotation).normalized();
-        }
-    }
+    vectorised([&] {
+        for (std::size_t i = 0; i < links.size(); ++i)
+            applyCorrection(skeleton, links[i], corrections[i], world, local);
+    });
 }
 
 LinkIndex Linkage::add(std::span<const Link> links) {
     const LinkIndex first = size();
     for (const Link& link : links) {
         assert(first + link.parent < size());
-        links_.push_back({&link, link.parent == noLink ? noLink : first + link.parent, link.freedom == Freedom::Slide});
+        links_.push_back({&link, link.parent == noLink ? noLink : first + link.parent});
         dofCounts_.push_back(dofCount(link.freedom));
     }
     return first;
 }
 
-[[gnu::flatten]] void Linkage::place(LinkIndex first, std::size_t count, const WorldPose& world) {
-    for (PosedLink& posed : std::span(links_).subspan(first, count)) {
-        const Link& link = *posed.link;
-        posed.givenPivot = world.position(link.joints[0]);
-        posed.givenAxes = axesWorld(link, world);
-        if (link.freedom == Freedom::Swing)
-            posed.givenAxes.col(2).setZero();
-        posed.least = link.least;
-        posed.most = link.most;
-        if (link.bend) {
-            const float bend = bendAngle(bonesOf(link, world), posed.givenAxes.col(0));
-            posed.least = std::clamp(straightStop - bend, link.least, 0.0F);
-            posed.most = std::clamp(link.bend->most - bend, 0.0F, link.most);
-        }
-        if (link.stops) {
-            const Quat middle = world.rotation(link.space) * link.stops->middleLocal;
-            const float angle = twistAngle(world.rotation(link.joints[0]) * middle.conjugate(), posed.givenAxes.col(0));
-            posed.least = std::clamp(-link.stops->reach - angle, link.least, link.most);
-            posed.most = std::clamp(link.stops->reach - angle, link.least, link.most);
-        }
-    }
-}
-
-[[gnu::flatten]] void Linkage::move(std::span<const Dofs> corrections) {
-    for (std::size_t i = 0; i < links_.size(); ++i) {
-        PosedLink& posed = links_[i];
-        const RigidMotion& above = motion(posed.parent);
-        const Vec3 change = posed.givenAxes * corrections[i].head<3>();
-        Mat3 axes = posed.givenAxes;
-        posed.pivot = above * posed.givenPivot;
-        if (posed.slides) {
-            posed.turn = turn(posed.parent);
-            posed.motion = {above.turn, above * change};
-        } else {
-            posed.turn = turn(posed.parent) * turnOf(change);
-            posed.motion.turn = posed.turn.toRotationMatrix();
-            posed.motion.shift = posed.pivot - posed.motion.turn * posed.givenPivot;
-            // exp(v + d) = exp(L d) exp(v), where L = I + [v]/2 + [v]^2/6 + ... is the left Jacobian of rotations.
-            for (int a = 0; a < dofCounts_[i] && dofCounts_[i] > 1; ++a) {
-                const Vec3 once = change.cross(Vec3(axes.col(a)));
-                axes.col(a) += once * 0.5F + change.cross(once) * (1.0F / 6);
+void Linkage::place(LinkIndex first, std::size_t count, const WidePose& world) {
+    vectorised([&] {
+        for (PosedLink& posed : std::span(links_).subspan(first, count)) {
+            const Link& link = *posed.link;
+            posed.givenPivot = world.position(link.joints[0]);
+            findAxesWorld(link, world, posed.givenAxes);
+            posed.least = link.least;
+            posed.most = link.most;
+            if (link.bend) {
+                const auto [upper, lower] = bonesOf(link, *link.bend, world);
+                const WideFloat bend = bendAngle(upper, lower, posed.givenAxes.x);
+                posed.least = clamp(straightStop - bend, link.least, 0);
+                posed.most = clamp(link.bend->most - bend, 0, link.most);
+            }
+            if (link.stops) {
+                const WideQuat middle = world.rotation(link.space) * WideQuat(link.stops->middleLocal);
+                const WideFloat angle =
+                    twistAngle(world.rotation(link.joints[0]) * middle.conjugate(), posed.givenAxes.x);
+                posed.least = clamp(-link.stops->reach - angle, link.least, link.most);
+                posed.most = clamp(link.stops->reach - angle, link.least, link.most);
             }
         }
-        axes = above.turn * axes;
-        for (int c = 0; c < 3; ++c)
-            posed.axes[c] = Dofs(axes(c, 0), axes(c, 1), axes(c, 2), 0);
+    });
+}
+
+void Linkage::move(LinkIndex index, const WideDofs& correction) {
+    PosedLink& posed = links_[index];
+    const int count = dofCounts_[index];
+    const bool slides = posed.link->freedom == Freedom::Slide;
+    const WideTransform& above = motion(posed.parent);
+    const WideMat3 turnAbove = above.rotation.toRotationMatrix();
+    const WideVec3 change = changeAlong(posed.givenAxes, count, correction);
+    posed.pivot = turnAbove * posed.givenPivot + above.translation;
+    if (slides) {
+        posed.motion = {above.rotation, turnAbove * change + above.translation};
+    } else {
+        const WideQuat turned = above.rotation * fromRotationVector(change);
+        posed.motion = {turned, posed.pivot - turned * posed.givenPivot};
     }
+    const auto moved = [&](const WideVec3& axis) {
+        if (slides || count == 1)
+            return turnAbove * axis;
+        // exp(v + d) = exp(L d) exp(v), where L = I + [v]/2 + [v]^2/6 + ... is the left Jacobian of rotations.
+        const WideVec3 once = change.cross(axis);
+        return turnAbove * (axis + once * 0.5F + change.cross(once) * (1.0F / 6));
+    };
+    posed.axes.x = moved(posed.givenAxes.x);
+    if (count > 1)
+        posed.axes.y = moved(posed.givenAxes.y);
+    if (count > 2)
+        posed.axes.z = moved(posed.givenAxes.z);
+}
+
+void Linkage::move(std::span<const WideDofs> corrections) {
+    vectorised([&] {
+        for (LinkIndex link = 0; link < size(); ++link)
+            move(link, corrections[link]);
+    });
 }
 
 LinkIndex Linkage::commonAncestor(LinkIndex a, LinkIndex b) const {
@@ -132,76 +158,90 @@ LinkIndex Linkage::commonAncestor(LinkIndex a, LinkIndex b) const {
     return a;
 }
 
-/// The links above both move both alike, and so are left out.
-template <class Slope>
-JacobianRow Linkage::rowBetween(LinkIndex link, LinkIndex other, Slope slope) const {
-    JacobianRow row;
+/// A degree of freedom's slope is its axis times the link's `leverage`. The links above both move both alike, and so
+/// are left out.
+template <class Leverage>
+void Linkage::fillRow(JacobianRow& row, LinkIndex link, LinkIndex other, Leverage leverage) const {
     while (link != other) {
         if (row.size == JacobianRow::maxLinks) [[unlikely]]
             throw std::length_error("a chain has too many joints to be solved");
         const bool ours = link > other;
-        LinkIndex& later = ours ? link : other;
-        const Dofs own = slope(links_[later]);
+        const LinkIndex later = std::max(link, other);
+        const PosedLink& posed = links_[later];
+        const WideVec3 own = leverage(posed, posed.link->freedom == Freedom::Slide);
+        const WideVec3 lever = ours ? own : -own;
         row.links[row.size] = later;
-        row.slopes[row.size++] = ours ? own : Dofs(-own);
-        later = links_[later].parent;
+        row.slopes[row.size++] = {posed.axes.x.dot(lever), dofCounts_[later] > 1 ? posed.axes.y.dot(lever) : 0,
+                                  dofCounts_[later] > 2 ? posed.axes.z.dot(lever) : 0};
+        (ours ? link : other) = posed.parent;
     }
+}
+
+JacobianRow Linkage::moveRow(LinkIndex link, LinkIndex other, const WideVec3& pointWorld,
+                             const WideVec3& direction) const {
+    JacobianRow row;
+    vectorised([&] {
+        // A turn about axis a moves the point by a x lever, and (a x lever) . n = a . (lever x n).
+        fillRow(row, link, other, [&](const PosedLink& posed, bool slides) {
+            return slides ? direction : (pointWorld - posed.pivot).cross(direction);
+        });
+    });
     return row;
 }
 
-[[gnu::flatten]] JacobianRow Linkage::moveRow(LinkIndex link, LinkIndex other, const Vec3& pointWorld,
-                                              const Vec3& direction) const {
-    // A turn about axis a moves the point by a x lever, and (a x lever) . n = a . (lever x n).
-    return rowBetween(link, other, [&](const PosedLink& posed) {
-        return slopeAlong(posed.axes, posed.slides ? direction : Vec3((pointWorld - posed.pivot).cross(direction)));
-    });
-}
-
-[[gnu::flatten]] JacobianRow Linkage::turnRow(LinkIndex link, LinkIndex other, const Vec3& axis) const {
-    return rowBetween(link, other, [&](const PosedLink& posed) {
-        return posed.slides ? Dofs(Dofs::Zero()) : slopeAlong(posed.axes, axis);
-    });
-}
-
-[[gnu::flatten]] float Linkage::addPriors(LeastSquares& problem, std::span<const Dofs> corrections,
-                                          float inertia) const {
+JacobianRow Linkage::turnRow(LinkIndex link, LinkIndex other, const WideVec3& axis) const {
     JacobianRow row;
-    row.size = 1;
-    float cost = 0;
-    for (LinkIndex i = 0; i < size(); ++i) {
-        const PosedLink& posed = links_[i];
-        const Dofs& now = corrections[i];
-        problem.addPrior(i, now / -(1 + inertia), posed.link->stiffness * (1 + inertia));
-        cost += posed.link->stiffness.dot(now.cwiseAbs2());
-        const auto bound = [&](const Dofs& inward, float excess) {
-            row.links[0] = i;
-            row.slopes[0] = inward;
-            cost += excess > 0 ? limitWeight * excess * excess : 0;
-            if (excess > -limitWatch)
-                problem.addBound(row, excess, limitWeight);
-        };
-        if (dofCounts_[i] == 1) {
-            bound(Dofs::UnitX(), posed.least - now[0]);
-            bound(-Dofs::UnitX(), now[0] - posed.most);
-        } else if (const float change = now.norm(); change > posed.most / 2) {
-            bound(now / -change, change - posed.most);
-        }
-    }
-    return cost;
+    vectorised([&] {
+        fillRow(row, link, other, [&](const PosedLink&, bool slides) { return slides ? WideVec3::zero() : axis; });
+    });
+    return row;
 }
 
-[[gnu::flatten]] void Linkage::advance(std::span<Dofs> corrections, std::span<const Dofs> step) const {
-    for (LinkIndex i = 0; i < size(); ++i) {
-        const PosedLink& posed = links_[i];
-        if (!step[i].allFinite())
-            continue;
-        Dofs& now = corrections[i];
-        now += posed.slides ? step[i] : Dofs(step[i] * (largestTurn / std::max(step[i].norm(), largestTurn)));
-        if (dofCounts_[i] == 1)
-            now[0] = std::clamp(now[0], posed.least, posed.most);
-        else
-            now *= posed.most / std::max(now.norm(), posed.most);
-    }
+WideFloat Linkage::addPriors(LeastSquares& problem, std::span<const WideDofs> corrections, float inertia) const {
+    return vectorised([&] {
+        JacobianRow row;
+        row.size = 1;
+        WideFloat cost = 0;
+        for (LinkIndex i = 0; i < size(); ++i) {
+            const PosedLink& posed = links_[i];
+            const WideDofs& now = corrections[i];
+            problem.addPrior(i, now * (-1 / (1 + inertia)), posed.link->stiffness * (1 + inertia));
+            cost += inAllLanes(posed.link->stiffness).dot(now.cwiseProduct(now));
+            const auto bound = [&](const WideDofs& inward, const WideFloat& excess, const WideMask& lanes) {
+                const WideMask watched = lanes && excess > -limitWatch;
+                if (!anyLane(watched))
+                    return;
+                row.links[0] = i;
+                row.slopes[0] = inward;
+                cost += limitWeight * max(excess, 0) * max(excess, 0);
+                problem.addBound(row, excess, where(watched, WideFloat(limitWeight), 0));
+            };
+            if (dofCounts_[i] == 1) {
+                bound({1, 0, 0}, posed.least - now.x, true);
+                bound({-1, 0, 0}, now.x - posed.most, true);
+            } else {
+                const WideFloat change = now.norm();
+                bound(now / -max(change, 1e-20F), change - posed.most, change > posed.most * 0.5F);
+            }
+        }
+        return cost;
+    });
+}
+
+void Linkage::advance(std::span<WideDofs> corrections, std::span<const WideDofs> step, const WideMask& lanes) const {
+    vectorised([&] {
+        for (LinkIndex i = 0; i < size(); ++i) {
+            const PosedLink& posed = links_[i];
+            const WideFloat length = step[i].norm();
+            const bool slides = posed.link->freedom == Freedom::Slide;
+            WideDofs next = corrections[i] + (slides ? step[i] : step[i] * (largestTurn / max(length, largestTurn)));
+            if (dofCounts_[i] == 1)
+                next.x = clamp(next.x, posed.least, posed.most);
+            else
+                next = next * (posed.most / max(next.norm(), posed.most));
+            corrections[i] = where(lanes && length <= std::numeric_limits<float>::max(), next, corrections[i]);
+        }
+    });
 }
 
 } // namespace understudy

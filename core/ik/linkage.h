@@ -1,8 +1,7 @@
 #pragma once
 
-#include "core/anim/pose.h"
+#include "core/anim/wide_pose.h"
 #include "core/ik/least_squares.h"
-#include "core/math/rigid_motion.h"
 
 namespace understudy {
 
@@ -45,63 +44,66 @@ struct Link {
     std::optional<Stops> stops; ///< The link's space is then its joint's parent.
 };
 
-/// Makes the corrections, one for each link, part of `local`, whose world pose is `world`.
-void applyCorrections(const Skeleton& skeleton, std::span<const Link> links, std::span<const Dofs> corrections,
-                      const WorldPose& world, LocalPoseRef local);
+/// Makes the corrections, one for each link, part of `local`, whose world poses are `world`.
+void applyCorrections(const Skeleton& skeleton, std::span<const Link> links, std::span<const WideDofs> corrections,
+                      const WidePose& world, const LanePoses& local);
 
-/// The links of any number of skeletons, at given poses and moved from there by corrections.
+/// The links of any number of skeletons, at given poses and moved from there by corrections. Each lane has its own.
 class Linkage {
 public:
     /// Adds a skeleton's links, parents first, which outlive this. Returns the index of its first.
     LinkIndex add(std::span<const Link> links);
     /// Takes the given pose of the links that were added at `first`.
-    void place(LinkIndex first, std::size_t count, const WorldPose& world);
-    void move(std::span<const Dofs> corrections);
+    void place(LinkIndex first, std::size_t count, const WidePose& world);
+    /// Gives a placed hinge other limits than its link's.
+    void limit(LinkIndex hinge, const WideFloat& least, const WideFloat& most) {
+        links_[hinge].least = least;
+        links_[hinge].most = most;
+    }
+    void move(std::span<const WideDofs> corrections);
 
     int size() const { return static_cast<int>(links_.size()); }
     const Link& link(LinkIndex index) const { return *links_[index].link; }
     std::span<const int> dofCounts() const { return dofCounts_; }
     /// What takes a point of the given pose, riding on `link`, to where the corrections put it.
-    const RigidMotion& motion(LinkIndex link) const { return link == noLink ? still_ : links_[link].motion; }
-    const Quat& turn(LinkIndex link) const { return link == noLink ? unturned_ : links_[link].turn; }
+    const WideTransform& motion(LinkIndex link) const { return link == noLink ? still_ : links_[link].motion; }
+    const WideQuat& turn(LinkIndex link) const { return motion(link).rotation; }
     LinkIndex commonAncestor(LinkIndex a, LinkIndex b) const;
 
     /// How a point that rides on `link` moves along a unit vector, relative to `other`, which may be noLink.
     /// Throws std::length_error if more than JacobianRow::maxLinks lie between them.
-    JacobianRow moveRow(LinkIndex link, LinkIndex other, const Vec3& pointWorld, const Vec3& direction) const;
+    JacobianRow moveRow(LinkIndex link, LinkIndex other, const WideVec3& pointWorld, const WideVec3& direction) const;
     /// How `link` turns about a unit vector, relative to `other`.
-    JacobianRow turnRow(LinkIndex link, LinkIndex other, const Vec3& axis) const;
+    JacobianRow turnRow(LinkIndex link, LinkIndex other, const WideVec3& axis) const;
 
     /// Asks that each link stay at the given pose, and `inertia` times as firmly where it is; and bounds it.
     /// Returns the cost of the corrections, without the inertia.
-    float addPriors(LeastSquares& problem, std::span<const Dofs> corrections, float inertia) const;
-    /// Adds as much of a step as a linear model can be trusted for, and holds the sum to the limits.
-    void advance(std::span<Dofs> corrections, std::span<const Dofs> step) const;
+    WideFloat addPriors(LeastSquares& problem, std::span<const WideDofs> corrections, float inertia) const;
+    /// In the `lanes`, adds as much of a step as a linear model can be trusted for, and holds the sum to the limits.
+    void advance(std::span<WideDofs> corrections, std::span<const WideDofs> step, const WideMask& lanes = true) const;
 
 private:
     struct PosedLink {
         const Link* link;
         LinkIndex parent;
-        bool slides;
         // In the given pose.
-        Vec3 givenPivot;
-        Mat3 givenAxes;
-        float least;
-        float most;
+        WideVec3 givenPivot;
+        WideMat3 givenAxes; ///< One for each degree of freedom; the others are not set.
+        WideFloat least;
+        WideFloat most;
         // As moved.
-        Quat turn;
-        RigidMotion motion;
-        Vec3 pivot;
-        std::array<Dofs, 3> axes; ///< The x, y and z of each degree of freedom's axis.
+        WideTransform motion;
+        WideVec3 pivot;
+        WideMat3 axes;
     };
 
-    template <class Slope>
-    JacobianRow rowBetween(LinkIndex link, LinkIndex other, Slope slope) const;
+    void move(LinkIndex index, const WideDofs& correction);
+    template <class Leverage>
+    void fillRow(JacobianRow& row, LinkIndex link, LinkIndex other, Leverage leverage) const;
 
     std::vector<PosedLink> links_;
     std::vector<int> dofCounts_;
-    RigidMotion still_{Mat3::Identity(), Vec3::Zero()};
-    Quat unturned_ = Quat::Identity();
+    WideTransform still_ = Transform();
 };
 
 } // namespace understudy

@@ -19,8 +19,8 @@ constexpr double longestEase = 0.7;  ///< Seconds in the air over which a correc
 /// For each frame, how far each heel or ball that is down has slid since the frame before.
 std::vector<std::vector<Vec2>> slidesOf(const WalkingBody& body, const Rig& legs, const Clip& clip) {
     std::vector<std::vector<Vec2>> slides(clip.frameCount());
-    for (const LimbChain& leg : legs.limbs)
-        for (const std::vector<Vec3>& path : pivotPaths(*body.character, leg, clip)) {
+    for (const auto& pivots : pivotPaths(*body.character, legs.limbs, clip))
+        for (const std::vector<Vec3>& path : pivots) {
             const float down = quantile(path, 0.1F, [](const Vec3& at) { return at.y(); }) + downHeight * body.size;
             for (std::size_t frame = 1; frame < path.size(); ++frame)
                 if (path[frame - 1].y() + path[frame].y() < 2 * down)

@@ -1,8 +1,8 @@
 #include "core/retarget/copy_and_solve.h"
 
 #include "core/anim/joint_scales.h"
+#include "core/base/parallel.h"
 #include "core/base/user_settings.h"
-#include "core/retarget/frame_loop.h"
 #include "core/retarget/make_actor.h"
 #include "core/retarget/robot/onto_robot.h"
 #include "core/retarget/root_motion.h"
@@ -58,10 +58,11 @@ bool pairsAFinger(const Pairing& pair) {
 Clip copyRotations(const Pairing& pair, const RotationStage& rotations, const Progress& progress) {
     const Clip& motion = pair.motion;
     Clip clip = Clip::uninitialised(pair.target.character.skeleton.size(), motion.frameCount(), motion.frameTime());
-    forEachFrame(pair.source.character, motion, progress,
-                 [&](std::size_t f, const WorldPose& performer, WorldPose& scratch) {
-                     rotations.applyLocally(motion.frame(f), performer, clip.frame(f), scratch);
-                 });
+    constexpr std::size_t framesPerRun = 128;
+    const auto run = [&](std::size_t begin, std::size_t end) {
+        forEachBundle(begin, end, 1, [&](const Bundle& frames) { rotations.apply(motion, frames, clip); });
+    };
+    parallelFor(motion.frameCount(), framesPerRun, run, progress);
     return clip;
 }
 

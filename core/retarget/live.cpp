@@ -62,7 +62,8 @@ struct LiveRetargeter::State {
           character(target, byRoles(source, target), settings.method == Method::Contacts),
           frame(performer.body().character.reference.local, 1, clock.frameTime()),
           rotations(performer.body().character, {}, character.body().character, settings, diagnostics),
-          whole(character.body().character.reference.local), result(target.character.reference.local) {
+          whole(character.body().character.reference.local, 1, clock.frameTime()),
+          result(target.character.reference.local) {
         if (settings.method != Method::Contacts || !canBeSolved(performer.body(), character.body(), diagnostics))
             return;
         settings.corrections.clear();
@@ -80,16 +81,14 @@ struct LiveRetargeter::State {
 
     /// Fills `whole` from `frame`.
     void perform(bool follows) {
-        if (!solver || !actor || !footing) {
-            toWorld(performer.body().character.skeleton, frame.frame(0), performerWorld);
-            return rotations.apply(frame.frame(0), performerWorld, whole, world);
-        }
+        if (!solver || !actor || !footing)
+            return rotations.apply(frame, Bundle::of(0, 1), whole);
         if (!follows)
             footing->cut();
         footing->add(frame.frame(0), clock.frameTime());
         actor->plants = footing->plants();
         solver->solve(follows ? static_cast<float>(clock.frameTime()) : noPast);
-        std::ranges::copy(actor->result.clip.frame(0), whole.begin());
+        std::ranges::copy(actor->result.clip.frame(0), whole.frame(0).begin());
     }
 
     int joints;
@@ -101,9 +100,7 @@ struct LiveRetargeter::State {
     std::optional<Actor> actor; ///< These three are empty when only rotations are copied.
     std::optional<LiveFooting> footing;
     std::optional<LiveSolver> solver;
-    WorldPose performerWorld;
-    WorldPose world;
-    LocalPose whole;
+    Clip whole; ///< The character's, with its stand-ins.
     LocalPose result;
 };
 
@@ -129,8 +126,8 @@ LocalPoseView LiveRetargeter::step(LocalPoseView performer, double seconds) {
         joint.rotation.normalize();
     state.frame = state.performer.standIns.fromOwn(given);
     state.perform(state.clock.tick(seconds));
-    if (std::ranges::all_of(state.whole, isUsable))
-        state.result = state.character.standIns.toOwn(state.whole);
+    if (const LocalPoseView whole = state.whole.frame(0); std::ranges::all_of(whole, isUsable))
+        state.result = state.character.standIns.toOwn(LocalPose(whole.begin(), whole.end()));
     else
         restart();
     return state.result;

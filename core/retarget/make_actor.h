@@ -10,7 +10,7 @@ inline Actor makeActor(const Body& source, const Clip& motion, const Body& targe
                        const RetargetSettings& settings) {
     CopiedPose copied{
         std::bind_front(&RotationStage::apply, &rotations),
-        [twist = TwistStage(target.character)](Limb limb, LocalPoseRef local) { twist.apply(limb, local); },
+        [twist = TwistStage(target.character)](Limb limb, const LanePoses& local) { twist.apply(limb, local); },
         rotations.placement().rotation, rotations.scale()};
     return {source, motion, target, std::move(copied), {settings.stages, settings.limbs, settings.corrections}};
 }

@@ -36,6 +36,8 @@ Actor::Actor(const Body& sourceBody, const Clip& sourceMotion, const Body& targe
 void Actor::join(int place, LinkIndex first, int samples) {
     index = place;
     firstLink = first;
+    neighbours = {this};
+    performersCores.resize(std::size_t(samples) * performer.size());
     clasped.assign(samples, 0);
     claspSides.assign(samples, Vec3::Zero());
     seated = clasped;
@@ -43,27 +45,45 @@ void Actor::join(int place, LinkIndex first, int samples) {
         hand = {clasped, clasped};
 }
 
-void Actor::copy(int frame, const WorldPose& performerWorld, LocalPoseRef local, WorldPose& world) const {
+void Actor::copy(const Bundle& frames) {
     if (robot != nullptr) {
-        std::ranges::copy(copied.fitted->frame(frame), local.begin());
-        return toWorld(target.character.skeleton, local, world);
+        frames.forEach([&](int /*lane*/, int frame) {
+            std::ranges::copy(copied.fitted->frame(frame), result.clip.frame(frame).begin());
+        });
+    } else {
+        copied.apply(motion, frames, result.clip);
+        frames.forEach([&](int /*lane*/, int frame) { reachForPlacedTouches(*this, frame, result.clip.frame(frame)); });
+        steadyFeet.apply(target.character, body.rig(), frames, result.clip);
     }
-    copied.apply(motion.frame(frame), performerWorld, local, world);
-    reachForPlacedTouches(*this, frame, local, world);
-    steadyFeet.apply(target.character, body.rig(), frame, local, world);
-    if (stands.empty())
-        return;
-    const JointIndex pelvis = body.rig().pelvis;
-    const JointIndex parent = target.character.skeleton.parent(pelvis);
-    local[pelvis].translation += parent == noJoint ? stands[frame] : world.rotation(parent).conjugate() * stands[frame];
-    toWorld(target.character.skeleton, local, world);
+    stand(frames);
 }
 
-void Actor::correct(std::span<const Dofs> corrections, const WorldPose& copiedWorld, LocalPoseRef local) const {
+void Actor::stand(const Bundle& frames) {
+    if (stands.empty())
+        return;
+    const Skeleton& skeleton = target.character.skeleton;
+    const JointIndex pelvis = body.rig().pelvis;
+    const WideQuat above = worldTransform(skeleton, result.clip, frames, skeleton.parent(pelvis)).rotation;
+    const LanePoses local(result.clip, frames);
+    vectorised(
+        [&] { local.setTranslation(pelvis, local.translation(pelvis) + above.conjugate() * frames.read(stands)); });
+}
+
+void Actor::correct(const Bundle& frames, std::span<const WideDofs> corrections, const WidePose& copiedWorld) {
+    const LanePoses local(result.clip, frames);
     applyCorrections(target.character.skeleton, links, corrections, copiedWorld, local);
     for (const Side side : allOf<Side>())
         if (settings.limbs[armOf(side)] && copied.spreadTwist)
             copied.spreadTwist(armOf(side), local);
+}
+
+void Actor::notePerformersCores(const PosedProxy& posed, const Bundle& samples) {
+    for (int segment = 0; segment < performer.size(); ++segment) {
+        const std::array<WideVec3, 2> core = posed.core(segment);
+        samples.forEach([&](int lane, int sample) {
+            performersCores[sample * performer.size() + segment] = {core[0].lane(lane), core[1].lane(lane)};
+        });
+    }
 }
 
 double Actor::shortestLeap(double seconds) const {

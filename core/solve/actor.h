@@ -12,11 +12,10 @@ namespace understudy {
 
 /// The pose from which the solve starts. Its functions are called from many threads.
 struct CopiedPose {
-    /// Fills the character's local and world pose from the performer's.
-    std::function<void(LocalPoseView performer, const WorldPose& performerWorld, LocalPoseRef local, WorldPose& world)>
-        apply;
+    /// Fills some frames of the character's clip from the same frames of the performer's.
+    std::function<void(const Clip& motion, const Bundle& frames, Clip& result)> apply;
     /// Sets a limb's twist joints from its other joints.
-    std::function<void(Limb limb, LocalPoseRef local)> spreadTwist;
+    std::function<void(Limb limb, const LanePoses& local)> spreadTwist;
     Quat heading = Quat::Identity(); ///< From the performer's world to the character's.
     float scale = 1;                 ///< The character's travel over the performer's.
     const Clip* fitted = nullptr;    ///< A robot's pose in every frame, in place of the two functions.
@@ -39,10 +38,22 @@ struct Actor {
     /// The link that carries a limb and is no part of it, or noLink.
     LinkIndex baseOf(int limb) const { return limbBases[limb] == noLink ? noLink : firstLink + limbBases[limb]; }
 
-    /// The copied pose of a frame, where the character stands.
-    void copy(int frame, const WorldPose& performerWorld, LocalPoseRef local, WorldPose& world) const;
-    /// Makes the corrections of its links part of a copied pose.
-    void correct(std::span<const Dofs> corrections, const WorldPose& copiedWorld, LocalPoseRef local) const;
+    /// Puts the copied pose of some frames in the result, where the character stands.
+    void copy(const Bundle& frames);
+    /// Moves those frames of the result from where it would be alone to where it stands.
+    void stand(const Bundle& frames);
+    /// Makes the corrections of its links part of those frames, whose world poses are `copiedWorld`.
+    void correct(const Bundle& frames, std::span<const WideDofs> corrections, const WidePose& copiedWorld);
+
+    /// Keeps the line along each segment of the performer at some samples, and gives one back.
+    void notePerformersCores(const PosedProxy& posed, const Bundle& samples);
+    std::array<WideVec3, 2> performersCore(int segment, const Bundle& samples) const {
+        const auto end = [&](int which) {
+            return samples.gather(
+                [&](int sample) -> const Vec3& { return performersCores[sample * performer.size() + segment][which]; });
+        };
+        return {end(0), end(1)};
+    }
     /// A performer's hand that goes further than this in so many seconds has been cut to another place.
     double shortestLeap(double seconds) const;
 
@@ -72,6 +83,8 @@ struct Actor {
     std::vector<LinkIndex> limbBases; ///< For each limb, among `links`.
     int index = 0;                    ///< Among the actors that are solved together.
     LinkIndex firstLink = 0;
+    std::vector<const Actor*> neighbours; ///< Those of them that it may ever touch, with itself, in their order.
+    std::vector<std::array<Vec3, 2>, BigAllocator<std::array<Vec3, 2>>> performersCores; ///< By sample and segment.
 
     // What has been planned for the hands at each solved frame.
     EnumArray<Side, HandPlan> hands;
@@ -79,14 +92,6 @@ struct Actor {
     std::vector<Vec3> claspSides; ///< From the right palm to the left, where they are near; or zero.
 
     RetargetResult result;
-};
-
-/// One actor at one sample.
-struct PosedActor {
-    WorldPose performerWorld;
-    WorldPose copiedWorld;
-    PosedProxy performer;
-    PosedProxy proxy; ///< The character's, as the solve has moved it.
 };
 
 } // namespace understudy

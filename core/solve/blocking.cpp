@@ -6,48 +6,44 @@
 namespace understudy {
 namespace {
 
-/// Solves, in place, (weights + stiffnesses as a path's Laplacian) x = sums. `stiffnesses[k]` joins k - 1 to k.
-void solvePath(std::vector<Eigen::Array3d>& weights, const std::vector<Eigen::Array3d>& stiffnesses,
-               std::vector<Eigen::Array3d>& sums) {
-    const std::size_t count = weights.size();
-    for (std::size_t k = 1; k < count; ++k) {
-        weights[k - 1] += stiffnesses[k];
-        const Eigen::Array3d carried = stiffnesses[k] / weights[k - 1];
-        weights[k] += stiffnesses[k] * (1 - carried);
-        sums[k] += sums[k - 1] * carried;
-    }
-    for (std::size_t k = count; k-- > 0;)
-        sums[k] = (k + 1 < count ? Eigen::Array3d(sums[k] + stiffnesses[k + 1] * sums[k + 1]) : sums[k]) / weights[k];
+/// Metres. The turns end once none of them moves anything further than this.
+constexpr float agreed = 1e-5F;
+
+Eigen::Array4d alongAxes(const Vec3& values, double fourth) {
+    return {values.x(), values.y(), values.z(), fourth};
 }
 
-/// The hulls that no limb can move out of the way.
-std::vector<PosedHull> bulkOf(const PosedProxy& proxy) {
-    std::vector<PosedHull> hulls;
-    const CollisionBody& body = proxy.body();
-    for (int s = 0; s < body.size(); ++s) {
-        const bool isThigh = body[s].kind == SegmentKind::Upper && body.rig().limbs[body[s].limb].isLeg;
-        const int count = body[s].limb == noLimb ? static_cast<int>(body[s].hulls.size()) - body[s].clothHulls
-                          : isThigh              ? body[s].foldedHulls
-                                                 : 0;
-        for (int h = 0; h < count; ++h)
-            hulls.push_back(proxy.hull(s, h));
-    }
-    return hulls;
+/// A hull, as it is seen along a direction.
+struct Silhouette {
+    WideVec3 centre; ///< Across that direction.
+    WideFloat front; ///< How far along it the hull reaches.
+    float radius;
+};
+
+Silhouette silhouetteOf(const PosedHull& hull, const WideVec3& direction) {
+    return {across(hull.centre, direction), hull.centre.dot(direction) + hull.reach(direction), hull.hull.radius};
 }
 
-/// How far `a` must move along `normal` to be clear of `b`, once it has been moved `aside`. Empty if they pass.
-std::optional<float> clearance(std::span<const PosedHull> a, std::span<const PosedHull> b, const Vec3& normal,
-                               const Vec3& aside) {
-    std::vector<float> fronts;
-    for (const PosedHull& hull : b)
-        fronts.push_back(hull.centre.dot(normal) + hull.reach(normal));
-    std::optional<float> needed;
-    for (const PosedHull& own : a) {
-        const float back = own.centre.dot(normal) - own.reach(-normal);
-        for (std::size_t j = 0; j < b.size(); ++j)
-            if (across(own.centre + aside - b[j].centre, normal).norm() <
-                tuning::squareOn * (own.hull.radius + b[j].hull.radius))
-                needed = std::max(needed.value_or(fronts[j] - back), fronts[j] - back);
+/// Of the hulls that no limb can move out of the way.
+void findBulk(const PosedProxy& proxy, const WideVec3& direction, std::vector<Silhouette>& bulk) {
+    bulk.clear();
+    for (int s = 0; s < proxy.body().size(); ++s)
+        for (int h = 0; h < proxy.body().bulkHulls(s); ++h)
+            bulk.push_back(silhouetteOf(proxy.hull(s, h), direction));
+}
+
+constexpr float passes = std::numeric_limits<float>::lowest();
+
+/// How far `a` must move back to be clear of `b`, which it faces, once it has been moved `aside`; or else `passes`.
+WideFloat clearance(std::span<const Silhouette> a, std::span<const Silhouette> b, const WideVec3& aside) {
+    WideFloat needed = passes;
+    for (const Silhouette& own : a) {
+        const WideVec3 centre = own.centre + aside;
+        for (const Silhouette& other : b) {
+            const float within = tuning::squareOn * (own.radius + other.radius);
+            needed = max(needed, where((centre - other.centre).squaredNorm() < within * within, own.front + other.front,
+                                       passes));
+        }
     }
     return needed;
 }
@@ -64,10 +60,27 @@ Blocking::Blocking(std::span<Actor* const> actors, Scenery& scenery, const Meeti
         prop.track.assign(prop.performed.begin(), prop.performed.end());
 }
 
-Blocking::Spot Blocking::spotOf(const Actor& actor, const PosedActor& posed, int sample) const {
+void Blocking::observeActor(const Actor& actor, const PosedActor& posed, const Bundle& samples) {
+    const Rig& rig = actor.performer.rig();
+    thread_local std::vector<WideVec3> toes;
+    toes.resize(rig.limbCount());
+    vectorised([&] {
+        for (int limb = 0; limb < rig.limbCount(); ++limb)
+            toes[limb] = posed.performer.carried(actor.performer.endSegment(limb), rig.limbs[limb].pivots[1]);
+    });
+    const WideBox box = posed.proxy.box();
+    samples.forEach([&](int lane, int sample) {
+        Spot& spot = spots_[actor.index][sample];
+        spot = spotOf(actor, posed.performerWorld.position(rig.pelvis).lane(lane), toes, lane, sample);
+        spot.box = {box.least.lane(lane), box.most.lane(lane)};
+    });
+}
+
+/// `toes` has the second pivot of each of the performer's limbs.
+Blocking::Spot Blocking::spotOf(const Actor& actor, const Vec3& hips, std::span<const WideVec3> toes, int lane,
+                                int sample) const {
     const Rig& rig = actor.performer.rig();
     const float floor = actor.source.character.floor;
-    const Vec3& hips = posed.performerWorld.position(rig.pelvis);
     const auto groundUnder = [&](const Vec3& point) {
         return scenery_.scene ? scenery_.scene->groundUnder(point, floor).heightAt(point) : floor;
     };
@@ -77,13 +90,14 @@ Blocking::Spot Blocking::spotOf(const Actor& actor, const PosedActor& posed, int
         if (!rig.limbs[limb].isLeg)
             continue;
         const PlantedPivots& planted = actor.plants.limbs[limb][solved_.frame(sample)];
-        const Vec3 toe = posed.performer.carried(actor.performer.endSegment(limb), rig.limbs[limb].pivots[1]);
-        const float height = (toe.y() - rig.limbs[limb].pivots[1].y() - groundUnder(toe)) / rig.scale;
+        const Vec3 toe = toes[limb].lane(lane);
+        const float ground = groundUnder(toe);
+        const float height = (toe.y() - rig.limbs[limb].pivots[1].y() - ground) / rig.scale;
         const bool stands = planted[0] || planted[1];
         spot.mobility = stands ? spot.mobility : 1;
         spot.grounded = std::max(
             spot.grounded, stands && height < tuning::onFloorHeight ? 1 : smoothStep(tuning::onFloorHeight, 0, height));
-        support += Vec2(groundUnder(toe), 1) * (stands ? 1 : 0.2F);
+        support += Vec2(ground, 1) * (stands ? 1 : 0.2F);
     }
     // Above its ground a body keeps its own size, but a scene's ground is as high for everyone.
     if (scenery_.scene && support.y() > 0)
@@ -114,134 +128,209 @@ Blocking::Spot Blocking::spotOf(const PropBody& prop, int sample) const {
     return spot;
 }
 
+void Blocking::addMeeting(const Meeting& meeting, int sample) {
+    const float share = finder_.corrected(meeting, sample, meeting.contact) * meeting.part;
+    // Hands meet in height by their arms, but a prop is lifted, and one who is carried lies on the carrier.
+    const bool lifts = meeting.onProp() || !meeting.goal.ofHand || meeting.goal.obstacle == ContactObstacle::Trunk;
+    if (share > 0)
+        relations_[sample].push_back(
+            {sample, meeting.actor, meeting.other + (meeting.onProp() ? static_cast<int>(actors_.size()) : 0),
+             meeting.goal.shift,
+             Vec3(1, lifts ? 1 : 0, 1) * (share * (meeting.goal.ofHand ? tuning::holdWeight : tuning::restWeight))});
+}
+
 void Blocking::observe(const FramePose& pose) {
-    const int sample = pose.sample;
     const int actors = static_cast<int>(actors_.size());
-    for (int mover = 0; mover < moverCount(); ++mover)
-        spots_[mover][sample] = mover < actors ? spotOf(*actors_[mover], pose.actors[mover], sample)
-                                               : spotOf(scenery_.props[mover - actors], sample);
-    for (const Meeting& meeting : finder_.find(pose)) {
-        const float share = finder_.corrected(meeting, sample, meeting.contact) * meeting.part;
-        // Hands meet in height by their arms, but a prop is lifted, and one who is carried lies on the carrier.
-        const bool lifts = meeting.onProp() || !meeting.goal.ofHand || meeting.goal.obstacle == ContactObstacle::Trunk;
-        if (share > 0)
-            relations_[sample].push_back(
-                {meeting.actor, meeting.other + (meeting.onProp() ? actors : 0), meeting.goal.shift,
-                 Vec3(1, lifts ? 1 : 0, 1) *
-                     (share * (meeting.goal.ofHand ? tuning::holdWeight : tuning::restWeight))});
-    }
-    addClearances(pose);
+    for (const Actor* actor : actors_)
+        observeActor(*actor, pose.actors[actor->index], pose.samples);
+    thread_local LaneMeetings meetings;
+    finder_.find(pose, meetings);
+    pose.samples.forEach([&](int lane, int sample) {
+        for (int mover = actors; mover < moverCount(); ++mover)
+            spots_[mover][sample] = spotOf(scenery_.props[mover - actors], sample);
+        for (const Meeting& meeting : meetings[lane])
+            addMeeting(meeting, sample);
+    });
+    vectorised([&] {
+        for (int a = 0; a < actors; ++a)
+            for (int b = a + 1; b < moverCount() && actors_[a]->effect(Stage::PushOut) > 0; ++b)
+                addClearance(pose, a, b);
+    });
 }
 
-void Blocking::addClearances(const FramePose& pose) {
-    const int sample = pose.sample;
-    const int actors = static_cast<int>(actors_.size());
-    const Mat3 unturned = Mat3::Identity();
-    for (int a = 0; a < actors; ++a)
-        for (int b = a + 1; b < moverCount() && actors_[a]->effect(Stage::PushOut) > 0; ++b) {
-            const PropBody* prop = b < actors ? nullptr : &scenery_.props[b - actors];
-            const Transform place = prop == nullptr ? Transform{} : prop->performed[solved_.frame(sample)];
-            const Vec3 centre =
-                prop == nullptr ? pose.actors[b].performer.bounds(trunkSegment).centre : place * prop->hull.centre;
-            Vec3 offset = pose.actors[a].performer.bounds(trunkSegment).centre - centre;
-            if (offset.norm() > 1.5F * actors_[a]->performer.scale() + (prop == nullptr ? 0 : prop->hull.radius))
-                continue;
-            offset.y() *= 1 - spots_[a][sample].grounded * spots_[b][sample].grounded;
-            const Vec3 normal = directionOr(offset, Vec3::UnitX());
-            const Mat3 turn = place.rotation.toRotationMatrix();
-            const std::vector<PosedHull> theirs =
-                prop == nullptr ? bulkOf(pose.actors[b].proxy)
-                                : std::vector<PosedHull>{{prop->hull, turn, unturned, centre, noLink}};
-            // They will be side by side as their firmest contact puts them.
-            Vec3 aside = spots_[a][sample].usual - spots_[b][sample].usual;
-            float firmest = 1;
-            for (const Relation& relation : relations_[sample])
-                if (relation.a == a && relation.b == b && !relation.normal) {
-                    firmest += relation.weights.x();
-                    const Vec3 free(
-                        1, relation.weights.y() > 0 ? 1 - spots_[a][sample].grounded * spots_[b][sample].grounded : 0,
-                        1);
-                    aside += (relation.shift - aside).cwiseProduct(free) * (relation.weights.x() / firmest);
-                }
-            if (const auto needed = clearance(bulkOf(pose.actors[a].proxy), theirs, normal, aside))
-                relations_[sample].push_back({a, b, normal * (*needed - tuning::clearanceGive),
-                                              Vec3::Constant(tuning::clearWeight * actors_[a]->effect(Stage::PushOut)),
-                                              normal});
+/// The shift of `a` less that of `b`, as their firmest contact will put them.
+Vec3 Blocking::sideBySide(int a, int b, int sample) const {
+    Vec3 aside = spots_[a][sample].usual - spots_[b][sample].usual;
+    const float aloft = 1 - spots_[a][sample].grounded * spots_[b][sample].grounded;
+    float firmest = 1;
+    for (const Relation& relation : relations_[sample])
+        if (relation.a == a && relation.b == b && !relation.normal) {
+            firmest += relation.weights.x();
+            const Vec3 free(1, relation.weights.y() > 0 ? aloft : 0, 1);
+            aside += (relation.shift - aside).cwiseProduct(free) * (relation.weights.x() / firmest);
         }
+    return aside;
 }
 
-void Blocking::settle(int mover) {
+/// Between an actor and a later mover.
+void Blocking::addClearance(const FramePose& pose, int a, int b) {
+    const Bundle& samples = pose.samples;
+    const PropBody* prop = b < std::ssize(actors_) ? nullptr : &scenery_.props[b - actors_.size()];
+    WideMotion place;
+    if (prop != nullptr)
+        place = WideMotion::of(prop->performedAt(solved_.frames(samples)));
+    const WideVec3 centre =
+        prop == nullptr ? pose.actors[b].performer.bounds(trunkSegment).centre : place * prop->hull.centre;
+    WideVec3 offset = pose.actors[a].performer.bounds(trunkSegment).centre - centre;
+    const WideMask near = samples.used() && offset.norm() <= 1.5F * actors_[a]->performer.scale() +
+                                                                 (prop == nullptr ? 0 : prop->hull.radius);
+    if (!anyLane(near))
+        return;
+    offset.y *= 1 - samples.read(spots_[a], &Spot::grounded) * samples.read(spots_[b], &Spot::grounded);
+    const WideVec3 normal = directionOr(offset, {1, 0, 0});
+    thread_local std::vector<Silhouette> ours;
+    thread_local std::vector<Silhouette> theirs;
+    findBulk(pose.actors[a].proxy, -normal, ours);
+    if (prop == nullptr)
+        findBulk(pose.actors[b].proxy, normal, theirs);
+    else
+        theirs = {silhouetteOf({prop->hull, place.turn, centre, noLink}, normal)};
+    WideVec3 aside = WideVec3::zero();
+    forEachLane(near, [&](int lane) { aside.set(lane, sideBySide(a, b, samples[lane])); });
+    const WideFloat needed = clearance(ours, theirs, across(aside, normal));
+    forEachLane(near && needed > passes, [&](int lane) {
+        relations_[samples[lane]].push_back(
+            {samples[lane], a, b, normal.lane(lane) * (needed[lane] - tuning::clearanceGive),
+             Vec3::Constant(tuning::clearWeight * actors_[a]->effect(Stage::PushOut)), normal.lane(lane)});
+    });
+}
+
+/// Without its relations.
+Blocking::Path Blocking::pathOf(int mover) const {
     const bool isProp = mover >= std::ssize(actors_);
     const std::vector<Spot>& spots = spots_[mover];
-    std::vector<Eigen::Array3d> weights(spots.size());
-    std::vector<Eigen::Array3d> stiffnesses(spots.size(), Eigen::Array3d::Zero());
-    std::vector<Eigen::Array3d> sums(spots.size());
+    Path path{std::vector<Equation>(spots.size()), {spots.size(), Eigen::Array4d::Zero()}, {}};
     for (int sample = 0; sample < solved_.count(); ++sample) {
         const Spot& spot = spots[sample];
         Vec3 weight = Vec3::Constant(isProp ? tuning::propWeight : 1);
-        weight.y() += tuning::groundWeight * std::pow(spot.grounded, 4.0F);
-        Vec3 sum = spot.usual.cwiseProduct(weight);
-        for (const Relation& relation : relations_[sample]) {
-            if (relation.a != mover && relation.b != mover)
-                continue;
-            Vec3 miss = relation.shift - (shifts_[relation.a][sample] - shifts_[relation.b][sample]);
-            float share = 1;
-            if (relation.normal) {
-                // It lets go gradually as room opens, or the turns would never agree.
-                const float shortfall = miss.dot(*relation.normal);
-                share = smoothStep(-3 * tuning::clearanceGive, 0, shortfall);
-                miss = *relation.normal * std::max(shortfall, 0.0F);
-            }
-            // A character leaves half of the miss to the other's turn, and pulls as hard for the rest.
-            const float taken = isProp ? 1 : 0.5F;
-            const Vec3 wanted = shifts_[mover][sample] + miss * (relation.a == mover ? taken : -taken);
-            weight += relation.weights * (share / taken);
-            sum += wanted.cwiseProduct(relation.weights) * (share / taken);
-        }
-        weights[sample] = weight.cast<double>();
-        sums[sample] = sum.cast<double>();
+        weight.y() += tuning::groundWeight * (spot.grounded * spot.grounded) * (spot.grounded * spot.grounded);
+        path.alone[sample] = {alongAxes(weight, 1), alongAxes(spot.usual.cwiseProduct(weight), 0)};
         if (sample == solved_.shotOf(sample).begin)
             continue;
         const float along = 1 / std::lerp(1 / (isProp ? tuning::restingPropTime : tuning::standingTime),
                                           1 / (isProp ? tuning::propTime : tuning::steppingTime), spot.mobility);
-        stiffnesses[sample] =
-            (Eigen::Array3d(along, isProp ? along : tuning::risingTime, along) / solved_.secondsBefore(sample))
+        path.stiffnesses[sample] =
+            (alongAxes({along, isProp ? along : tuning::risingTime, along}, 0) / solved_.secondsBefore(sample))
                 .square();
         const Vec3 change = (spot.usual - spots[sample - 1].usual).cwiseProduct(Vec3(spot.mobility, 0, spot.mobility));
-        sums[sample] += stiffnesses[sample] * change.cast<double>().array();
-        sums[sample - 1] -= stiffnesses[sample] * change.cast<double>().array();
+        path.alone[sample].sum += path.stiffnesses[sample] * alongAxes(change, 0);
+        path.alone[sample - 1].sum -= path.stiffnesses[sample] * alongAxes(change, 0);
     }
-    solvePath(weights, stiffnesses, sums);
-    for (std::size_t sample = 0; sample < sums.size(); ++sample) {
-        shifts_[mover][sample] = sums[sample].cast<float>();
-        shifts_[mover][sample].y() = std::max(shifts_[mover][sample].y(), spots[sample].lowest);
+    return path;
+}
+
+/// One mover's turn. Returns the furthest that it moved.
+[[gnu::flatten]] float Blocking::settle(int mover, const Path& path, std::vector<Equation>& equations) {
+    std::vector<Vec3>& shifts = shifts_[mover];
+    // A character leaves half of the miss to the other's turn, and pulls as hard for the rest.
+    const float taken = mover >= std::ssize(actors_) ? 1 : 0.5F;
+    equations = path.alone;
+    for (const Relation* relation : path.relations) {
+        const int sample = relation->sample;
+        Vec3 miss = relation->shift - (shifts_[relation->a][sample] - shifts_[relation->b][sample]);
+        float share = 1 / taken;
+        if (relation->normal) {
+            // It lets go gradually as room opens, or the turns would never agree.
+            const float shortfall = miss.dot(*relation->normal);
+            if (shortfall <= -3 * tuning::clearanceGive)
+                continue;
+            share *= smoothStep(-3 * tuning::clearanceGive, 0, shortfall);
+            miss = *relation->normal * std::max(shortfall, 0.0F);
+        }
+        const Eigen::Array4d weight = alongAxes(relation->weights * share, 0);
+        equations[sample].weight += weight;
+        equations[sample].sum += weight * alongAxes(shifts[sample] + miss * (relation->a == mover ? taken : -taken), 0);
+    }
+    // (weights + stiffnesses as a path's Laplacian) x = sums. After the first pass, x = sum + weight times the next x.
+    Equation carried{Eigen::Array4d::Zero(), Eigen::Array4d::Zero()};
+    for (std::size_t k = 0; k < equations.size(); ++k) {
+        const Eigen::Array4d next = k + 1 < equations.size() ? path.stiffnesses[k + 1] : Eigen::Array4d::Zero().eval();
+        const Eigen::Array4d weight = equations[k].weight + carried.weight;
+        const Eigen::Array4d inverse = (weight + next).inverse();
+        equations[k] = {next * inverse, (equations[k].sum + carried.sum) * inverse};
+        carried = {weight * equations[k].weight, next * equations[k].sum};
+    }
+    float furthest = 0;
+    Eigen::Array4d x = Eigen::Array4d::Zero();
+    for (std::size_t k = equations.size(); k-- > 0;) {
+        x = equations[k].sum + equations[k].weight * x;
+        const Vec3 shift(x[0], std::max(static_cast<float>(x[1]), spots_[mover][k].lowest), x[2]);
+        furthest = std::max(furthest, (shift - std::exchange(shifts[k], shift)).squaredNorm());
+    }
+    return std::sqrt(furthest);
+}
+
+void Blocking::moveToShifts(int mover) {
+    const int actors = static_cast<int>(actors_.size());
+    Corrections track(1);
+    for (const Vec3& shift :
+         solved_.smoothed(shifts_[mover], mover < actors ? tuning::standSpread : tuning::standSpread / 4))
+        track[0].emplace_back(shift.x(), shift.y(), shift.z(), 0);
+    for (int frame = 0; frame < actors_[0]->motion.frameCount(); ++frame) {
+        Dofs shift;
+        solved_.interpolate(track, solved_.place(frame), {&shift, 1});
+        if (mover < actors)
+            actors_[mover]->stands.emplace_back(shift.head<3>());
+        else
+            scenery_.props[mover - actors].track[frame].translation += shift.head<3>();
     }
 }
 
+bool Blocking::areNeighbours(int a, int b) const {
+    const float within = tuning::neighbourGap * std::max(actors_[a]->body.scale(), actors_[b]->body.scale());
+    for (int sample = 0; sample < solved_.count(); ++sample) {
+        const Eigen::AlignedBox3f& own = spots_[a][sample].box;
+        const Eigen::AlignedBox3f& other = spots_[b][sample].box;
+        const Vec3 shift = shifts_[a][sample] - shifts_[b][sample];
+        if ((own.min() + shift - other.max()).cwiseMax(other.min() - own.max() - shift).maxCoeff() < within)
+            return true;
+    }
+    return false;
+}
+
 void Blocking::solve() {
-    for (const std::vector<Spot>& spots : spots_) {
-        shifts_.emplace_back();
-        for (const Spot& spot : spots)
-            shifts_.back().push_back(spot.usual);
-    }
-    for (int turn = 0; turn < tuning::blockingTurns; ++turn)
+    std::vector<Path> paths(moverCount());
+    shifts_.resize(moverCount());
+    parallelFor(paths.size(), 1, [&](std::size_t mover, std::size_t) {
+        paths[mover] = pathOf(static_cast<int>(mover));
+        for (const Spot& spot : spots_[mover])
+            shifts_[mover].push_back(spot.usual);
+    });
+    for (const std::vector<Relation>& relations : relations_)
+        for (const Relation& relation : relations)
+            for (const int mover : {relation.a, relation.b})
+                paths[mover].relations.push_back(&relation);
+    std::vector<Equation> equations;
+    float furthest = std::numeric_limits<float>::max();
+    for (int turn = 0; turn < tuning::blockingTurns && furthest > agreed; ++turn) {
+        furthest = 0;
         for (int mover = moverCount(); mover-- > 0;)
-            settle(mover);
-    const int actors = static_cast<int>(actors_.size());
-    for (int mover = 0; mover < moverCount(); ++mover) {
-        Corrections track(1);
-        for (const Vec3& shift :
-             solved_.smoothed(shifts_[mover], mover < actors ? tuning::standSpread : tuning::standSpread / 4))
-            track[0].emplace_back(shift.x(), shift.y(), shift.z(), 0);
-        for (int frame = 0; frame < actors_[0]->motion.frameCount(); ++frame) {
-            Dofs shift;
-            solved_.interpolate(track, frame, {&shift, 1});
-            if (mover < actors)
-                actors_[mover]->stands.emplace_back(shift.head<3>());
-            else
-                scenery_.props[mover - actors].track[frame].translation += shift.head<3>();
-        }
+            if (turn == 0 || !paths[mover].relations.empty())
+                furthest = std::max(furthest, settle(mover, paths[mover], equations));
     }
+    parallelFor(paths.size(), 1, [&](std::size_t index, std::size_t) {
+        const auto mover = static_cast<int>(index);
+        moveToShifts(mover);
+        if (index >= actors_.size())
+            return;
+        std::vector<bool> related(paths.size());
+        for (const Relation* relation : paths[mover].relations)
+            related[relation->a] = related[relation->b] = true;
+        actors_[mover]->neighbours.clear();
+        for (const Actor* other : actors_)
+            if (other->index == mover || related[other->index] || areNeighbours(mover, other->index))
+                actors_[mover]->neighbours.push_back(other);
+    });
 }
 
 } // namespace understudy

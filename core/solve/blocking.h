@@ -13,7 +13,7 @@ public:
 
     /// Sees the copied poses, each as it would be alone. The calls come from many threads.
     void observe(const FramePose& pose);
-    /// Fills each actor's stands, and moves the props' tracks.
+    /// Fills each actor's stands and neighbours, and moves the props' tracks.
     void solve();
 
 private:
@@ -23,10 +23,12 @@ private:
         float mobility = 1;                                  ///< 0 while it stands still.
         float grounded = 1;                                  ///< 0 while nothing but the others holds it up.
         float lowest = std::numeric_limits<float>::lowest(); ///< The shift in height that puts a prop on the floor.
+        Eigen::AlignedBox3f box;                             ///< Around a character, before any shift.
     };
 
     /// Mover `a` should be shifted by `shift` more than `b`: along `normal` at least as far, or without one exactly.
     struct Relation {
+        int sample;
         int a;
         int b;
         Vec3 shift;
@@ -34,10 +36,29 @@ private:
         std::optional<Vec3> normal;
     };
 
-    Spot spotOf(const Actor& actor, const PosedActor& posed, int sample) const;
+    /// The equations for one mover's shift at one sample, along each axis.
+    struct Equation {
+        Eigen::Array4d weight;
+        Eigen::Array4d sum;
+    };
+
+    /// What of one mover's equations stays the same from turn to turn.
+    struct Path {
+        std::vector<Equation> alone;
+        std::vector<Eigen::Array4d> stiffnesses; ///< Between each sample and the one before.
+        std::vector<const Relation*> relations;
+    };
+
+    void observeActor(const Actor& actor, const PosedActor& posed, const Bundle& samples);
+    Spot spotOf(const Actor& actor, const Vec3& hips, std::span<const WideVec3> toes, int lane, int sample) const;
     Spot spotOf(const PropBody& prop, int sample) const;
-    void addClearances(const FramePose& pose);
-    void settle(int mover);
+    void addMeeting(const Meeting& meeting, int sample);
+    Vec3 sideBySide(int a, int b, int sample) const;
+    void addClearance(const FramePose& pose, int a, int b);
+    Path pathOf(int mover) const;
+    float settle(int mover, const Path& path, std::vector<Equation>& equations);
+    void moveToShifts(int mover);
+    bool areNeighbours(int a, int b) const;
     int moverCount() const { return static_cast<int>(spots_.size()); }
 
     std::span<Actor* const> actors_;

@@ -40,9 +40,10 @@ BodyPair::BodyPair(const Body& sourceBody, const Body& targetBody)
         counterparts_.push_back(matchShells(part, source, target));
 }
 
-SkinPoint BodyPair::counterpart(BodyPart part, ShellCoordinate place) const {
+SkinPointOf<WideFloat> BodyPair::counterpart(BodyPart part, const ShellPlace<WideFloat>& place) const {
     const auto index = static_cast<std::size_t>(part);
-    return index < counterparts_.size() ? counterparts_[index].at(place) : target.field(part).at(place);
+    return vectorised(
+        [&] { return index < counterparts_.size() ? counterparts_[index].at(place) : target.field(part).at(place); });
 }
 
 } // namespace understudy

@@ -15,7 +15,7 @@ public:
     const SurfaceModel target;
 
     /// The character's skin for a place on the performer's, in the character's reference space.
-    SkinPoint counterpart(BodyPart part, ShellCoordinate place) const;
+    SkinPointOf<WideFloat> counterpart(BodyPart part, const ShellPlace<WideFloat>& place) const;
 
     /// When the performer's skin is known as well as the character's, a hand that is under it meant to be, and may
     /// stay as deep. Otherwise the fault is the estimate's.

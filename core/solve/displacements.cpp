@@ -6,7 +6,8 @@ namespace understudy {
 
 std::vector<Displacement> displacements(const Body& body, const WorldPose& pose) {
     const SurfaceModel model(body.character, *body.surface);
-    const PosedBody posed(model, pose);
+    const WidePose inLanes(pose);
+    const PosedBody posed(model, inLanes);
     std::vector<Displacement> all;
     for (const Limb limb : allOf<Limb>())
         for (const Ball& ball : {endBall(posed, limb), posed.middleBall(limb)}) {
@@ -15,8 +16,8 @@ std::vector<Displacement> displacements(const Body& body, const WorldPose& pose)
             for (const BodyPart part : partsFacing(limb))
                 if (const auto hit =
                         posed.skin[part].nearest(ball.centre, ball.radius + SkinGoal::range * model.scale())) {
-                    all.push_back({limb, hit->skin.position, ball.centre,
-                                   weightAtGap((hit->distance - ball.radius) / model.scale())});
+                    all.push_back({limb, hit.skin.position.lane(0), ball.centre.lane(0),
+                                   weightAtGap((hit.distance - ball.radius) / model.scale())[0]});
                     total += all.back().weight;
                 }
             for (std::size_t i = first; i < all.size(); ++i)

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "core/solve/body_pair.h"
+#include "core/solve/tuning.h"
 
 namespace understudy {
 
-/// The two bodies in one frame; the character is in its copied pose.
+/// The two bodies in a frame for each lane; the character is in its copied pose.
 struct FramePair {
     const BodyPair& bodies;
     const PosedBody& source;
@@ -36,21 +37,27 @@ struct SkinGoal {
     static constexpr float range = 0.26F;
 };
 
+/// The goals of each lane's frame.
+using LaneGoals = std::array<std::vector<SkinGoal>, laneCount>;
+
 /// A part's weight falls steeply with its gap, so that many far parts never outvote the one being touched.
-float weightAtGap(float gap, float range = SkinGoal::range);
+inline WideFloat weightAtGap(const WideFloat& gap, const WideFloat& range = SkinGoal::range) {
+    const WideFloat closeness = tuning::halfWeightGap / (tuning::halfWeightGap + max(gap, 0));
+    return closeness * closeness * closeness * closeness * smoothStep(range, 0.6F * range, gap);
+}
 
 /// A hand, by its palm and fingertips, against the trunk, the head, the legs and the other arm.
-void addHandGoals(std::vector<SkinGoal>& goals, const FramePair& frame, Side side, float range);
+void addHandGoals(LaneGoals& goals, const FramePair& frame, Side side, const WideFloat& range);
 /// A hand against all of another actor but their hands. `onto` is then the other's joint.
-void addHoldGoals(std::vector<SkinGoal>& goals, const HandOf& hand, const FramePair& other, float range);
+void addHoldGoals(LaneGoals& goals, const HandOf& hand, const FramePair& other, const WideFloat& range);
 /// A hand against the other one, or against another actor's. Returns the direction from the other palm to this one,
-/// in the characters' world; or zero when they are far apart.
-Vec3 addHandToHandGoal(std::vector<SkinGoal>& goals, const HandOf& hand, const HandOf& other, float range);
+/// in the characters' world; or zero where they are far apart.
+WideVec3 addHandToHandGoal(LaneGoals& goals, const HandOf& hand, const HandOf& other, const WideFloat& range);
 /// 1 when a body's palms face each other, with the arms uncrossed and one at most `aside` hand lengths beside the
 /// other; falling to 0.
-float palmToPalm(const PosedBody& body, float aside);
-/// An elbow against the head and the legs; or a knee and a foot against the head and the other leg.
-void addJointGoals(std::vector<SkinGoal>& goals, const FramePair& frame, Limb limb);
+WideFloat palmToPalm(const PosedBody& body, float aside);
+/// In the `lanes`, an elbow against the head and the legs; or a knee and a foot against the head and the other leg.
+void addJointGoals(LaneGoals& goals, const FramePair& frame, Limb limb, const WideMask& lanes);
 
 /// The parts of the trunk, head and legs that count in a limb's goals.
 std::span<const BodyPart> partsFacing(Limb limb);

@@ -49,7 +49,7 @@ void solveFingers(std::span<Actor* const> actors, const Scenery& scenery, const 
     for (Actor* actor : actors) {
         if (actor->effect(Stage::Fingers) == 0 || actor->motion.empty())
             continue;
-        FingerJob job{*actor, actors, scenery, samples};
+        FingerJob job{*actor, scenery, samples};
         bool captured = false;
         for (const Side side : allOf<Side>()) {
             job.hands[side] = handOf(job.character(), side);

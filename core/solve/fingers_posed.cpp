@@ -23,34 +23,39 @@ constexpr float tipTouch = 0.03F;         ///< A flat finger that points at skin
 // Seconds.
 constexpr double closingTime = 0.2; ///< Fingers open this long before they need to, and close as long after.
 
-using BallPair = std::array<Vec3, 2>;
-
-/// A finger's tip and its middle joint.
-BallPair ballsOf(const FingerChain& finger, const WorldPose& world) {
-    const Vec3 tip = finger.tip(world);
-    return {tip, finger.joints.size() > 1 ? world.position(finger.joints[1])
-                                          : Vec3((world.position(finger.joints[0]) + tip) / 2)};
+/// A finger's tip and its middle joint, in a plain pose or a wide one.
+template <class Pose>
+auto ballsOf(const FingerChain& finger, const Pose& world) {
+    using Point = decltype(world[0] * finger.tipLocal);
+    const Point tip = world[finger.joints.back()] * finger.tipLocal;
+    return std::array<Point, 2>{tip, finger.joints.size() > 1 ? world.position(finger.joints[1])
+                                                              : Point((world.position(finger.joints[0]) + tip) / 2)};
 }
 
-/// A straight blend, which is as good as an arc over the turn of a finger joint and much faster.
-Quat blended(const Quat& from, const Quat& to, float share) {
-    return Quat((from.coeffs() * (1 - share) + to.coeffs() * std::copysign(share, from.dot(to))).normalized());
-}
+/// The places of a ball at each step of closure, in the wrist's space.
+using BallPath = std::array<WideVec3, closureSteps>;
 
-/// How many steps a ball can take along a path before `spareAt` it falls below zero. It starts with `spare` metres.
+/// How many of its `steps` a ball can take along a path before `spareAt` it falls below zero. It starts with `spare`
+/// metres.
 template <class SpareAt>
-float freeSteps(std::span<const Vec3> path, float spare, SpareAt spareAt) {
-    const Vec3* measured = path.data();
-    for (std::size_t step = 1; step < path.size(); ++step) {
-        if ((path[step] - *measured).squaredNorm() < spare * spare)
+WideFloat freeSteps(const BallPath& path, const WideFloat& steps, const WideFloat& start, SpareAt spareAt) {
+    WideFloat free = closureSteps - 1;
+    WideFloat left = steps;
+    WideFloat spare = start;
+    WideVec3 measured = path[0];
+    for (int step = 1; anyLane(left >= static_cast<float>(step)); ++step) {
+        const WideMask looks =
+            left >= static_cast<float>(step) && (path[step] - measured).squaredNorm() >= spare * spare;
+        if (!anyLane(looks))
             continue;
-        const float before = std::max(spare - (path[step - 1] - *measured).norm(), 1e-9F);
-        measured = &path[step];
-        spare = spareAt(*measured);
-        if (spare < 0)
-            return static_cast<float>(step - 1) + before / (before - spare);
+        const WideFloat before = max(spare - (path[step - 1] - measured).norm(), 1e-9F);
+        measured = where(looks, path[step], measured);
+        spare = where(looks, spareAt(measured, looks), spare);
+        const WideMask stops = looks && spare < 0;
+        free = where(stops, static_cast<float>(step - 1) + before / (before - spare), free);
+        left = where(stops, 0, left);
     }
-    return closureSteps - 1;
+    return free;
 }
 
 /// One hand's fingers at each step of closure.
@@ -72,75 +77,87 @@ public:
             const Transform toWrist = world[hand.wrist].inverse();
             for (const Finger finger : allOf<Finger>())
                 if (!hand.fingers[finger].empty()) {
-                    const BallPair balls = ballsOf(hand.fingers[finger], world);
+                    const std::array<Vec3, 2> balls = ballsOf(hand.fingers[finger], world);
                     ballsLocal_[finger][step] = {toWrist * balls[0], toWrist * balls[1]};
                 }
         }
     }
 
     /// The greatest closure, up to `wanted`, at which a finger is clear of the scene, or no deeper in it than as
-    /// copied.
-    float room(const FingerScene& scene, Finger finger, float wanted) const {
-        const BallPair copied = ballsOf(hand_.fingers[finger], scene.world());
-        const Transform& wrist = scene.world()[hand_.wrist];
-        const Transform toWrist = wrist.inverse();
-        const Vec3 knuckle = toWrist * scene.world().position(hand_.fingers[finger].joints[0]);
-        const float radius = hand_.fingers[finger].radius;
-        const auto steps = static_cast<std::size_t>(std::ceil(wanted * stepsPerClosure));
-        const float clearance = wanted > relaxedClosure ? 0 : fingerClearance * hand_.scale;
-        float room = gripClosure;
+    /// copied. It is a grip's outside the `lanes`.
+    WideFloat room(const FingerScene& scene, Finger finger, const WideFloat& wanted, const WideMask& lanes) const {
+        const FingerChain& chain = hand_.fingers[finger];
+        const std::array<WideVec3, 2> copied = ballsOf(chain, scene.world());
+        const WideMotion wrist = WideMotion::of(scene.world()[hand_.wrist]);
+        const WideVec3 knuckle = wrist.undo(scene.world().position(chain.joints[0]));
+        const WideFloat steps =
+            min(closureSteps - toFloat(truncated(closureSteps - wanted * stepsPerClosure)), closureSteps - 1);
+        const WideFloat clearance = where(wanted > relaxedClosure, WideFloat(0), fingerClearance * hand_.scale);
+        WideFloat room = gripClosure;
         for (std::size_t ball = 0; ball < copied.size(); ++ball) {
-            // A copied finger is seldom quite flat. It swings about its knuckle toward the table's path as it relaxes.
-            const Vec3 offset = toWrist * copied[ball] - ballsLocal_[finger][0][ball];
-            const float shortening =
-                (ballsLocal_[finger][0][ball] - knuckle).norm() - (toWrist * copied[ball] - knuckle).norm();
-            std::array<Vec3, closureSteps> path;
-            float travel = 0;
-            for (std::size_t step = 0; step <= steps; ++step) {
-                const float left = std::max(1 - static_cast<float>(step) / stepsPerClosure, 0.0F);
-                const Vec3 lever = ballsLocal_[finger][step][ball] - knuckle;
-                path[step] = knuckle + (lever + offset * left).normalized() * (lever.norm() - shortening * left);
-                travel = std::max(travel, (path[step] - path[0]).squaredNorm());
-            }
-            const float range = radius + std::max(std::sqrt(travel) + clearance, tipTouch * hand_.scale);
-            const std::optional<ObstacleHit> start = scene.nearest(copied[ball], range);
+            BallPath path;
+            const WideFloat travel = tracePath(finger, ball, knuckle, wrist.undo(copied[ball]), steps, path);
+            const WideFloat range = chain.radius + max(travel + clearance, tipTouch * hand_.scale);
+            const ObstacleHit start = scene.nearest(copied[ball], range, lanes);
             if (!start)
                 continue;
-            if (ball == 0 && wanted <= relaxedClosure)
-                room = roomOfTouchingTip(*start, radius, (copied[0] - copied[1]).normalized());
-            const float least = std::min(start->distance - fingerSlack * hand_.scale, radius + clearance);
-            room = std::min(
-                room, freeSteps(std::span(path).first(steps + 1), start->distance - least, [&](const Vec3& local) {
-                          const std::optional<ObstacleHit> hit = scene.nearest(wrist * local, range);
-                          return (hit ? hit->distance : range) - least;
-                      }) / stepsPerClosure);
+            if (ball == 0)
+                room = where(start.found && wanted <= relaxedClosure,
+                             roomOfTouchingTip(start, chain.radius, (copied[0] - copied[1]).normalized()), room);
+            const WideFloat least = min(start.distance - fingerSlack * hand_.scale, chain.radius + clearance);
+            const auto spareAt = [&](const WideVec3& local, const WideMask& looks) {
+                const ObstacleHit hit = scene.nearest(wrist * local, range, looks);
+                return where(hit.found, hit.distance, range) - least;
+            };
+            room = min(room, freeSteps(path, where(start.found, steps, 0), start.distance - least, spareAt) /
+                                 stepsPerClosure);
         }
         return room;
     }
 
-    void apply(Finger finger, float closure, float strength, LocalPoseRef pose) const {
-        const bool grips = closure > relaxedClosure;
-        const int step = std::min(static_cast<int>(closure * stepsPerClosure), closureSteps - 2);
-        const float share = closure * stepsPerClosure - static_cast<float>(step);
+    void apply(Finger finger, const WideFloat& closure, float strength, const LanePoses& poses) const {
+        const WideMask grips = closure > relaxedClosure;
+        const WideInt step = min(truncated(closure * stepsPerClosure), closureSteps - 2);
         for (const JointIndex joint : hand_.fingers[finger].joints) {
-            const Quat goal = grips ? blended(poses_[step][joint].rotation, poses_[step + 1][joint].rotation, share)
-                                    : poses_[stepsPerClosure][joint].rotation;
-            pose[joint].rotation = blended(pose[joint].rotation, goal, strength * std::min(closure, 1.0F));
+            WideQuat goal = poses_[stepsPerClosure][joint].rotation;
+            const auto after = [&](int more) {
+                return WideQuat::load(
+                    [&](int lane) -> const Quat& { return poses_[step[lane] + more][joint].rotation; });
+            };
+            if (anyLane(grips))
+                goal = where(grips, blended(after(0), after(1), closure * stepsPerClosure - toFloat(step)), goal);
+            poses.setRotation(joint, blended(poses.rotation(joint), goal, strength * min(closure, 1)));
         }
     }
 
 private:
+    /// Fills in the first `steps` of a ball's path from where it was `copied`, and returns how far they take it. A
+    /// copied finger is seldom quite flat. It swings about its knuckle toward the table's path as it relaxes.
+    WideFloat tracePath(Finger finger, std::size_t ball, const WideVec3& knuckle, const WideVec3& copied,
+                        const WideFloat& steps, BallPath& path) const {
+        const WideVec3 open = ballsLocal_[finger][0][ball];
+        const WideFloat shortening = (open - knuckle).norm() - (copied - knuckle).norm();
+        WideFloat travel = 0;
+        for (int step = 0; anyLane(steps >= static_cast<float>(step)); ++step) {
+            const float left = std::max(1 - static_cast<float>(step) / stepsPerClosure, 0.0F);
+            const WideVec3 lever = WideVec3(ballsLocal_[finger][step][ball]) - knuckle;
+            path[step] = knuckle + (lever + (copied - open) * left).normalized() * (lever.norm() - shortening * left);
+            travel = max(travel, where(steps >= static_cast<float>(step), (path[step] - path[0]).squaredNorm(), 0));
+        }
+        return sqrt(travel);
+    }
+
     /// A finger that touches with its tip would lose the touch by curling.
-    float roomOfTouchingTip(const ObstacleHit& hit, float radius, const Vec3& along) const {
-        const float touch = smoothStep(tipTouch, tipTouch / 2, (hit.distance - radius) / hand_.scale) *
-                            smoothStep(-0.3F, -0.6F, hit.normal.dot(along));
-        return touch > 0 ? relaxedClosure * (1 - touch) : gripClosure;
+    WideFloat roomOfTouchingTip(const ObstacleHit& hit, float radius, const WideVec3& along) const {
+        const WideFloat touch = smoothStep(tipTouch, tipTouch / 2, (hit.distance - radius) / hand_.scale) *
+                                smoothStep(-0.3F, -0.6F, hit.normal.dot(along));
+        return where(touch > 0, relaxedClosure * (1 - touch), gripClosure);
     }
 
     const Hand& hand_;
     std::array<LocalPose, closureSteps> poses_;
     /// In the wrist's space.
-    EnumArray<Finger, std::array<BallPair, closureSteps>> ballsLocal_;
+    EnumArray<Finger, std::array<std::array<Vec3, 2>, closureSteps>> ballsLocal_;
 };
 
 /// The closure that the gesture asks of a hand at each sample.
@@ -160,19 +177,44 @@ std::vector<float> wantedClosures(const FingerJob& job, Side side, const TwoHand
 
 using Closures = EnumArray<Finger, std::vector<float>>; ///< For each sample.
 
-void limitToRoom(const FingerScene& scene, const Hand& hand, const Closing& closing, std::size_t sample,
-                 Closures& closures) {
-    for (const Finger finger : allOf<Finger>()) {
-        if (hand.fingers[finger].empty() || closures[finger][sample] == 0)
-            continue;
-        const float room = closing.room(scene, finger, closures[finger][sample]);
-        for (const Finger other : allOf<Finger>())
-            if ((other == Finger::Thumb) == (finger == Finger::Thumb))
-                closures[other][sample] =
-                    std::min(closures[other][sample],
-                             room + neighbourLag * static_cast<float>(
-                                                       std::abs(static_cast<int>(other) - static_cast<int>(finger))));
-    }
+void limitToRoom(const FingerScene& scene, const Hand& hand, const Closing& closing, const Bundle& samples,
+                 const WideMask& lanes, Closures& closures) {
+    vectorised([&] {
+        EnumArray<Finger, WideFloat> own;
+        for (const Finger finger : allOf<Finger>())
+            own[finger] = samples.read(closures[finger]);
+        for (const Finger finger : allOf<Finger>()) {
+            const WideMask closes = lanes && own[finger] > 0;
+            if (hand.fingers[finger].empty() || !anyLane(closes))
+                continue;
+            const WideFloat room = closing.room(scene, finger, own[finger], closes);
+            for (const Finger other : allOf<Finger>())
+                if (const int apart = std::abs(static_cast<int>(other) - static_cast<int>(finger));
+                    (other == Finger::Thumb) == (finger == Finger::Thumb))
+                    own[other] = min(own[other], room + neighbourLag * static_cast<float>(apart));
+        }
+        for (const Finger finger : allOf<Finger>())
+            samples.write(closures[finger], own[finger]);
+    });
+}
+
+void applyClosures(const FingerJob& job, const Bundle& frames, const EnumArray<Side, std::optional<Closing>>& closings,
+                   const EnumArray<Side, Closures>& closures) {
+    std::array<SolvedFrames::Place, laneCount> places{};
+    for (int lane = 0; lane < laneCount; ++lane)
+        places[lane] = job.samples.place(frames[lane]);
+    const LanePoses poses(job.actor.result.clip, frames);
+    vectorised([&] {
+        const WideFloat share = everyLane.read(places, &SolvedFrames::Place::share);
+        for (const Side side : allOf<Side>())
+            for (const Finger finger : allOf<Finger>())
+                if (const std::optional<Closing>& closing = closings[side]) {
+                    const std::vector<float>& closure = closures[side][finger];
+                    const WideFloat before = eachLane([&](int lane) { return closure[places[lane].before]; });
+                    const WideFloat after = eachLane([&](int lane) { return closure[places[lane].after]; });
+                    closing->apply(finger, before + (after - before) * share, job.strength(), poses);
+                }
+    });
 }
 
 /// A smooth track that is hardly anywhere more closed than the given one: the least nearby, blurred.
@@ -206,30 +248,22 @@ void poseFingers(const FingerJob& job, const EnumArray<Side, bool>& sides, const
     const int stride = lookingStride(samples);
     parallelFor(samples.count(), std::size_t{128} * stride, [&](std::size_t begin, std::size_t end) {
         FingerScene scene(job);
-        for (std::size_t sample = begin; sample < end; sample += stride) {
-            scene.place(samples.frame(static_cast<int>(sample)));
+        forEachBundle(begin, end, stride, [&](const Bundle& bundle) {
+            scene.place(samples.frames(bundle));
             for (const Hand& hand : job.hands)
-                if (closings[hand.side] && scene.choose(hand.side, {.otherHand = two.grip[sample] == 0}))
-                    limitToRoom(scene, hand, *closings[hand.side], sample, closures[hand.side]);
-        }
+                if (const std::optional<Closing>& closing = closings[hand.side])
+                    limitToRoom(scene, hand, *closing, bundle,
+                                scene.choose(hand.side, {.otherHand = bundle.read(two.grip) == 0}),
+                                closures[hand.side]);
+        });
     });
     parallelFor(enumCount<Side> * enumCount<Finger>, 1, [&](std::size_t index, std::size_t) {
         std::vector<float>& closure = closures.values[index / enumCount<Finger>].values[index % enumCount<Finger>];
         if (!closure.empty())
             closure = easedClosure(samples, closure);
     });
-    Clip& clip = job.actor.result.clip;
-    parallelFor(clip.frameCount(), 1024, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t frame = begin; frame < end; ++frame) {
-            const SolvedFrames::Place place = samples.place(static_cast<int>(frame));
-            for (const Side side : allOf<Side>())
-                for (const Finger finger : allOf<Finger>())
-                    if (const std::vector<float>& closure = closures[side][finger]; closings[side])
-                        closings[side]->apply(finger,
-                                              closure[place.before] +
-                                                  (closure[place.after] - closure[place.before]) * place.share,
-                                              job.strength(), clip.frame(frame));
-        }
+    parallelFor(job.actor.result.clip.frameCount(), 1024, [&](std::size_t begin, std::size_t end) {
+        forEachBundle(begin, end, 1, [&](const Bundle& frames) { applyClosures(job, frames, closings, closures); });
     });
 }
 

@@ -7,105 +7,113 @@ namespace {
 constexpr float wristToKnuckles = 0.09F;
 constexpr float fingersReach = 0.12F;
 
-Ball reachOfFingers(const Character& character, const Hand& hand, const WorldPose& world) {
+Ball reachOfFingers(const Character& character, const Hand& hand, const WidePose& world) {
     const Vec3 knuckles =
         character.reference.world.position(hand.wrist) + Vec3(sideSign(hand.side) * wristToKnuckles * hand.scale, 0, 0);
-    return {character.carrier(hand.wrist, world) * knuckles, fingersReach * hand.scale};
+    return {world[hand.wrist] * (character.reference.world[hand.wrist].inverse() * knuckles),
+            fingersReach * hand.scale};
 }
 
-Vec3 offsetFrom(const FingerBone& bone, const Vec3& point) {
-    const Vec3 along = bone.to - bone.from;
-    const float share = (point - bone.from).dot(along) / std::max(along.squaredNorm(), 1e-12F);
-    return point - bone.from - along * std::clamp(share, 0.0F, 1.0F);
+WideVec3 offsetFrom(const FingerBone& bone, const WideVec3& point) {
+    const WideVec3 along = bone.to - bone.from;
+    const WideFloat share = (point - bone.from).dot(along) / max(along.squaredNorm(), 1e-12F);
+    return point - bone.from - along * clamp(share, 0, 1);
 }
 
 } // namespace
 
 FingerScene::FingerScene(const FingerJob& job) : job_(job) {
-    for (const Actor* actor : job.cast) {
+    for (const Actor* actor : job.actor.neighbours) {
         own_ = actor == &job.actor ? bodies_.size() : own_;
         bodies_.push_back({{}, PosedProxy(actor->body)});
     }
 }
 
-void FingerScene::place(int frame) {
-    frame_ = frame;
+void FingerScene::place(const Bundle& frames) {
+    frames_ = frames;
     for (std::size_t i = 0; i < bodies_.size(); ++i) {
-        toWorld(job_.cast[i]->target.character.skeleton, job_.cast[i]->result.clip.frame(frame), bodies_[i].world);
+        const Actor& actor = *job_.actor.neighbours[i];
+        toWorld(actor.target.character.skeleton, actor.result.clip, frames, bodies_[i].world);
         bodies_[i].proxy.place(bodies_[i].world);
     }
 }
 
-bool FingerScene::choose(Side side, Obstacles wanted) {
-    const Ball reach = reachOfFingers(job_.character(), job_.hands[side], world());
+template <class Thing>
+void FingerScene::add(std::vector<Chosen<Thing>>& chosen, const Thing& thing, const WideMask& lanes) {
+    if (anyLane(lanes))
+        chosen.push_back({thing, lanes});
+    anything_ = anything_ || lanes;
+}
+
+WideMask FingerScene::choose(Side side, const Obstacles& wanted) {
     shells_.clear();
     bones_.clear();
     meshes_.clear();
-    if (wanted.skin || wanted.otherHand)
+    vectorised([&] {
+        const Ball reach = reachOfFingers(job_.character(), job_.hands[side], world());
+        anything_ = floor_ = reach.centre.y - job_.character().floor <= reach.radius;
         chooseShells(side, wanted, reach);
-    if (wanted.otherHand)
-        chooseFingers(job_.hands[side == Side::Left ? Side::Right : Side::Left], reach);
-    const auto chooseMesh = [&](const MeshObstacle& mesh) {
-        if (mesh.mayReach(reach.centre, reach.radius) && mesh.nearest(reach.centre, reach.radius))
-            meshes_.push_back(mesh);
-    };
-    for (const PropBody& prop : job_.scenery.props)
-        chooseMesh(MeshObstacle(prop.mesh, prop.track[frame_]));
-    if (job_.scenery.scene)
-        chooseMesh(MeshObstacle(job_.scenery.scene->mesh));
-    ground_.emplace(job_.character().floor);
-    if (!ground_->mayReach(reach.centre, reach.radius))
-        ground_.reset();
-    return ground_ || !shells_.empty() || !bones_.empty() || !meshes_.empty();
+        chooseFingers(job_.hands[side == Side::Left ? Side::Right : Side::Left], wanted.otherHand, reach);
+        const auto chooseMesh = [&](const MeshObstacle& mesh) {
+            add(meshes_, mesh, mesh.nearest(reach.centre, reach.radius, true).found);
+        };
+        for (const PropBody& prop : job_.scenery.props)
+            chooseMesh(MeshObstacle(prop.mesh, prop.placeAt(frames_)));
+        if (job_.scenery.scene)
+            chooseMesh(MeshObstacle(job_.scenery.scene->mesh));
+    });
+    return anything_;
 }
 
-void FingerScene::chooseShells(Side side, Obstacles wanted, const Ball& reach) {
+void FingerScene::chooseShells(Side side, const Obstacles& wanted, const Ball& reach) {
     for (std::size_t i = 0; i < bodies_.size(); ++i) {
         const PosedProxy& proxy = bodies_[i].proxy;
         for (int s = 0; s < proxy.body().size(); ++s) {
             const Segment& segment = proxy.body()[s];
             const bool ofArm = i == own_ && (segment.limb == static_cast<int>(Limb::LeftArm) ||
                                              segment.limb == static_cast<int>(Limb::RightArm));
-            if (ofArm && segment.limb == static_cast<int>(armOf(side)) && segment.kind != SegmentKind::Upper)
+            const WidePosedShell* shell = proxy.shell(s);
+            if (shell == nullptr ||
+                (ofArm && segment.limb == static_cast<int>(armOf(side)) && segment.kind != SegmentKind::Upper))
                 continue;
-            const PosedShell* shell = proxy.shell(s);
-            if ((ofArm && segment.kind == SegmentKind::End ? wanted.otherHand : wanted.skin) && shell != nullptr &&
-                shell->mayReach(reach.centre, reach.radius) && shell->nearest(reach.centre, reach.radius))
-                shells_.push_back(shell);
+            const WideMask near = (ofArm && segment.kind == SegmentKind::End ? wanted.otherHand : wanted.skin) &&
+                                  shell->mayReach(reach.centre, reach.radius);
+            if (anyLane(near))
+                add(shells_, shell, shell->nearest(reach.centre, reach.radius, near).found);
         }
     }
 }
 
-void FingerScene::chooseFingers(const Hand& hand, const Ball& reach) {
-    const WorldPose& pose = world();
+void FingerScene::chooseFingers(const Hand& hand, const WideMask& lanes, const Ball& reach) {
+    const WidePose& pose = world();
     for (const FingerChain& finger : hand.fingers)
         for (std::size_t i = 0; i < finger.joints.size(); ++i) {
             const FingerBone bone{pose.position(finger.joints[i]),
-                                  i + 1 < finger.joints.size() ? pose.position(finger.joints[i + 1]) : finger.tip(pose),
+                                  i + 1 < finger.joints.size() ? pose.position(finger.joints[i + 1])
+                                                               : tipOf(finger, pose),
                                   finger.radius};
-            if (offsetFrom(bone, reach.centre).norm() < reach.radius)
-                bones_.push_back(bone);
+            add(bones_, bone, lanes && offsetFrom(bone, reach.centre).norm() < reach.radius);
         }
 }
 
-std::optional<ObstacleHit> FingerScene::nearest(const Vec3& pointWorld, float range) const {
-    std::optional<ObstacleHit> best;
-    const auto consider = [&](const Vec3& normal, float distance) {
-        if (distance <= range && (!best || distance < best->distance))
-            best = {normal, distance, noLink};
-    };
-    for (const PosedShell* shell : shells_)
-        if (const std::optional<SkinHit> hit = shell->nearest(pointWorld, range))
-            consider(hit->skin.normal, hit->distance);
-    for (const FingerBone& bone : bones_)
-        if (const Vec3 offset = offsetFrom(bone, pointWorld); offset.norm() - bone.radius <= range)
-            consider(directionOr(offset, Vec3::UnitY()), offset.norm() - bone.radius);
-    for (const MeshObstacle& mesh : meshes_)
-        if (const std::optional<ObstacleHit> hit = mesh.nearest(pointWorld, range))
-            consider(hit->normal, hit->distance);
-    if (const std::optional<ObstacleHit> hit = ground_ ? ground_->nearest(pointWorld, range) : std::nullopt)
-        consider(hit->normal, hit->distance);
-    return best;
+ObstacleHit FingerScene::nearest(const WideVec3& pointWorld, const WideFloat& range, const WideMask& lanes) const {
+    return vectorised([&] {
+        ObstacleHit best;
+        for (const auto& [shell, near] : shells_)
+            if (const WideSkinHit hit = shell->nearest(pointWorld, range, lanes && near))
+                best.keepNearer({hit.found, hit.skin.normal, hit.distance});
+        for (const auto& [bone, near] : bones_) {
+            const WideVec3 offset = offsetFrom(bone, pointWorld);
+            const WideFloat distance = offset.norm() - bone.radius;
+            if (const WideMask found = lanes && near && distance <= range; anyLane(found))
+                best.keepNearer({found, directionOr(offset, {0, 1, 0}), distance});
+        }
+        for (const auto& [mesh, near] : meshes_)
+            best.keepNearer(mesh.nearest(pointWorld, range, lanes && near));
+        const WideFloat height = pointWorld.y - job_.character().floor;
+        best.keepNearer({lanes && floor_ && height <= range, {0, 1, 0}, height});
+        return best;
+    });
 }
 
 } // namespace understudy

@@ -36,15 +36,16 @@ constexpr std::array<FingerPass, 2> fingerPasses{{{false, 3, 0, 0.08}, {true, 2,
 
 /// What the thumb is to do with one of the character's fingers.
 struct Pinch {
-    float gap = loosestPinch; ///< Between the skins, of an adult's hand.
+    WideFloat gap = loosestPinch; ///< Between the skins, of an adult's hand.
 
-    float weight() const { return smoothStep(loosestPinch, pinchedGap, gap); }
-    float wantedGap() const { return std::max(gap - pinchedGap, 0.0F) * loosestPinch / (loosestPinch - pinchedGap); }
+    WideFloat weight() const { return smoothStep(loosestPinch, pinchedGap, gap); }
+    WideFloat wantedGap() const { return max(gap - pinchedGap, 0) * (loosestPinch / (loosestPinch - pinchedGap)); }
 };
+using Pinches = EnumArray<Finger, Pinch>;
 
 /// A finger that the character lacks gives its pinch to the nearest that it has.
-EnumArray<Finger, Pinch> pinchesOf(const Hand& performer, const WorldPose& pose, const Hand& character) {
-    EnumArray<Finger, Pinch> pinches;
+Pinches pinchesOf(const Hand& performer, const WidePose& pose, const Hand& character) {
+    Pinches pinches;
     const FingerChain& thumb = performer.fingers[Finger::Thumb];
     if (thumb.empty() || character.fingers[Finger::Thumb].empty())
         return pinches;
@@ -52,16 +53,24 @@ EnumArray<Finger, Pinch> pinchesOf(const Hand& performer, const WorldPose& pose,
         const FingerChain& chain = performer.fingers[finger];
         if (finger == Finger::Thumb || chain.empty())
             continue;
-        const float gap = ((chain.tip(pose) - thumb.tip(pose)).norm() - chain.radius - thumb.radius) / performer.scale;
+        const WideFloat gap =
+            ((tipOf(chain, pose) - tipOf(thumb, pose)).norm() - chain.radius - thumb.radius) / performer.scale;
         const Finger own = std::ranges::min(allOf<Finger>(), {}, [&](Finger other) {
             const bool usable = other != Finger::Thumb && !character.fingers[other].empty();
             return usable ? std::abs(static_cast<int>(other) - static_cast<int>(finger)) : 9;
         });
         if (own != Finger::Thumb &&
             character.fingers[own].radius < thickestFinger * character.fingers[Finger::Thumb].radius)
-            pinches[own].gap = std::min(pinches[own].gap, gap);
+            pinches[own].gap = min(pinches[own].gap, gap);
     }
     return pinches;
+}
+
+WideMask arePinching(const Pinches& pinches) {
+    WideMask any = false;
+    for (const Pinch& pinch : pinches)
+        any = any || pinch.gap < loosestPinch;
+    return any;
 }
 
 /// A link for each finger joint, with its axes in that joint's space. Knuckles also spread.
@@ -103,123 +112,134 @@ public:
     HandProblem(const HandProblem&) = delete;
     HandProblem& operator=(const HandProblem&) = delete;
 
-    /// `scene` is null when nothing is near. Otherwise the fingers in `world` are moved, for the other hand to see.
-    void solve(LocalPoseView local, WorldPose& world, const EnumArray<Finger, Pinch>& pinches, const FingerScene* scene,
-               const FingerPass& pass, std::span<Dofs> corrections) {
-        placeBalls(world, scene);
-        if (!pass.onlyPinches && !hasFaults(world, pinches))
+    /// `meets` has the lanes in which anything of the scene is near. There the fingers of its pose are moved, for the
+    /// other hand to see.
+    void solve(const LanePoses& local, FingerScene& scene, const WideMask& meets, const Pinches& pinches,
+               const FingerPass& pass, std::span<WideDofs> corrections) {
+        WidePose& world = scene.world();
+        placeBalls(scene, meets);
+        const WideMask solved = pass.onlyPinches ? arePinching(pinches) : hasFaults(world, pinches);
+        if (!anyLane(solved))
             return;
-        limitHinges(local);
         linkage_.place(0, links_.size(), world);
-        for (int step = 0; step < pass.steps; ++step) {
+        limitHinges(local);
+        WideMask unsettled = solved;
+        for (int step = 0; step < pass.steps && anyLane(unsettled); ++step) {
             linkage_.move(corrections);
             problem_.reset(linkage_.dofCounts());
             linkage_.addPriors(problem_, corrections, pass.inertia);
             addPinches(world, pinches);
-            if (scene != nullptr)
-                addDepths(*scene);
-            const std::span<const Dofs> change = problem_.solve();
-            linkage_.advance(corrections, change);
-            if (std::ranges::all_of(change, [](const Dofs& own) { return own.norm() < settledStep; }))
-                break;
+            addDepths(scene, unsettled);
+            const std::span<const WideDofs> change = problem_.solve();
+            linkage_.advance(corrections, change, unsettled);
+            WideFloat largest = 0;
+            for (const WideDofs& own : change)
+                largest = max(largest, own.squaredNorm());
+            unsettled = unsettled && largest >= settledStep * settledStep;
         }
-        if (scene == nullptr)
+        if (!anyLane(meets))
             return;
         linkage_.move(corrections);
         for (LinkIndex link = 0; link < linkage_.size(); ++link) {
-            Transform& joint = world[links_[link].joints[0]];
-            joint = {linkage_.turn(link) * joint.rotation, linkage_.motion(link) * joint.translation};
+            WideTransform& joint = world[links_[link].joints[0]];
+            const WideTransform moved = linkage_.motion(link) * joint;
+            joint = {where(meets, moved.rotation, joint.rotation), where(meets, moved.translation, joint.translation)};
         }
     }
 
 private:
     /// It fills a finger at the end of one bone.
     struct FingerBall {
+        WideMask lanes; ///< Where it is near a surface.
+        WideVec3 centre;
+        WideFloat least; ///< The distance from a surface that its centre is to keep.
+        WideFloat depth; ///< By how much it does not, as copied.
         LinkIndex link;
-        Vec3 centre;
-        float least; ///< The distance from a surface that its centre is to keep.
-        float depth; ///< By how much it does not, as copied.
     };
 
-    void placeBalls(const WorldPose& world, const FingerScene* scene) {
+    void placeBalls(const FingerScene& scene, const WideMask& meets) {
+        const WidePose& world = scene.world();
         balls_.clear();
         for (const Finger finger : allOf<Finger>()) {
             const FingerChain& chain = hand_.fingers[finger];
             const auto count = static_cast<int>(chain.joints.size());
             const std::size_t first = balls_.size();
             const float least = chain.radius - skinGive * hand_.scale;
-            for (int i = count - 1; i >= 0 && scene != nullptr; --i) {
-                const Vec3 centre = i + 1 < count ? world.position(chain.joints[i + 1]) : chain.tip(world);
-                if (const auto hit = scene->nearest(centre, least + fingerWatch * hand_.scale))
-                    balls_.push_back({lastLinks_[finger] + 1 - count + i, centre, least, least - hit->distance});
+            for (int i = count - 1; i >= 0 && anyLane(meets); --i) {
+                const WideVec3 centre = i + 1 < count ? world.position(chain.joints[i + 1]) : tipOf(chain, world);
+                if (const ObstacleHit hit = scene.nearest(centre, least + fingerWatch * hand_.scale, meets))
+                    balls_.push_back(
+                        {hit.found, centre, least, least - hit.distance, lastLinks_[finger] + 1 - count + i});
             }
+            if (first == balls_.size())
+                continue;
             // Where the knuckle is sunk too, the fault is the arm's, and bending back would only spoil the hand's
             // shape.
-            if (const auto hit =
-                    first < balls_.size() ? scene->nearest(world.position(chain.joints[0]), 0) : std::nullopt)
-                for (FingerBall& ball : std::span(balls_).subspan(first)) {
-                    ball.least += hit->distance;
-                    ball.depth += hit->distance;
-                }
+            const ObstacleHit knuckle = scene.nearest(world.position(chain.joints[0]), 0, meets);
+            for (FingerBall& ball : std::span(balls_).subspan(first)) {
+                ball.least += where(knuckle.found, knuckle.distance, 0);
+                ball.depth += where(knuckle.found, knuckle.distance, 0);
+            }
         }
     }
 
     /// From the gap between the thumb and a finger to the one that is wanted, for tips this far apart.
-    float pinchMiss(Finger finger, const Pinch& pinch, float distance) const {
+    WideFloat pinchMiss(Finger finger, const Pinch& pinch, const WideFloat& distance) const {
         return hand_.fingers[Finger::Thumb].radius + hand_.fingers[finger].radius +
                (pinch.wantedGap() - skinGive) * hand_.scale - distance;
     }
 
-    bool hasFaults(const WorldPose& world, const EnumArray<Finger, Pinch>& pinches) const {
+    WideMask hasFaults(const WidePose& world, const Pinches& pinches) const {
         const float settled = settledMiss * hand_.scale;
+        WideMask faulty = false;
         for (const Finger finger : allOf<Finger>())
-            if (const Pinch& pinch = pinches[finger]; pinch.weight() > 0) {
-                const Vec3 apart = hand_.fingers[finger].tip(world) - hand_.fingers[Finger::Thumb].tip(world);
-                if (pinch.weight() * std::abs(pinchMiss(finger, pinch, apart.norm())) > settled)
-                    return true;
+            if (const Pinch& pinch = pinches[finger]; anyLane(pinch.weight() > 0)) {
+                const WideVec3 apart = tipOf(hand_.fingers[finger], world) - tipOf(hand_.fingers[Finger::Thumb], world);
+                faulty = faulty || pinch.weight() * abs(pinchMiss(finger, pinch, apart.norm())) > settled;
             }
-        return std::ranges::any_of(balls_, [&](const FingerBall& ball) { return ball.depth > settled; });
+        for (const FingerBall& ball : balls_)
+            faulty = faulty || (ball.lanes && ball.depth > settled);
+        return faulty;
     }
 
-    void limitHinges(LocalPoseView local) {
-        auto link = links_.begin();
-        for (const Finger finger : allOf<Finger>())
-            for (const JointIndex joint : hand_.fingers[finger].joints) {
-                if (link->freedom == Freedom::Hinge) {
-                    const float bend = bendOf(character_, hand_.side, finger, joint, local[joint].rotation);
-                    link->least = std::clamp(-mostBackBend - bend, -mostCorrection, 0.0F);
-                    link->most = std::clamp(mostForwardBend - bend, 0.0F, mostCorrection);
-                }
-                ++link;
+    /// A hinge's axis is the one about which its finger curls.
+    void limitHinges(const LanePoses& local) {
+        for (LinkIndex index = 0; index < linkage_.size(); ++index)
+            if (const Link& link = links_[index]; link.freedom == Freedom::Hinge) {
+                const WideQuat straight = character_.reference.local[link.joints[0]].rotation;
+                const WideFloat bend =
+                    twistAngle(straight.conjugate() * local.rotation(link.joints[0]), Vec3(link.axesLocal.col(0)));
+                linkage_.limit(index, clamp(-mostBackBend - bend, -mostCorrection, 0),
+                               clamp(mostForwardBend - bend, 0, mostCorrection));
             }
     }
 
-    void addPinches(const WorldPose& world, const EnumArray<Finger, Pinch>& pinches) {
-        const auto tipOf = [&](Finger finger) -> Vec3 {
-            return linkage_.motion(lastLinks_[finger]) * hand_.fingers[finger].tip(world);
+    void addPinches(const WidePose& world, const Pinches& pinches) {
+        const auto movedTip = [&](Finger finger) {
+            return linkage_.motion(lastLinks_[finger]) * tipOf(hand_.fingers[finger], world);
         };
         const float error = pinchError * hand_.scale;
         for (const Finger finger : allOf<Finger>()) {
-            const float weight = pinches[finger].weight();
-            if (weight == 0)
+            const WideFloat weight = pinches[finger].weight();
+            if (!anyLane(weight > 0))
                 continue;
-            const Vec3 thumb = tipOf(Finger::Thumb);
-            const Vec3 apart = tipOf(finger) - thumb;
+            const WideVec3 thumb = movedTip(Finger::Thumb);
+            const WideVec3 apart = movedTip(finger) - thumb;
             // A turn moves each point of the line between the tips equally far along that line, so one point serves.
-            problem_.addEquation(linkage_.moveRow(lastLinks_[finger], lastLinks_[Finger::Thumb], thumb,
-                                                  directionOr(apart, Vec3::UnitY())),
-                                 pinchMiss(finger, pinches[finger], apart.norm()),
-                                 weight * weight * weight / (error * error));
+            problem_.addEquation(
+                linkage_.moveRow(lastLinks_[finger], lastLinks_[Finger::Thumb], thumb, directionOr(apart, {0, 1, 0})),
+                pinchMiss(finger, pinches[finger], apart.norm()), weight * weight * weight / (error * error));
         }
     }
 
-    void addDepths(const FingerScene& scene) {
+    void addDepths(const FingerScene& scene, const WideMask& lanes) {
         const float error = depthError * hand_.scale;
         for (const FingerBall& ball : balls_) {
-            const Vec3 centre = linkage_.motion(ball.link) * ball.centre;
-            if (const auto hit = scene.nearest(centre, std::max(ball.least, 0.0F) + fingerWatch * hand_.scale))
-                problem_.addBound(linkage_.moveRow(ball.link, noLink, centre, hit->normal), ball.least - hit->distance,
-                                  1 / (error * error));
+            const WideVec3 centre = linkage_.motion(ball.link) * ball.centre;
+            if (const ObstacleHit hit =
+                    scene.nearest(centre, max(ball.least, 0) + fingerWatch * hand_.scale, lanes && ball.lanes))
+                problem_.addBound(linkage_.moveRow(ball.link, noLink, centre, hit.normal), ball.least - hit.distance,
+                                  where(hit.found, WideFloat(1 / (error * error)), 0));
         }
     }
 
@@ -234,7 +254,7 @@ private:
 
 using HandTracks = EnumArray<Side, LinkTracks>; ///< Empty for a hand that is not solved.
 
-/// Solves both hands at one sample after another. Each thread keeps one.
+/// Solves both hands at one bundle of samples after another. Each thread keeps one.
 class SampleSolver {
 public:
     SampleSolver(const FingerJob& job, HandTracks& tracks) : job_(job), tracks_(tracks), scene_(job) {
@@ -243,29 +263,31 @@ public:
                 problems_[side].emplace(job.character(), job.hands[side]);
     }
 
-    /// Gives all of `samples` the answer at the first.
-    void solve(const FingerPass& pass, FrameRange samples) {
-        const Actor& actor = job_.actor;
-        const int frame = job_.samples.frame(samples.begin);
+    /// Gives the answer at each of the samples to `stride` samples from there on.
+    void solve(const FingerPass& pass, const Bundle& samples, int stride) {
+        Actor& actor = job_.actor;
+        const Bundle frames = job_.samples.frames(samples);
         // A surface that was only guessed is too far from the true skin to bend a finger by.
         const bool skinIsKnown = actor.body.evidence() != SurfaceEvidence::Proportions;
-        toWorld(actor.source.character.skeleton, actor.motion.frame(frame), performer_);
+        toWorld(actor.source.character.skeleton, actor.motion, frames, performer_);
         bool placed = false;
         for (const Side side : allOf<Side>()) {
-            const EnumArray<Finger, Pinch> pinches = pinchesOf(job_.performerHands[side], performer_, job_.hands[side]);
-            const bool pinching = std::ranges::any_of(pinches, [](const Pinch& pinch) { return pinch.weight() > 0; });
-            if (!problems_[side] || (pass.onlyPinches && !pinching))
+            const Pinches pinches = pinchesOf(job_.performerHands[side], performer_, job_.hands[side]);
+            std::optional<HandProblem>& problem = problems_[side];
+            if (!problem || (pass.onlyPinches && !anyLane(arePinching(pinches))))
                 continue;
             if (!std::exchange(placed, true))
-                scene_.place(frame);
+                scene_.place(frames);
             corrections_.clear();
             for (const std::vector<Dofs>& track : tracks_[side])
-                corrections_.push_back(track[samples.begin]);
-            const bool meets = !pass.onlyPinches && scene_.choose(side, {.skin = skinIsKnown});
-            problems_[side]->solve(actor.result.clip.frame(frame), scene_.world(), pinches, meets ? &scene_ : nullptr,
-                                   pass, corrections_);
+                corrections_.push_back(readDofs(track, samples));
+            const WideMask meets = pass.onlyPinches ? false : scene_.choose(side, {.skin = skinIsKnown});
+            problem->solve(LanePoses(actor.result.clip, frames), scene_, meets, pinches, pass, corrections_);
             for (std::size_t link = 0; link < corrections_.size(); ++link)
-                std::fill_n(tracks_[side][link].begin() + samples.begin, samples.size(), corrections_[link]);
+                samples.forEach([&](int lane, int sample) {
+                    std::fill_n(tracks_[side][link].begin() + sample, std::min(stride, job_.samples.count() - sample),
+                                dofsInLane(corrections_[link], lane));
+                });
         }
     }
 
@@ -273,9 +295,9 @@ private:
     const FingerJob& job_;
     HandTracks& tracks_;
     FingerScene scene_;
-    WorldPose performer_;
+    WidePose performer_;
     EnumArray<Side, std::optional<HandProblem>> problems_;
-    std::vector<Dofs> corrections_;
+    std::vector<WideDofs> corrections_;
 };
 
 void applyFingerCorrections(const FingerJob& job, const std::vector<Link>& links, const LinkTracks& tracks) {
@@ -310,8 +332,8 @@ void keepFingerTouches(const FingerJob& job, const EnumArray<Side, bool>& sides)
         const int stride = pass.onlyPinches ? 1 : lookingStride(job.samples);
         parallelFor(job.samples.count(), std::size_t{256} * stride, [&](std::size_t begin, std::size_t end) {
             SampleSolver solver(job, tracks);
-            for (int sample = static_cast<int>(begin); sample < static_cast<int>(end); sample += stride)
-                solver.solve(pass, {sample, std::min(sample + stride, static_cast<int>(end))});
+            forEachBundle(begin, end, stride,
+                          [&](const Bundle& samples) { vectorised([&] { solver.solve(pass, samples, stride); }); });
         });
         for (LinkTracks& hand : tracks)
             for (std::vector<Dofs>& track : hand)

@@ -42,7 +42,7 @@ class MeetingFinder;
 std::unique_ptr<Planner> holdPlanner(std::span<Actor* const> actors, const MeetingFinder& finder,
                                      const SolvedFrames& solved, Goals& goals);
 
-/// Each goal is met. It refers to both arguments.
-std::unique_ptr<Term> goalTerm(std::span<Actor* const> actors, const Goals& goals);
+/// Each goal is met. It refers to both arguments, and sorts the goals when it plans.
+std::unique_ptr<Term> goalTerm(std::span<Actor* const> actors, Goals& goals);
 
 } // namespace understudy

@@ -10,7 +10,11 @@ public:
     HoldPlanner(std::span<Actor* const> actors, const MeetingFinder& finder, const SolvedFrames& solved, Goals& goals)
         : actors_(actors), finder_(finder), solved_(solved), meetings_(solved.count()), goals_(goals) {}
 
-    void observe(const FramePose& pose) override { meetings_[pose.sample] = finder_.find(pose); }
+    void observe(const FramePose& pose) override {
+        thread_local LaneMeetings found;
+        finder_.find(pose, found);
+        pose.samples.forEach([&](int lane, int sample) { meetings_[sample] = found[lane]; });
+    }
 
     void plan() override {
         // A contact is eased along its own track, so that a hand which goes from one thing to another is drawn to each
@@ -24,11 +28,13 @@ public:
             }
         for (auto& [tie, track] : tracks)
             track = solved_.eased(track, tuning::holdEase);
-        for (int sample = 0; sample < solved_.count(); ++sample)
-            for (const Meeting& meeting : meetings_[sample])
-                addGoal(meeting, sample,
-                        finder_.corrected(meeting, sample,
-                                          tracks[tieOf(meeting)][sample] * smoothStep(0, 0.3F, meeting.part)));
+        parallelFor(solved_.count(), 1024, [&](std::size_t begin, std::size_t end) {
+            for (int sample = static_cast<int>(begin); sample < static_cast<int>(end); ++sample)
+                for (const Meeting& meeting : meetings_[sample])
+                    addGoal(meeting, sample,
+                            finder_.corrected(meeting, sample,
+                                              tracks.at(tieOf(meeting))[sample] * smoothStep(0, 0.3F, meeting.part)));
+        });
         for (Actor* actor : actors_) {
             for (const Side side : allOf<Side>())
                 describe(*actor, ContactKind::Hold, armOf(side));

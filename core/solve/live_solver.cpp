@@ -3,7 +3,7 @@
 namespace understudy {
 
 LiveSolver::LiveSolver(Actor& actor)
-    : actors_{&actor}, objective_(Objective::Live(), actors_, scenery_), solved_(actor.links.size(), Dofs::Zero()),
+    : actors_{&actor}, objective_(Objective::Live(), actors_, scenery_), solved_(actor.links.size(), WideDofs::zero()),
       changes_(solved_), followers_(solved_.size()), shown_(solved_) {
     assert(actor.motion.frameCount() == 1 && actor.robot == nullptr);
     objective_.prepare(pose_);
@@ -17,11 +17,11 @@ void LiveSolver::step(float seconds) {
     for (LinkIndex link = 0; link < pose_.linkage.size(); ++link) {
         const Dofs& stiffness = objective_.link(link).stiffness;
         const Smoothness::LiveTimes times = objective_.smoothness().liveTimes(link);
-        const Dofs back = before_[link] - solved_[link];
+        const WideDofs back = before_[link] - solved_[link];
         const float inertia = times.inertia / seconds;
         pose_.problem.addPrior(link, back, stiffness * (times.decay / seconds));
         pose_.problem.addPrior(link, back + changes_[link], stiffness * (inertia * inertia));
-        pose_.problem.addPrior(link, Dofs::Zero(), stiffness * tuning::live::stepDamping);
+        pose_.problem.addPrior(link, WideDofs::zero(), stiffness * tuning::live::stepDamping);
     }
     pose_.linkage.advance(solved_, pose_.problem.solve());
 }
@@ -41,7 +41,7 @@ void LiveSolver::solve(float seconds) {
         seconds = noPast;
     const bool first = seconds == noPast;
     if (first) {
-        std::ranges::fill(solved_, Dofs::Zero());
+        std::ranges::fill(solved_, WideDofs::zero());
         changes_ = solved_;
     }
     before_ = solved_;
@@ -54,10 +54,9 @@ void LiveSolver::solve(float seconds) {
         const Smoothness::LiveTimes times = objective_.smoothness().liveTimes(link);
         if (!first && times.inertia > 0)
             changes_[link] = solved_[link] - before_[link];
-        shown_[link] = followers_[link].follow(solved_[link], seconds, times.lag);
+        shown_[link] = inAllLanes(followers_[link].follow(dofsInLane(solved_[link], 0), seconds, times.lag));
     }
-    Actor& actor = *actors_[0];
-    actor.correct(shown_, pose_.actors[0].copiedWorld, actor.result.clip.frame(0));
+    actors_[0]->correct(pose_.samples, shown_, pose_.actors[0].copiedWorld);
 }
 
 } // namespace understudy

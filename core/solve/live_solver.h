@@ -25,11 +25,12 @@ private:
     Scenery scenery_;
     Objective objective_;
     FramePose pose_;
-    std::vector<Dofs> solved_;
-    std::vector<Dofs> before_;  ///< As solved at the last frame.
-    std::vector<Dofs> changes_; ///< Into the last frame; zero for a link with no inertia.
+    // The one frame is in all lanes.
+    std::vector<WideDofs> solved_;
+    std::vector<WideDofs> before_;  ///< As solved at the last frame.
+    std::vector<WideDofs> changes_; ///< Into the last frame; zero for a link with no inertia.
     std::vector<Follower<Dofs>> followers_;
-    std::vector<Dofs> shown_;
+    std::vector<WideDofs> shown_;
     std::array<Vec3, 2> hands_{Vec3::Zero(), Vec3::Zero()}; ///< The performer's, at the last frame.
 };
 

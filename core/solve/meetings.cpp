@@ -12,58 +12,55 @@ const tuning::Closeness& closenessOf(const SkinGoal& goal) {
 }
 
 /// A place on a performer's trunk, on the character's.
-SkinPoint onCharacter(const FramePair& frame, ShellCoordinate place) {
-    const SkinPoint skin = frame.bodies.counterpart(BodyPart::Trunk, place);
-    const RigidMotion motion = frame.target.skin[BodyPart::Trunk].motionAt(skin.position);
-    return {motion * skin.position, motion.turn * skin.normal};
+WideVec3 onCharacter(const FramePair& frame, const ShellPlace<WideFloat>& place) {
+    const WideVec3 skin = frame.bodies.counterpart(BodyPart::Trunk, place).position;
+    return frame.target.skin[BodyPart::Trunk].motionAt(skin) * skin;
 }
 
-/// The nearest skins of two trunks, from the places at which their spines are nearest. That is a weighted mean, so
-/// that it stays put along parallel backs.
-std::optional<Meeting> trunkMeeting(const FramePair& own, const FramePair& other, float range) {
-    constexpr int samples = 5;
+/// The places at which two spines are nearest. They are weighted means, so that they stay put along parallel backs.
+std::array<WideVec3, 2> nearestOfSpines(const PosedBody& own, const PosedBody& other) {
+    constexpr int count = 5;
     constexpr float softness = 0.02F; // Metres.
-    constexpr float outside = 0.2F;
-    const auto spine = [](const PosedBody& body) {
+    std::array<std::array<WideVec3, count>, 2> spines;
+    for (std::size_t which = 0; which < spines.size(); ++which) {
+        const PosedBody& body = which == 0 ? own : other;
         const Shell& shell = body.model.surface().parts[BodyPart::Trunk];
-        std::array<Vec3, samples> points;
-        for (int i = 0; i < samples; ++i) {
-            const Vec3 point = shell.start + (shell.end - shell.start) * (static_cast<float>(i) / (samples - 1));
-            points[i] = body.skin[BodyPart::Trunk].motionAt(point) * point;
+        for (int i = 0; i < count; ++i) {
+            const Vec3 point = shell.start + (shell.end - shell.start) * (static_cast<float>(i) / (count - 1));
+            spines[which][i] = body.skin[BodyPart::Trunk].motionAt(point) * point;
         }
-        return points;
-    };
-    const float scale = own.source.model.scale();
-    const auto others = spine(other.source);
-    Eigen::Matrix<double, 3, 2> sums = Eigen::Matrix<double, 3, 2>::Zero();
-    double total = 0;
-    for (const Vec3& a : spine(own.source))
-        for (const Vec3& b : others) {
-            const double weight = std::exp(-double{(a - b).norm() / (softness * scale)});
-            sums.col(0) += a.cast<double>() * weight;
-            sums.col(1) += b.cast<double>() * weight;
+    }
+    WideFloat least = std::numeric_limits<float>::max();
+    for (const WideVec3& a : spines[0])
+        for (const WideVec3& b : spines[1])
+            least = min(least, (a - b).squaredNorm());
+    least = sqrt(least);
+    std::array sums{WideVec3::zero(), WideVec3::zero()};
+    WideFloat total = 0;
+    for (const WideVec3& a : spines[0])
+        for (const WideVec3& b : spines[1]) {
+            const WideFloat weight = exp(max((least - (a - b).norm()) * (1 / (softness * own.model.scale())), -40));
+            sums[0] += a * weight;
+            sums[1] += b * weight;
             total += weight;
         }
-    if (total < 1e-200)
-        return std::nullopt;
-    const Vec3 a = (sums.col(0) / total).cast<float>();
-    const Vec3 b = (sums.col(1) / total).cast<float>();
-    // Guessed trunks may be deep in each other, so each skin is sought from outside, on the other's side.
-    const Vec3 normal = directionOr(a - b, Vec3::UnitY());
-    Meeting meeting{.goal = {.ofHand = false}};
-    const auto ours = own.source.skin[BodyPart::Trunk].nearest(a - normal * (outside * scale), scale);
-    const auto theirs = other.source.skin[BodyPart::Trunk].nearest(b + normal * (outside * scale), scale);
-    const float gap = ours && theirs ? std::max((ours->skin.position - theirs->skin.position).dot(normal), 0.0F) : 0;
-    if (!ours || !theirs || gap > range * scale)
-        return std::nullopt;
-    const SkinPoint from = onCharacter(own, ours->place);
-    const SkinPoint to = onCharacter(other, theirs->place);
-    meeting.goal.gap = gap / scale;
-    meeting.goal.point = from.position;
-    meeting.goal.closing = normal * -gap;
-    meeting.goal.shift = to.position - meeting.goal.closing - from.position;
-    return meeting;
+    return {sums[0] / total, sums[1] / total};
 }
+
+WideFloat rangeOf(const tuning::Closeness& closeness, const WideMask& asked) {
+    return where(asked, WideFloat(tuning::askedRange), closeness.range);
+}
+
+/// An actor's two bodies, in the frames of a pose.
+struct PosedPair {
+    PosedPair(const BodyPair& bodies, const PosedActor& actor, const Quat& heading)
+        : source(bodies.source, actor.performerWorld),
+          target(bodies.target, actor.copiedWorld), frame{bodies, source, target, heading} {}
+
+    PosedBody source;
+    PosedBody target;
+    FramePair frame;
+};
 
 } // namespace
 
@@ -112,63 +109,108 @@ float MeetingFinder::corrected(const Meeting& meeting, int sample, float share) 
                                                                       : Stage::Touches);
 }
 
-void MeetingFinder::addHands(std::vector<Meeting>& meetings, std::span<const FramePair* const> frames, int actor,
-                             int other, int sample) const {
-    thread_local std::vector<SkinGoal> goals;
+bool MeetingFinder::mayMeet(int actor, int other, std::span<const WideBox> boxes, const Bundle& samples) const {
+    const auto asks = [&](const Party& party) {
+        return anyLane(party.trunk.asked(samples) || party.hands[Side::Left].asked(samples) ||
+                       party.hands[Side::Right].asked(samples));
+    };
+    const float scale = std::max(actors_[actor]->performer.scale(), actors_[other]->performer.scale());
+    return parties_[actor].bodies && parties_[other].bodies && vectorised([&] {
+               return anyLane(boxes[actor].gapTo(boxes[other]) < tuning::handOnHand.range * scale) ||
+                      asks(parties_[actor]) || asks(parties_[other]);
+           });
+}
+
+void MeetingFinder::addHands(LaneMeetings& meetings, const Encounter& pair, const Bundle& samples) const {
+    thread_local LaneGoals goals;
+    const auto keep = [&](float factor, Side otherSide) {
+        for (int lane = 0; lane < laneCount; ++lane) {
+            for (const SkinGoal& goal : goals[lane])
+                meetings[lane].emplace_back(Meeting{pair.actor, pair.other, goal, otherSide}).goal.weight *= factor;
+            goals[lane].clear();
+        }
+    };
     for (const Side side : allOf<Side>()) {
-        const bool asked = parties_[actor].hands[side].asked(sample) > 0;
-        goals.clear();
-        addHoldGoals(goals, {*frames[actor], side}, *frames[other],
-                     asked ? tuning::askedRange : tuning::handOnBody.range);
-        for (const SkinGoal& goal : goals)
-            meetings.push_back({actor, other, goal});
+        const WideMask asked = parties_[pair.actor].hands[side].asked(samples);
+        addHoldGoals(goals, {pair.own, side}, pair.others, rangeOf(tuning::handOnBody, asked));
+        keep(1, Side::Left);
+        if (pair.actor > pair.other)
+            continue;
         for (const Side otherSide : allOf<Side>()) {
-            goals.clear();
-            if (actor < other)
-                addHandToHandGoal(goals, {*frames[actor], side}, {*frames[other], otherSide},
-                                  asked || parties_[other].hands[otherSide].asked(sample) > 0
-                                      ? tuning::askedRange
-                                      : tuning::handOnHand.range);
-            for (SkinGoal& goal : goals) {
-                goal.weight *= tuning::handsFirst;
-                meetings.push_back({actor, other, goal, otherSide});
-            }
+            addHandToHandGoal(
+                goals, {pair.own, side}, {pair.others, otherSide},
+                rangeOf(tuning::handOnHand, asked || parties_[pair.other].hands[otherSide].asked(samples)));
+            keep(tuning::handsFirst, otherSide);
         }
     }
 }
 
+/// The nearest skins of two trunks, from the places at which their spines are nearest.
+void MeetingFinder::addTrunks(LaneMeetings& meetings, const Encounter& pair, const Bundle& samples) const {
+    constexpr float outside = 0.2F;
+    const float scale = pair.own.source.model.scale();
+    const WideFloat range = scale * rangeOf(tuning::trunkOnTrunk, parties_[pair.actor].trunk.asked(samples) ||
+                                                                      parties_[pair.other].trunk.asked(samples));
+    const auto [a, b] = nearestOfSpines(pair.own.source, pair.others.source);
+    // Guessed trunks may be deep in each other, so each skin is sought from outside, on the other's side.
+    const WideVec3 normal = directionOr(a - b, {0, 1, 0});
+    const WideSkinHit ours = pair.own.source.skin[BodyPart::Trunk].nearest(a - normal * (outside * scale), scale);
+    const WideSkinHit theirs =
+        pair.others.source.skin[BodyPart::Trunk].nearest(b + normal * (outside * scale), scale, ours.found);
+    if (!theirs)
+        return;
+    const WideFloat gap = max((ours.skin.position - theirs.skin.position).dot(normal), 0);
+    const WideMask near = theirs.found && gap <= range;
+    if (!anyLane(near))
+        return;
+    const WideVec3 from = onCharacter(pair.own, ours.place);
+    const WideVec3 shift = onCharacter(pair.others, theirs.place) + normal * gap - from;
+    forEachLane(near, [&](int lane) {
+        meetings[lane].push_back({pair.actor,
+                                  pair.other,
+                                  {.ofHand = false,
+                                   .point = from.lane(lane),
+                                   .shift = shift.lane(lane),
+                                   .closing = normal.lane(lane) * -gap[lane],
+                                   .gap = gap[lane] / scale}});
+    });
+}
+
 /// A prop keeps its size, so a palm belongs on the very place that the performer's was nearest to.
-void MeetingFinder::addProps(std::vector<Meeting>& meetings, const FramePair& frame, int actor, int sample) const {
+void MeetingFinder::addProp(LaneMeetings& meetings, const HandOf& hand, int actor, int prop,
+                            const Bundle& samples) const {
+    const auto& [frame, side] = hand;
+    const PropBody& body = scenery_.props[prop];
     const float scale = frame.source.model.scale();
-    for (int index = 0; index < std::ssize(scenery_.props); ++index)
-        for (const Side side : allOf<Side>()) {
-            const PropBody& prop = scenery_.props[index];
-            const float range =
-                parties_[actor].hands[side].asked(sample) > 0 ? tuning::askedRange : tuning::handOnProp.range;
-            const Transform toProp = prop.performed[solved_.frame(sample)].inverse();
-            const Ball palm = frame.source.hand(side, HandPoint::Palm);
-            const Ball tip = frame.source.hand(side, HandPoint::MiddleTip);
-            const auto hit = prop.mesh.nearest(toProp * palm.centre, range * scale);
-            if (!hit)
-                continue;
-            const auto tipHit = prop.mesh.nearest(toProp * tip.centre, hit->distance);
-            const float clearance = std::max(hit->distance - palm.radius, 0.0F);
-            const Transform& place = prop.track[solved_.frame(sample)];
-            const Ball own = frame.target.hand(side, HandPoint::Palm);
-            SkinGoal goal{armOf(side), true, ContactObstacle::Prop, frame.target.joint(limbRoles[armOf(side)].end)};
-            goal.point = own.centre;
-            goal.shift = place * Vec3(toProp * palm.centre + hit->normal * (own.radius + clearance - hit->distance)) -
-                         own.centre;
-            goal.closing = place.rotation * hit->normal * -clearance;
-            goal.gap = std::min(clearance, tipHit ? std::max(tipHit->distance - tip.radius, 0.0F) : clearance) / scale;
-            goal.weight = tuning::handsFirst * weightAtGap(goal.gap, range);
-            meetings.push_back({actor, index, goal});
-        }
+    const WideFloat range = rangeOf(tuning::handOnProp, parties_[actor].hands[side].asked(samples));
+    const WideTransform toProp = body.performedAt(solved_.frames(samples)).inverse();
+    const Ball& palm = frame.source.hand(side, HandPoint::Palm);
+    const Ball& tip = frame.source.hand(side, HandPoint::MiddleTip);
+    const ObstacleHit hit = body.mesh.nearest(toProp * palm.centre, range * scale);
+    if (!hit)
+        return;
+    const ObstacleHit tipHit = body.mesh.nearest(toProp * tip.centre, hit.distance, hit.found);
+    const WideFloat clearance = max(hit.distance - palm.radius, 0);
+    const WideTransform place = body.placeAt(solved_.frames(samples));
+    const Ball& own = frame.target.hand(side, HandPoint::Palm);
+    const WideVec3 shift =
+        place * (toProp * palm.centre + hit.normal * (own.radius + clearance - hit.distance)) - own.centre;
+    const WideVec3 closing = place.rotation * hit.normal * -clearance;
+    const WideFloat gap = where(tipHit.found, clamp(tipHit.distance - tip.radius, 0, clearance), clearance) / scale;
+    const WideFloat weight = tuning::handsFirst * weightAtGap(gap, range);
+    const JointIndex wrist = frame.target.joint(limbRoles[armOf(side)].end);
+    forEachLane(hit.found, [&](int lane) {
+        meetings[lane].push_back({actor,
+                                  prop,
+                                  {armOf(hand.side), true, ContactObstacle::Prop, wrist, noJoint, own.centre.lane(lane),
+                                   shift.lane(lane), closing.lane(lane), Vec3::Zero(), weight[lane], gap[lane]}});
+    });
 }
 
 /// Shares each hand among its meetings, and closes the gaps of those that are touches.
 void MeetingFinder::settle(std::vector<Meeting>& meetings, int sample) const {
-    std::vector<EnumArray<Side, float>> totals(actors_.size());
+    thread_local std::vector<EnumArray<Side, float>> totals;
+    totals.assign(actors_.size(), {});
     for (const Meeting& meeting : meetings) {
         totals[meeting.actor][meeting.side()] += meeting.goal.weight;
         if (meeting.goal.obstacle == ContactObstacle::Hand)
@@ -187,44 +229,35 @@ void MeetingFinder::settle(std::vector<Meeting>& meetings, int sample) const {
     }
 }
 
-std::vector<Meeting> MeetingFinder::find(const FramePose& pose) const {
-    struct Posed {
-        Posed(const BodyPair& bodies, const PosedActor& actor, const Quat& heading)
-            : source(bodies.source, actor.performerWorld),
-              target(bodies.target, actor.copiedWorld), frame{bodies, source, target, heading} {}
-
-        PosedBody source;
-        PosedBody target;
-        FramePair frame;
-    };
+void MeetingFinder::find(const FramePose& pose, LaneMeetings& meetings) const {
     const int count = static_cast<int>(actors_.size());
-    std::vector<std::optional<Posed>> posed(count);
-    std::vector<const FramePair*> frames(count);
-    for (int actor = 0; actor < count; ++actor)
-        if (const std::optional<BodyPair>& bodies = parties_[actor].bodies)
-            frames[actor] = &posed[actor].emplace(*bodies, pose.actors[actor], actors_[actor]->copied.heading).frame;
-
-    std::vector<Meeting> meetings;
+    std::vector<std::unique_ptr<PosedPair>> posed(count); // Only of those that may meet something.
+    const auto frameOf = [&](int actor) -> const FramePair& {
+        if (!posed[actor])
+            posed[actor] = std::make_unique<PosedPair>(parties_[actor].bodies.value(), pose.actors[actor],
+                                                       actors_[actor]->copied.heading);
+        return posed[actor]->frame;
+    };
+    std::vector<WideBox> boxes;
+    for (const PosedActor& actor : pose.actors)
+        boxes.push_back(actor.performer.box());
+    for (std::vector<Meeting>& own : meetings)
+        own.clear();
     for (int actor = 0; actor < count; ++actor) {
-        if (frames[actor] == nullptr)
-            continue;
-        addProps(meetings, *frames[actor], actor, pose.sample);
+        for (int prop = 0; prop < std::ssize(scenery_.props) && parties_[actor].bodies; ++prop)
+            for (const Side side : allOf<Side>())
+                vectorised(
+                    [&, hand = HandOf{frameOf(actor), side}] { addProp(meetings, hand, actor, prop, pose.samples); });
         for (int other = 0; other < count; ++other) {
-            if (other == actor || frames[other] == nullptr)
+            if (other == actor || !mayMeet(actor, other, boxes, pose.samples))
                 continue;
-            addHands(meetings, frames, actor, other, pose.sample);
-            const bool asked = parties_[actor].trunk.asked(pose.sample) + parties_[other].trunk.asked(pose.sample) > 0;
-            if (auto trunks = actor < other ? trunkMeeting(*frames[actor], *frames[other],
-                                                           asked ? tuning::askedRange : tuning::trunkOnTrunk.range)
-                                            : std::nullopt) {
-                trunks->actor = actor;
-                trunks->other = other;
-                meetings.push_back(*trunks);
-            }
+            const Encounter pair{actor, other, frameOf(actor), frameOf(other)};
+            addHands(meetings, pair, pose.samples);
+            if (actor < other)
+                vectorised([&] { addTrunks(meetings, pair, pose.samples); });
         }
     }
-    settle(meetings, pose.sample);
-    return meetings;
+    pose.samples.forEach([&](int lane, int sample) { settle(meetings[lane], sample); });
 }
 
 } // namespace understudy

@@ -18,6 +18,9 @@ struct Meeting {
     Side side() const { return limbRoles[goal.limb].side; }
 };
 
+/// Those of each lane's frame.
+using LaneMeetings = std::array<std::vector<Meeting>, laneCount>;
+
 /// Finds what the performers touch of each other and of the props, and where that is on the characters.
 class MeetingFinder {
 public:
@@ -25,7 +28,7 @@ public:
     MeetingFinder(std::span<Actor* const> actors, const Scenery& scenery, const SolvedFrames& solved);
 
     /// The performers are posed, and the characters and props are where they stand so far.
-    std::vector<Meeting> find(const FramePose& pose) const;
+    void find(const FramePose& pose, LaneMeetings& meetings) const;
 
     /// What the user's corrections make of a contact's share, 0 to 1.
     float corrected(const Meeting& meeting, int sample, float share) const;
@@ -37,6 +40,7 @@ private:
         std::vector<float> weight;
 
         float asked(int sample) const { return decided.empty() ? 0 : weight[sample]; }
+        WideMask asked(const Bundle& samples) const { return decided.empty() ? false : samples.read(weight) > 0; }
     };
 
     struct Party {
@@ -45,10 +49,20 @@ private:
         Steering trunk;
     };
 
+    /// An actor and another, and their frames.
+    struct Encounter {
+        int actor;
+        int other;
+        const FramePair& own;
+        const FramePair& others;
+    };
+
     Steering steering(const Actor& actor, ContactKind kind, Site site) const;
-    void addHands(std::vector<Meeting>& meetings, std::span<const FramePair* const> frames, int actor, int other,
-                  int sample) const;
-    void addProps(std::vector<Meeting>& meetings, const FramePair& frame, int actor, int sample) const;
+    /// Whether two actors, whose performers are within these boxes, may meet in any lane.
+    bool mayMeet(int actor, int other, std::span<const WideBox> boxes, const Bundle& samples) const;
+    void addHands(LaneMeetings& meetings, const Encounter& pair, const Bundle& samples) const;
+    void addTrunks(LaneMeetings& meetings, const Encounter& pair, const Bundle& samples) const;
+    void addProp(LaneMeetings& meetings, const HandOf& hand, int actor, int prop, const Bundle& samples) const;
     void settle(std::vector<Meeting>& meetings, int sample) const;
     const Steering& steeringOf(const Meeting& meeting, bool other) const;
 

@@ -16,13 +16,16 @@ public:
     explicit Minimiser(const Objective& objective);
 
     bool done() const { return iteration_ == objective_.schedule().iterations; }
-    /// `see`, if given, is shown each frame after its step.
+    /// `see`, if given, is shown each bundle of frames after its step.
     void iterate(const Progress& progress, const std::function<void(const FramePose&)>& see = {});
-    const Corrections& corrections() const { return x_; }
+    const Corrections& corrections() const& { return x_; }
+    Corrections corrections() && { return std::move(x_); }
 
 private:
+    void forEachLink(const std::function<void(std::size_t)>& visit) const;
     bool skips(int sample) const;
-    void step(FramePose& pose, float coupling, std::vector<Dofs>& y);
+    void step(FramePose& pose, float coupling, std::vector<WideDofs>& y);
+    void updateMultipliers(std::size_t link, float shrink);
     void closeLoop();
 
     const Objective& objective_;

@@ -59,6 +59,9 @@ Objective::Objective(std::span<Actor* const> actors, int period)
         for (const Link& link : actor->links)
             links_.push_back(&link);
     }
+    allSamples_.resize(solved_.count());
+    std::iota(allSamples_.begin(), allSamples_.end(), 0);
+    noCorrections_.assign(links_.size(), WideDofs::zero());
 }
 
 Objective::Objective(std::span<Actor* const> actors, Scenery& scenery, int period, const Progress& progress)
@@ -67,14 +70,12 @@ Objective::Objective(std::span<Actor* const> actors, Scenery& scenery, int perio
         findSeats(*actor, actors.size() > 1, scenery, solved_);
     std::optional<MeetingFinder> meetings;
     if (actors.size() > 1 || !scenery.empty()) {
-        Blocking blocking(actors, scenery, meetings.emplace(actors, scenery, solved_), solved_);
-        observe(progress.part(0, 0.5F), [&](const FramePose& pose) { blocking.observe(pose); });
-        blocking.solve();
+        block(meetings.emplace(actors, scenery, solved_), scenery, progress.part(0, 0.5F));
         planners_.push_back(holdPlanner(actors, *meetings, solved_, goals_));
     }
     addTerms(scenery);
-    observe(progress.part(meetings ? 0.5F : 0, 1),
-            [&](const FramePose& pose) { forEachPlanner([&](Planner& planner) { planner.observe(pose); }); });
+    forEachBundle(allSamples_, progress.part(meetings ? 0.5F : 0, 1),
+                  [&](FramePose& pose) { observe(pose, meetings.has_value()); });
     forEachPlanner([](Planner& planner) { planner.plan(); });
     planners_.clear();
 }
@@ -84,12 +85,18 @@ Objective::Objective(Live /*tag*/, std::span<Actor* const> actors, const Scenery
     addTerms(scenery);
 }
 
-void Objective::follow(FramePose& pose, std::span<const Dofs> last, float seconds) {
-    const std::vector<Dofs> none(links_.size(), Dofs::Zero());
-    copyPose(pose);
-    placeProxies(pose, none);
+void Objective::block(const MeetingFinder& meetings, Scenery& scenery, const Progress& progress) {
+    Blocking blocking(actors_, scenery, meetings, solved_);
+    forEachBundle(allSamples_, progress, [&](FramePose& pose) {
+        placeAsCopied(pose, false);
+        blocking.observe(pose);
+    });
+    blocking.solve();
+}
+
+void Objective::follow(FramePose& pose, std::span<const WideDofs> last, float seconds) {
     goals_.front().clear();
-    forEachPlanner([&](Planner& planner) { planner.observe(pose); });
+    observe(pose, false);
     placeProxies(pose, last);
     forEachPlanner([&](Planner& planner) { planner.follow(pose, seconds); });
 }
@@ -130,7 +137,7 @@ void Objective::addTerms(Actor& actor, const Scenery& scenery) {
         return terms_.push_back(robotTerm(actor, solved_));
     if (!scenery.empty())
         terms_.push_back(sceneryTerm(actor, scenery, solved_));
-    for (const Actor* other : actors_)
+    for (const Actor* other : actor.neighbours)
         if (actor.effect(Stage::PushOut) > 0)
             terms_.push_back(separationTerm(actor, *other, solved_));
 }
@@ -144,56 +151,67 @@ void Objective::prepare(FramePose& pose) const {
     }
 }
 
-void Objective::forEachSample(const Progress& progress, const std::function<void(FramePose&)>& visit) const {
+void Objective::forEachBundle(std::span<const int> samples, const Progress& progress,
+                              const std::function<void(FramePose&)>& visit) const {
     const auto run = [&](std::size_t begin, std::size_t end) {
-        FramePose pose;
-        prepare(pose);
-        for (pose.sample = static_cast<int>(begin); pose.sample < static_cast<int>(end); ++pose.sample)
-            visit(pose);
+        std::unique_ptr<FramePose> pose;
+        if (const std::lock_guard lock(spareLock_); !sparePoses_.empty()) {
+            pose = std::move(sparePoses_.back());
+            sparePoses_.pop_back();
+        }
+        if (!pose)
+            prepare(*(pose = std::make_unique<FramePose>()));
+        for (int first = static_cast<int>(begin); first < static_cast<int>(end); first += laneCount) {
+            pose->samples = Bundle::of(first, static_cast<int>(end), [&](int index) { return samples[index]; });
+            visit(*pose);
+        }
+        const std::lock_guard lock(spareLock_);
+        sparePoses_.push_back(std::move(pose));
     };
-    parallelFor(solved_.count(), samplesPerRun, run, progress);
+    parallelFor(samples.size(), samplesPerRun, run, progress);
 }
 
-/// Leaves the solved frame's copied pose in the result's clip, where place() finds it.
-void Objective::copyPose(FramePose& pose) const {
-    const int frame = solved_.frame(pose.sample);
+/// Poses the performers too. It leaves the copied poses in the results' clips, where place() finds them. If they have
+/// been `copied` there already, they are only moved to where the characters stand.
+void Objective::placeAsCopied(FramePose& pose, bool copied) const {
+    const Bundle frames = solved_.frames(pose.samples);
     for (Actor* actor : actors_) {
         PosedActor& posed = pose.actors[actor->index];
-        toWorld(actor->source.character.skeleton, actor->motion.frame(frame), posed.performerWorld);
-        actor->copy(frame, posed.performerWorld, actor->result.clip.frame(frame), posed.copiedWorld);
+        copied ? actor->stand(frames) : actor->copy(frames);
+        toWorld(actor->source.character.skeleton, actor->motion, frames, posed.performerWorld);
         posed.performer.place(posed.performerWorld);
     }
+    place(pose, noCorrections_);
 }
 
-void Objective::observe(const Progress& progress, const std::function<void(const FramePose&)>& see) const {
-    const std::vector<Dofs> none(links_.size(), Dofs::Zero());
-    forEachSample(progress, [&](FramePose& pose) {
-        copyPose(pose);
-        placeProxies(pose, none);
-        see(pose);
-    });
+void Objective::observe(FramePose& pose, bool copied) {
+    placeAsCopied(pose, copied);
+    for (Actor* actor : actors_)
+        actor->notePerformersCores(pose.actors[actor->index].performer, pose.samples);
+    forEachPlanner([&](Planner& planner) { planner.observe(pose); });
 }
 
-void Objective::placeProxies(FramePose& pose, std::span<const Dofs> corrections) const {
+void Objective::placeProxies(FramePose& pose, std::span<const WideDofs> corrections) const {
     assert(corrections.size() == links_.size());
     pose.corrections = corrections;
-    for (const Actor* actor : actors_)
-        pose.linkage.place(actor->firstLink, actor->links.size(), pose.actors[actor->index].copiedWorld);
     pose.linkage.move(corrections);
     for (PosedActor& posed : pose.actors)
         posed.proxy.place(posed.copiedWorld);
 }
 
-void Objective::place(FramePose& pose, std::span<const Dofs> corrections) const {
-    for (const Actor* actor : actors_)
-        toWorld(actor->target.character.skeleton, actor->result.clip.frame(solved_.frame(pose.sample)),
-                pose.actors[actor->index].copiedWorld);
+void Objective::place(FramePose& pose, std::span<const WideDofs> corrections) const {
+    const Bundle frames = solved_.frames(pose.samples);
+    for (const Actor* actor : actors_) {
+        WidePose& world = pose.actors[actor->index].copiedWorld;
+        toWorld(actor->target.character.skeleton, actor->result.clip, frames, world);
+        pose.linkage.place(actor->firstLink, actor->links.size(), world);
+    }
     placeProxies(pose, corrections);
     pose.problem.reset(pose.linkage.dofCounts());
 }
 
-float Objective::evaluate(FramePose& pose) const {
-    float sum = 0;
+WideFloat Objective::evaluate(FramePose& pose) const {
+    WideFloat sum = 0;
     for (const auto& term : terms_)
         sum += term->evaluate(pose);
     return sum;
@@ -201,12 +219,12 @@ float Objective::evaluate(FramePose& pose) const {
 
 double Objective::cost(const Corrections& corrections) const {
     std::vector<float> costs(solved_.count());
-    forEachSample({}, [&](FramePose& pose) {
-        std::vector<Dofs> own;
+    forEachBundle(allSamples_, {}, [&](FramePose& pose) {
+        std::vector<WideDofs> own;
         for (const std::vector<Dofs>& track : corrections)
-            own.push_back(track[pose.sample]);
+            own.push_back(readDofs(track, pose.samples));
         place(pose, own);
-        costs[pose.sample] = evaluate(pose);
+        pose.samples.write(costs, evaluate(pose));
     });
     return std::accumulate(costs.begin(), costs.end(), smoothness_.cost(corrections));
 }

@@ -3,6 +3,8 @@
 #include "core/solve/goals.h"
 #include "core/solve/smoothness.h"
 
+#include <mutex>
+
 namespace understudy {
 
 /// What the solve minimises: the sum of its terms over the solved frames, plus smoothness over time. The unknowns are
@@ -27,13 +29,17 @@ public:
     /// Makes a new pose ready for these actors. It must then not be moved.
     void prepare(FramePose& pose) const;
     /// Observes and plans a live frame. `last` are the corrections of the frame that came `seconds` before it.
-    void follow(FramePose& pose, std::span<const Dofs> last, float seconds);
-    /// Calls `visit` for each solved frame, on all cores, with a pose whose sample is set.
-    void forEachSample(const Progress& progress, const std::function<void(FramePose&)>& visit) const;
-    /// Puts the characters at a frame's corrections, which outlive the pose's use, and starts an empty step.
-    void place(FramePose& pose, std::span<const Dofs> corrections) const;
+    void follow(FramePose& pose, std::span<const WideDofs> last, float seconds);
+    /// Calls `visit` on all cores with a pose whose samples are set, until it has had each of `samples`.
+    void forEachBundle(std::span<const int> samples, const Progress& progress,
+                       const std::function<void(FramePose&)>& visit) const;
+    std::span<const int> allSamples() const { return allSamples_; }
+    /// Puts the characters at their frames' corrections, which outlive the pose's use, and starts an empty step.
+    void place(FramePose& pose, std::span<const WideDofs> corrections) const;
+    /// Moves the characters of a placed pose to other corrections.
+    void placeProxies(FramePose& pose, std::span<const WideDofs> corrections) const;
     /// The cost of all the terms at a placed pose. Their residuals are added to its step.
-    float evaluate(FramePose& pose) const;
+    WideFloat evaluate(FramePose& pose) const;
     /// The whole objective.
     double cost(const Corrections& corrections) const;
 
@@ -42,17 +48,21 @@ private:
     void addTerms(const Scenery& scenery);
     void addTerms(Actor& actor, const Scenery& scenery);
     void forEachPlanner(const std::function<void(Planner&)>& visit);
-    void copyPose(FramePose& pose) const;
-    void observe(const Progress& progress, const std::function<void(const FramePose&)>& see) const;
-    void placeProxies(FramePose& pose, std::span<const Dofs> corrections) const;
+    void block(const MeetingFinder& meetings, Scenery& scenery, const Progress& progress);
+    void placeAsCopied(FramePose& pose, bool copied) const;
+    void observe(FramePose& pose, bool copied);
 
     std::span<Actor* const> actors_;
     SolvedFrames solved_;
     Smoothness smoothness_;
     std::vector<const Link*> links_;
+    std::vector<int> allSamples_;
+    std::vector<WideDofs> noCorrections_;
     Goals goals_;
     std::vector<std::unique_ptr<Planner>> planners_; ///< Those that are no terms. They go once all is planned.
     std::vector<std::unique_ptr<Term>> terms_;
+    mutable std::mutex spareLock_;
+    mutable std::vector<std::unique_ptr<FramePose>> sparePoses_; ///< Prepared, and in no thread's use.
 };
 
 } // namespace understudy

@@ -1,5 +1,6 @@
 #include "core/solve/placed_touches.h"
 
+#include "core/ik/two_bone.h"
 #include "core/math/rotation.h"
 #include "core/rig/posing.h"
 
@@ -76,7 +77,7 @@ void reachForPlace(const Character& character, Side side, const SkinPlace& place
 
 } // namespace
 
-void reachForPlacedTouches(const Actor& actor, int frame, LocalPoseRef local, WorldPose& world) {
+void reachForPlacedTouches(const Actor& actor, int frame, LocalPoseRef local) {
     const Character& character = actor.target.character;
     const std::span<const ContactCorrection> all = actor.settings.corrections;
     for (std::size_t i = 0; i < all.size(); ++i) {
@@ -86,9 +87,9 @@ void reachForPlacedTouches(const Actor& actor, int frame, LocalPoseRef local, Wo
             onto == noJoint ? 0 : reachShare(touch, all.subspan(i + 1), frame, actor.motion.frameTime());
         if (share == 0 || !touch.place)
             continue;
+        const WorldPose world = toWorld(character.skeleton, local);
         reachForPlace(character, touch.site.side(), *touch.place, character.carrier(onto, world), share, local, world);
-        actor.copied.spreadTwist(armOf(touch.site.side()), local);
-        toWorld(character.skeleton, local, world);
+        actor.copied.spreadTwist(armOf(touch.site.side()), LanePoses(local));
     }
 }
 
@@ -110,26 +111,29 @@ PlacedTouches::PlacedTouches(const Actor& actor, const SolvedFrames& solved) : a
     }
 }
 
-void PlacedTouches::observe(int sample, const PosedBody& body) {
+void PlacedTouches::observe(const Bundle& samples, const PosedBody& body) {
     const Character& character = actor_.target.character;
     for (Touch& touch : touches_) {
         const LimbRoles& arm = limbRoles[armOf(touch.side)];
-        const Transform skin = character.carrier(touch.onto, body.pose);
-        const Vec3 normal = skin.rotation * directionOr(touch.place.normal, Vec3::UnitZ());
-        const Ball palm = body.hand(touch.side, HandPoint::Palm);
-        const Quat wanted = skin.rotation * palmOnPlace(character, touch.side, touch.place);
-        const float share = touch.goals[sample].share;
-        touch.goals[sample] = {
-            .limb = armOf(touch.side),
-            .actor = actor_.index,
-            .other = actor_.index,
-            .joint = body.joint(arm.end),
-            .onto = touch.onto,
-            .point = palm.centre,
-            .place = skin * touch.place.point + normal * palm.radius,
-            .rotation = rotationVector(wanted * character.carrier(body.joint(arm.end), body.pose).rotation.conjugate()),
-            .share = share,
-            .rotationShare = share * actor_.effect(Stage::Orientation)};
+        const WideTransform skin = body.carrier(touch.onto);
+        const Ball& palm = body.hand(touch.side, HandPoint::Palm);
+        const WideVec3 place =
+            skin * touch.place.point + skin.rotation * directionOr(touch.place.normal, Vec3::UnitZ()) * palm.radius;
+        const WideVec3 rotation = rotationVector(skin.rotation * palmOnPlace(character, touch.side, touch.place) *
+                                                 body.carrier(body.joint(arm.end)).rotation.conjugate());
+        samples.forEach([&](int lane, int sample) {
+            const float share = touch.goals[sample].share;
+            touch.goals[sample] = {.limb = armOf(touch.side),
+                                   .actor = actor_.index,
+                                   .other = actor_.index,
+                                   .joint = body.joint(arm.end),
+                                   .onto = touch.onto,
+                                   .point = palm.centre.lane(lane),
+                                   .place = place.lane(lane),
+                                   .rotation = rotation.lane(lane),
+                                   .share = share,
+                                   .rotationShare = share * actor_.effect(Stage::Orientation)};
+        });
     }
 }
 

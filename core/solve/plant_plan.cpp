@@ -1,8 +1,5 @@
 #include "core/solve/plant_plan.h"
 
-#include "core/math/rotation.h"
-#include "core/solve/tuning.h"
-
 namespace understudy {
 namespace {
 
@@ -124,11 +121,6 @@ private:
 };
 
 } // namespace
-
-Vec3 levelling(const Vec3& underside, const Vec3& down) {
-    const Vec3 level = rotationVector(rotationBetween(underside, down));
-    return level * smoothStep(tuning::surelyTilted, tuning::surelyFlat, level.norm());
-}
 
 Vec3 swingOf(const EndState& state, const Vec3& rotation) {
     const Vec3 half = (state.pivots[1] - state.pivots[0]) / 2;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/contact/plants.h"
+#include "core/math/rotation.h"
 #include "core/solve/solved_frames.h"
+#include "core/solve/tuning.h"
 
 namespace understudy {
 
@@ -43,7 +45,11 @@ struct PlantSettings {
 };
 
 /// The rotation vector that lays a sole or a palm along `down`, if it nearly is.
-Vec3 levelling(const Vec3& underside, const Vec3& down);
+template <class Vector>
+Vector levelling(const Vector& underside, const Vector& down) {
+    const Vector level = rotationVector(rotationBetween(underside, down));
+    return level * smoothStep(tuning::surelyTilted, tuning::surelyFlat, level.norm());
+}
 
 /// How far levelling and then `rotation`, about the middle of the pivots, move the second, and the first the other way.
 Vec3 swingOf(const EndState& state, const Vec3& rotation);

@@ -4,6 +4,17 @@
 #include "core/solve/robot_tuning.h"
 
 namespace understudy {
+namespace {
+
+WideFloat push(FrameLane frame, LinkPair links, const Vec3& point, const Vec3& direction, float least,
+               const RobustLoss& loss, float scale, float share) {
+    return vectorised([&] {
+        return frame.pose.push(links, point, direction, least,
+                               loss(std::max(least, 0.0F), scale, share).in(WideMask::only(frame.lane)));
+    });
+}
+
+} // namespace
 
 RobotResiduals::RobotResiduals(const Character& character, const Rig& rig, std::span<const Link> links, LinkIndex first)
     : robot_(*character.robot), scale_(rig.scale), carriers_(linksOfJoints(character.skeleton, links, first)) {
@@ -29,20 +40,22 @@ RobotResiduals::RobotResiduals(const Character& character, const Rig& rig, std::
     }
 }
 
-[[gnu::flatten]] void RobotResiduals::place(const Linkage& linkage, const WorldPose& given,
+[[gnu::flatten]] void RobotResiduals::place(FrameLane frame, const WidePose& given,
                                             std::vector<PlacedConvex>& shapes) const {
     shapes.clear();
     for (const CollisionShape& shape : robot_.shapes)
-        shapes.emplace_back(shape.convex, linkage.motion(carriers_[shape.joint]) * RigidMotion::of(given[shape.joint]));
+        shapes.emplace_back(shape.convex,
+                            RigidMotion::of(frame.pose.linkage.motion(carriers_[shape.joint]).lane(frame.lane) *
+                                            given[shape.joint].lane(frame.lane)));
 }
 
-float RobotResiduals::separate(FramePose& pose, std::span<const PlacedConvex> shapes, Memory& memory,
-                               const RobustLoss& loss, float share) const {
+WideFloat RobotResiduals::separate(FrameLane frame, std::span<const PlacedConvex> shapes, Memory& memory,
+                                   const RobustLoss& loss, float share) const {
     const float watch = tuning::robot::watch * scale_;
     thread_local Memory near;
     near.clear();
     auto known = memory.begin();
-    float cost = 0;
+    WideFloat cost = 0;
     for (int index = 0; index < std::ssize(pairs_); ++index) {
         const Pair& pair = pairs_[index];
         const PlacedConvex& a = shapes[pair.shapes[0]];
@@ -57,17 +70,18 @@ float RobotResiduals::separate(FramePose& pose, std::span<const PlacedConvex> sh
             watch);
         near.emplace_back(index, b.motion.turn.transpose() * found.normal);
         if (found.gap < watch)
-            cost += pose.push(pair.links, found.point, found.normal, -found.gap, loss, scale_, share);
+            cost += push(frame, pair.links, found.point, found.normal, -found.gap, loss, scale_, share);
     }
     memory = near;
     return cost;
 }
 
 // A flat side needs more than its lowest corner, or it would rock from one corner to another at each step.
-float RobotResiduals::keepAbove(FramePose& pose, std::span<const PlacedConvex> shapes, float floor, float share) const {
+WideFloat RobotResiduals::keepAbove(FrameLane frame, std::span<const PlacedConvex> shapes, float floor,
+                                    float share) const {
     constexpr float lean = 0.25F;
     const float level = floor + tuning::floorWatch * scale_;
-    float cost = 0;
+    WideFloat cost = 0;
     for (std::size_t s = 0; s < shapes.size(); ++s) {
         const PlacedConvex& shape = shapes[s];
         const LinkIndex link = carriers_[robot_.shapes[s].joint];
@@ -85,32 +99,33 @@ float RobotResiduals::keepAbove(FramePose& pose, std::span<const PlacedConvex> s
             if (corner.y() > level || std::ranges::any_of(std::span(corners).first(count), isNear))
                 continue;
             corners[count++] = corner;
-            cost +=
-                pose.push({link}, corner, Vec3::UnitY(), floor - corner.y(), tuning::robot::solidFloor, scale_, share);
+            cost += push(frame, {link}, corner, Vec3::UnitY(), floor - corner.y(), tuning::robot::solidFloor, scale_,
+                         share);
         }
     }
     return cost;
 }
 
-float RobotResiduals::couple(FramePose& pose, std::span<const float> angles) const {
-    const float weight = weightFor(tuning::robot::coupling);
-    float cost = 0;
+WideFloat RobotResiduals::couple(FrameLane frame, std::span<const float> angles) const {
+    const WideFloat weight = where(WideMask::only(frame.lane), WideFloat(weightFor(tuning::robot::coupling)), 0);
+    const auto correction = [&](LinkIndex link) { return frame.pose.corrections[link].x[frame.lane]; };
+    WideFloat cost = 0;
     for (const int follower : robot_.followers) {
         const Coupling& coupling = robot_.hinges[follower].coupling.value();
         const LinkIndex own = hingeLinks_[follower];
         const LinkIndex leader = hingeLinks_[coupling.leader];
         if (own == noLink)
             continue;
-        const float leaderAngle = angles[coupling.leader] + (leader == noLink ? 0 : pose.corrections[leader][0]);
-        const float miss = coupling(leaderAngle) - angles[follower] - pose.corrections[own][0];
+        const float leaderAngle = angles[coupling.leader] + (leader == noLink ? 0 : correction(leader));
+        const float miss = coupling(leaderAngle) - angles[follower] - correction(own);
         JacobianRow row;
         row.size = leader == noLink ? 1 : 2;
         const std::size_t place = own > leader ? 0 : 1;
         row.links[place] = own;
-        row.slopes[place] = Dofs::UnitX();
+        row.slopes[place] = {1, 0, 0};
         row.links[1 - place] = leader;
-        row.slopes[1 - place] = Dofs::UnitX() * -coupling.slope(leaderAngle);
-        pose.problem.addEquation(row, miss, weight);
+        row.slopes[1 - place] = {-coupling.slope(leaderAngle), 0, 0};
+        frame.pose.problem.addEquation(row, miss, weight);
         cost += weight * miss * miss;
     }
     return cost;

@@ -5,6 +5,12 @@
 
 namespace understudy {
 
+/// One frame of a FramePose. A robot's shapes are searched a frame at a time.
+struct FrameLane {
+    FramePose& pose;
+    int lane = 0;
+};
+
 /// The residuals that only a robot has: of its collision shapes, and of its coupled hinges. Each function adds them
 /// to a frame's step and returns their cost. It refers to the robot.
 class RobotResiduals {
@@ -16,13 +22,13 @@ public:
     RobotResiduals(const Character& character, const Rig& rig, std::span<const Link> links, LinkIndex first);
 
     /// The shapes at a given pose, as the linkage has moved them from there.
-    void place(const Linkage& linkage, const WorldPose& given, std::vector<PlacedConvex>& shapes) const;
+    void place(FrameLane frame, const WidePose& given, std::vector<PlacedConvex>& shapes) const;
     /// Shapes that overlap leave each other on the side that `memory` has, so that they do not pass through.
-    float separate(FramePose& pose, std::span<const PlacedConvex> shapes, Memory& memory, const RobustLoss& loss,
-                   float share) const;
-    float keepAbove(FramePose& pose, std::span<const PlacedConvex> shapes, float floor, float share) const;
+    WideFloat separate(FrameLane frame, std::span<const PlacedConvex> shapes, Memory& memory, const RobustLoss& loss,
+                       float share) const;
+    WideFloat keepAbove(FrameLane frame, std::span<const PlacedConvex> shapes, float floor, float share) const;
     /// `angles` has each hinge's in the given pose.
-    float couple(FramePose& pose, std::span<const float> angles) const;
+    WideFloat couple(FrameLane frame, std::span<const float> angles) const;
 
     /// The link that turns a hinge, or noLink.
     LinkIndex linkOf(int hinge) const { return hingeLinks_[hinge]; }

@@ -11,6 +11,13 @@ struct PropBody {
     Hull hull;                            ///< Around all of it, in its own space.
     std::span<const Transform> performed; ///< For each frame, in the performers' world.
     std::vector<Transform> track;         ///< For each frame, in the characters'. The solve fills it.
+
+    WideTransform performedAt(const Bundle& frames) const {
+        return WideTransform::load([&](int lane) -> const Transform& { return performed[frames[lane]]; });
+    }
+    WideTransform placeAt(const Bundle& frames) const {
+        return WideTransform::load([&](int lane) -> const Transform& { return track[frames[lane]]; });
+    }
 };
 
 /// A scene, whose world is both the performers' and the characters'.
@@ -23,8 +30,8 @@ struct SceneBody {
         constexpr float sunk = 0.04F; // Metres.
         const std::optional<GroundPoint> ground = terrain.below(point + Vec3(0, sunk, 0));
         if (!ground || ground->height < floor)
-            return GroundPlane(floor);
-        return {Vec3(point.x(), ground->height, point.z()), ground->normal};
+            return {.height = floor};
+        return {ground->normal, ground->normal.dot(Vec3(point.x(), ground->height, point.z()))};
     }
 };
 

@@ -68,11 +68,17 @@ void Smoothness::observe(const FramePose& pose) {
         const Actor& actor = *group.actor;
         const LimbChain& chain = actor.body.rig().limbs[group.arm];
         const PosedActor& posed = pose.actors[actor.index];
-        const Transform toTrunk = posed.copiedWorld[actor.links[group.links[0] - actor.firstLink].space].inverse();
-        const Vec3 hand = posed.proxy.carried(actor.body.endSegment(group.arm), chain.pivots[0]);
-        const Vec3& elbow = posed.copiedWorld.position(chain.joints[chain.joints.size() / 2]);
-        group.places[pose.sample].col(0) << toTrunk * elbow, elbow.y();
-        group.places[pose.sample].col(1) << toTrunk * hand, hand.y();
+        vectorised([&] {
+            const WideTransform toTrunk =
+                posed.copiedWorld[actor.links[group.links[0] - actor.firstLink].space].inverse();
+            const auto note = [&](int column, const WideVec3& place) {
+                const WideVec3 own = toTrunk * place;
+                WideFour{own.x, own.y, own.z, place.y}.store(
+                    [&](int lane) { return group.places[pose.samples[lane]].col(column).data(); });
+            };
+            note(0, posed.copiedWorld.position(chain.joints[chain.joints.size() / 2]));
+            note(1, posed.proxy.carried(actor.body.endSegment(group.arm), chain.pivots[0]));
+        });
     }
 }
 

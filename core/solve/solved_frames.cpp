@@ -44,10 +44,10 @@ SolvedFrames::Place SolvedFrames::place(int frame) const {
             static_cast<float>(frame - frames_[before]) / static_cast<float>(frames_[before + 1] - frames_[before])};
 }
 
-[[gnu::flatten]] void SolvedFrames::interpolate(std::span<const std::vector<Dofs>> tracks, int frame,
+[[gnu::flatten]] void SolvedFrames::interpolate(std::span<const std::vector<Dofs>> tracks, Place at,
                                                 std::span<Dofs> values) const {
     assert(tracks.size() == values.size());
-    const auto [before, after, t] = place(frame);
+    const auto [before, after, t] = at;
     const FrameRange shot = shotOf(before);
     // The spline is the straight line, less each end's second difference times a cubic that is 0 at both ends.
     // A shot's first and last samples have none.

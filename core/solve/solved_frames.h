@@ -23,6 +23,9 @@ public:
     int period() const { return period_; }
     int count() const { return static_cast<int>(frames_.size()); }
     int frame(int sample) const { return frames_[sample]; }
+    Bundle frames(const Bundle& samples) const {
+        return Bundle::of(0, samples.count, [&](int lane) { return frames_[samples[lane]]; });
+    }
     double sampleTime() const { return sampleTime_; }
     double secondsBefore(int sample) const { return (frames_[sample] - frames_[sample - 1]) * frameTime_; }
     /// The number of steps from sample to sample within a time.
@@ -44,8 +47,8 @@ public:
     };
     Place place(int frame) const;
 
-    /// Each track's value at a frame, on the Catmull-Rom spline through its samples.
-    void interpolate(std::span<const std::vector<Dofs>> tracks, int frame, std::span<Dofs> values) const;
+    /// Each track's value at a place, on the Catmull-Rom spline through its samples.
+    void interpolate(std::span<const std::vector<Dofs>> tracks, Place at, std::span<Dofs> values) const;
 
     /// A Gaussian average over time, for planning. It has no lag, and reaches three `sigmaSeconds`.
     template <class Value>

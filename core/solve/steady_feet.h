@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/anim/wide_pose.h"
 #include "core/contact/plants.h"
 
 namespace understudy {
@@ -13,8 +14,8 @@ public:
     SteadyFeet(const Rig& rig, const Clip& motion, const Plants& plants, std::span<const float> strengths,
                const Mat3& toCharacter);
 
-    /// Bends each planted leg of three joints a little. Both poses are the character's, and stay in step.
-    void apply(const Character& character, const Rig& rig, int frame, LocalPoseRef local, WorldPose& world) const;
+    /// Bends each planted leg of three joints a little, in some frames of the character's clip.
+    void apply(const Character& character, const Rig& rig, const Bundle& frames, Clip& clip) const;
 
 private:
     std::vector<std::vector<Vec3>> shifts_; ///< Of each limb's ankle in each frame; empty for a limb that is left.

@@ -29,7 +29,9 @@ struct TouchTracks {
 
     bool within(int sample, float most) const { return gap[sample] < most && passing[sample] < 0.5F; }
 
-    float range(int sample) const { return sought[sample] ? tuning::askedRange : SkinGoal::range; }
+    WideFloat range(const Bundle& samples) const {
+        return samples.gather([&](int sample) { return sought[sample] ? tuning::askedRange : SkinGoal::range; });
+    }
 
     float share(int sample) const {
         const float near = smoothStep(nearness.far, nearness.near, gap[sample]);
@@ -64,38 +66,28 @@ public:
         const PosedBody source(bodies_.source, posed.performerWorld);
         const PosedBody target(bodies_.target, posed.copiedWorld);
         const FramePair frame{bodies_, source, target, actor_.copied.heading};
-        const int sample = pose.sample;
-        placed_.observe(sample, target);
-        std::vector<SkinGoal>& goals = seen_[sample];
+        const Bundle& samples = pose.samples;
+        placed_.observe(samples, target);
+        thread_local LaneGoals goals;
+        for (std::vector<SkinGoal>& own : goals)
+            own.clear();
         for (const Side side : allOf<Side>()) {
-            addHandGoals(goals, frame, side, hand(side).range(sample));
-            swings_[side][sample] = swingOf(source, side);
-            hand(side).hanging[sample] = swings_[side][sample].hanging;
-            addJointGoals(goals, frame, armOf(side));
+            addHandGoals(goals, frame, side, hand(side).range(samples));
+            vectorised([&] { observeSwing(source, side, samples); });
+            addJointGoals(goals, frame, armOf(side), true);
             const Role foot = limbRoles[legOf(side)].end;
-            const float lift = source.position(foot).y() - source.position(mirrored(foot)).y();
-            if (lift > tuning::liftedFoot * bodies_.source.scale())
-                addJointGoals(goals, frame, legOf(side));
+            const WideFloat lift = source.position(foot).y - source.position(mirrored(foot)).y;
+            addJointGoals(goals, frame, legOf(side), lift > tuning::liftedFoot * bodies_.source.scale());
         }
-        palmToPalm_[sample] = palmToPalm(source, tuning::alignedPalms);
-        both().passing[sample] = folded(source);
-        actor_.claspSides[sample] =
-            addHandToHandGoal(goals, {frame, Side::Left}, {frame, Side::Right}, both().range(sample));
-        for (TouchTracks& tracks : tracks_) {
-            tracks.weight[sample] = 0;
-            tracks.gap[sample] = tuning::askedRange;
-        }
-        hand(Side::Left).passing[sample] = hand(Side::Right).passing[sample] = 0;
-        for (const SkinGoal& goal : goals) {
-            if (!goal.ofHand)
-                continue;
-            TouchTracks& tracks = tracksOf(goal);
-            tracks.weight[sample] += goal.weight * (1 - tracks.passing[sample]);
-            if (goal.gap < tracks.gap[sample]) {
-                tracks.gap[sample] = goal.gap;
-                tracks.obstacle[sample] = goal.obstacle;
-            }
-        }
+        samples.write(palmToPalm_, palmToPalm(source, tuning::alignedPalms));
+        samples.write(both().passing, vectorised([&] { return folded(source); }));
+        const WideVec3 sides =
+            addHandToHandGoal(goals, {frame, Side::Left}, {frame, Side::Right}, both().range(samples));
+        samples.forEach([&](int lane, int sample) {
+            actor_.claspSides[sample] = sides.lane(lane);
+            seen_[sample] = goals[lane];
+            sumUp(sample);
+        });
     }
 
     void plan() override {
@@ -111,8 +103,10 @@ public:
         EnumArray<Limb, std::vector<float>> rests;
         for (const Limb limb : allOf<Limb>())
             rests[limb] = resting(limb);
-        for (int sample = 0; sample < solved_.count(); ++sample)
-            addGoals(sample, [&](Limb limb) { return rests[limb][sample]; });
+        parallelFor(solved_.count(), 1024, [&](std::size_t begin, std::size_t end) {
+            for (int sample = static_cast<int>(begin); sample < static_cast<int>(end); ++sample)
+                addGoals(sample, [&](Limb limb) { return rests[limb][sample]; });
+        });
     }
 
     void follow(const FramePose& /*pose*/, float seconds) override {
@@ -136,8 +130,7 @@ private:
     /// What the performer's arm is doing at one frame.
     struct Swing {
         Vec3 palmByThigh = Vec3::Zero();
-        float lowered = 0; ///< 1 when the arm points down along the trunk,
-        float hanging = 0; ///< and when it is also straight.
+        float lowered = 0; ///< 1 when the arm points down along the trunk.
     };
 
     TouchTracks& hand(Side side) { return tracks_[static_cast<std::size_t>(side)]; }
@@ -146,24 +139,45 @@ private:
         return goal.obstacle == ContactObstacle::Hand ? both() : hand(limbRoles[goal.limb].side);
     }
 
-    static Swing swingOf(const PosedBody& body, Side side) {
-        const LimbPoints arm = body.points(armOf(side));
-        const Vec3 down = (body.position(limbRoles[legOf(side)].upper) - arm.root).normalized();
-        const float upright =
-            std::min((arm.middle - arm.root).normalized().dot(down), (arm.end - arm.middle).normalized().dot(down));
-        const Vec3 palm = body.hand(side, HandPoint::Palm).centre;
-        return {body.skin[limbParts[legOf(side)].upper].toReference(palm) / body.model.scale(),
-                smoothStep(std::cos(radians(75)), std::cos(radians(45)), upright),
-                smoothStep(std::cos(radians(30)), std::cos(radians(18)), upright)};
+    /// Notes the weight of each hand's goals at a sample, and the nearest of them.
+    void sumUp(int sample) {
+        for (TouchTracks& tracks : tracks_) {
+            tracks.weight[sample] = 0;
+            tracks.gap[sample] = tuning::askedRange;
+        }
+        hand(Side::Left).passing[sample] = hand(Side::Right).passing[sample] = 0;
+        for (const SkinGoal& goal : seen_[sample]) {
+            if (!goal.ofHand)
+                continue;
+            TouchTracks& tracks = tracksOf(goal);
+            tracks.weight[sample] += goal.weight * (1 - tracks.passing[sample]);
+            if (goal.gap < tracks.gap[sample]) {
+                tracks.gap[sample] = goal.gap;
+                tracks.obstacle[sample] = goal.obstacle;
+            }
+        }
+    }
+
+    void observeSwing(const PosedBody& body, Side side, const Bundle& samples) {
+        const WideLimb arm = body.points(armOf(side));
+        const WideVec3 down = (body.position(limbRoles[legOf(side)].upper) - arm.root).normalized();
+        const WideFloat upright =
+            min((arm.middle - arm.root).normalized().dot(down), (arm.end - arm.middle).normalized().dot(down));
+        const WideVec3 palm =
+            body.skin[limbParts[legOf(side)].upper].toReference(body.hand(side, HandPoint::Palm).centre) /
+            body.model.scale();
+        const WideFloat lowered = smoothStep(std::cos(radians(75)), std::cos(radians(45)), upright);
+        samples.forEach([&](int lane, int sample) { swings_[side][sample] = {palm.lane(lane), lowered[lane]}; });
+        samples.write(hand(side).hanging, smoothStep(std::cos(radians(30)), std::cos(radians(18)), upright));
     }
 
     /// 1 when the forearms lie along each other and each hand has gone past the other: they are near, but not together.
-    static float folded(const PosedBody& body) {
-        const LimbPoints left = body.points(Limb::LeftArm);
-        const LimbPoints right = body.points(Limb::RightArm);
-        const Vec3 apart =
+    static WideFloat folded(const PosedBody& body) {
+        const WideLimb left = body.points(Limb::LeftArm);
+        const WideLimb right = body.points(Limb::RightArm);
+        const WideVec3 apart =
             body.hand(Side::Left, HandPoint::Palm).centre - body.hand(Side::Right, HandPoint::Palm).centre;
-        const float past = apart.dot((right.root - left.root).normalized()) / body.model.scale();
+        const WideFloat past = apart.dot((right.root - left.root).normalized()) / body.model.scale();
         return (1 - palmToPalm(body, tuning::overlappingPalms)) * smoothStep(0.4F, 1, past / tuning::foldedPast) *
                smoothStep(0.2F, -0.2F,
                           (left.end - left.middle).normalized().dot((right.end - right.middle).normalized()));

@@ -179,7 +179,6 @@ inline constexpr float guessedClearance = 2.7F;        ///< So much wider and we
 inline constexpr RobustLoss solidScene{0.003F, 2000};
 inline constexpr RobustLoss solidProp{0.004F, 700};
 inline constexpr float skinWatch = 0.035F;  ///< Skin this near an obstacle could be taken into it by one step.
-inline constexpr float lookAhead = 0.08F;   ///< Most of the later steps together move a part less than this.
 inline constexpr float ownDepth = 0.015F;   ///< A hand that was in the performer's own skin may stay up to this deep.
 inline constexpr float plainDepth = 0.012F; ///< From deeper than this, the nearest way out may be the wrong one,
 inline constexpr float leaning = 2;         ///< so it is sought this many depths toward the performer's side.
@@ -232,6 +231,7 @@ inline constexpr float stillProp = 0.04F;     ///< Metres a second below which a
 inline constexpr float movingProp = 0.12F;    ///< and above which it is carried.
 inline constexpr float highestShelf = 0.05F;  ///< A prop within this of the ground is on it.
 inline constexpr float squareOn = 0.6F;       ///< Hulls that pass within this share of their radii would meet.
+inline constexpr float neighbourGap = 0.5F;   ///< Characters whose copied poses never come this near do not meet.
 inline constexpr float clearanceGive = 0.01F; ///< Trunks may press into each other by this much.
 
 } // namespace understudy::tuning

@@ -38,13 +38,6 @@ int nearestOf(std::span<const Vec3> centres, const Vec3& point) {
 
 } // namespace
 
-[[gnu::flatten]] Vec3 Hull::outermost(const Vec3& direction) const {
-    const Eigen::Array<float, maxCorners, 1> reaches = along(direction);
-    const Eigen::Matrix<float, maxCorners, 1> shares = (reaches - reaches.maxCoeff() + 0.1F * radius + 1e-9F).max(0);
-    return Vec3(corners.col(0).dot(shares), corners.col(1).dot(shares), corners.col(2).dot(shares)) / shares.sum() +
-           direction * padding;
-}
-
 [[gnu::flatten]] Hull hullOf(JointIndex joint, std::span<const Vec3> points) {
     assert(!points.empty());
     Eigen::Matrix<float, directionCount, 1> whole = extents(points[0]);

@@ -19,9 +19,6 @@ struct Hull {
 
     /// How far it reaches from its centre along a unit vector.
     float reach(const Vec3& direction) const { return along(direction).maxCoeff() + padding; }
-    /// The place that reaches furthest, from the centre. A flat side gives its middle, and a tilted one moves from
-    /// there to its edge smoothly.
-    Vec3 outermost(const Vec3& direction) const;
 
     static Hull ball(JointIndex joint, const Vec3& centre, float radius) { return {joint, centre, radius, radius}; }
 

@@ -80,8 +80,8 @@ private:
     PartHit nearestPart(const PosedSurface& body, const Vec3& point) const {
         PartHit best;
         for (const BodyPart part : boundedParts)
-            if (const auto hit = body[part].nearest(point, doubt(part) * model_.scale()))
-                if (!best.hit || hit->distance < best.hit->distance)
+            if (const SkinHit hit = body[part].nearest(point, doubt(part) * model_.scale()))
+                if (!best.hit || hit.distance < best.hit->distance)
                     best = {part, hit};
         return best;
     }

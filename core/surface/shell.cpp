@@ -1,5 +1,7 @@
 #include "core/surface/shell.h"
 
+#include "core/surface/shell_axis_queries.h"
+
 #include <cmath>
 #include <numeric>
 
@@ -8,6 +10,14 @@ ShellAxis::ShellAxis(const Shell& shell)
     : start_(shell.start), along_(directionOr(shell.end - shell.start, Vec3::UnitY())),
       front_(directionOr(across(Vec3::UnitZ(), along_), Vec3::UnitY())), side_(along_.cross(front_)),
       length_(std::max((shell.end - shell.start).norm(), 1e-6F)) {}
+
+[[gnu::flatten]] ShellCoordinate ShellAxis::locate(const Vec3& point) const {
+    return placeOf(point);
+}
+
+float ShellAxis::distanceTo(const Vec3& point) const {
+    return std::sqrt(squaredDistanceTo(point));
+}
 
 ShellRay ShellAxis::ray(ShellCoordinate place) const {
     const float onSide = std::clamp(place.ring, sideStart, sideEnd);

@@ -24,10 +24,12 @@ template <class Value>
 using ShellGrid = std::array<std::array<Value, Shell::sectors>, Shell::rings>;
 
 /// A place on a shell, between its nodes.
-struct ShellCoordinate {
-    float ring = 0;   ///< 0 to rings - 1.
-    float sector = 0; ///< 0 to sectors, which is 0 again.
+template <class Real>
+struct ShellPlace {
+    Real ring = 0;   ///< 0 to rings - 1.
+    Real sector = 0; ///< 0 to sectors, which is 0 again.
 };
+using ShellCoordinate = ShellPlace<float>;
 
 /// The line from a shell's axis out through one place.
 struct ShellRay {
@@ -48,8 +50,13 @@ public:
     ShellRay ray(ShellCoordinate place) const;
     ShellRay ray(int ring, int sector) const { return ray({static_cast<float>(ring), static_cast<float>(sector)}); }
 
-    float distanceTo(const Vec3& point) const { return std::sqrt(squaredDistanceTo(point)); }
-    bool within(const Vec3& point, float distance) const { return squaredDistanceTo(point) <= distance * distance; }
+    float distanceTo(const Vec3& point) const;
+
+    // These serve a plain point or a wide one, and are defined in shell_axis_queries.h.
+    template <class Point>
+    auto placeOf(const Point& point) const;
+    template <class Point>
+    auto squaredDistanceTo(const Point& point) const;
 
 private:
     static constexpr float capStep = pi / 2 / Shell::capRings;
@@ -57,42 +64,12 @@ private:
     static constexpr float sideStart = Shell::capRings;
     static constexpr float sideEnd = Shell::capRings + Shell::sideRings;
 
-    /// atan2(y, x) for x, y >= 0, within 0.002 radians, exact at 0, 45 and 90 degrees, and several times as fast.
-    static float quadrantAngle(float y, float x) {
-        const float t = std::min(x, y) / std::max({x, y, 1e-20F});
-        const float angle = t * (pi / 4 + (1 - t) * (0.2447F + 0.0663F * t));
-        return y > x ? pi / 2 - angle : angle;
-    }
-
-    float squaredDistanceTo(const Vec3& point) const {
-        const Vec3 offset = point - start_;
-        return (offset - along_ * std::clamp(offset.dot(along_), 0.0F, length_)).squaredNorm();
-    }
-
     Vec3 start_ = Vec3::Zero();
     Vec3 along_ = Vec3::UnitY();
     Vec3 front_ = Vec3::UnitZ();
     Vec3 side_ = Vec3::UnitX();
     float length_ = 1;
 };
-
-inline ShellCoordinate ShellAxis::locate(const Vec3& point) const {
-    const Vec3 offset = point - start_;
-    const float height = offset.dot(along_);
-    const float front = offset.dot(front_);
-    const float side = offset.dot(side_);
-
-    float around = quadrantAngle(std::abs(side), std::abs(front));
-    around = front < 0 ? pi - around : around;
-    around = side < 0 ? 2 * pi - around : around;
-
-    const float onAxis = std::clamp(height, 0.0F, length_);
-    float ring = sideStart + onAxis / length_ * Shell::sideRings;
-    if (const float beyond = height - onAxis; beyond != 0)
-        ring += std::copysign(quadrantAngle(std::abs(beyond), std::sqrt(front * front + side * side)), beyond) *
-                (1 / capStep);
-    return {ring, around * (1 / sectorStep)};
-}
 
 /// Bilinear, for any value that can be scaled and added.
 template <class Value>

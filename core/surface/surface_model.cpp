@@ -149,11 +149,6 @@ SurfaceModel::SurfaceModel(const Character& character, const BodySurface& surfac
     }
 }
 
-Vec3 SurfaceModel::underside(Limb limb, const WorldPose& pose) const {
-    const JointIndex end = character_.roles[limbRoles[limb].end];
-    return pose.rotation(end) * (character_.reference.world.rotation(end).conjugate() * Vec3(0, -1, 0));
-}
-
 [[gnu::flatten]] PosedSurface::PosedSurface(const SurfaceModel& model, const WorldPose& pose) {
     for (const BodyPart part : allOf<BodyPart>())
         parts_[static_cast<std::size_t>(part)].place(model.field(part), model.stations(part), [&](JointIndex joint) {

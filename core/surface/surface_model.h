@@ -24,7 +24,11 @@ struct Probe {
     Vec3 centreLocal = Vec3::Zero();
     float radius = 0;
 
-    Vec3 centre(const WorldPose& pose) const { return pose[joint] * centreLocal; }
+    /// In a plain pose or a wide one.
+    template <class Pose>
+    auto centre(const Pose& pose) const {
+        return pose[joint] * centreLocal;
+    }
 };
 
 /// The balls that stand for a hand. They follow the finger joints that the skeleton has, and else the wrist.
@@ -67,7 +71,11 @@ public:
     const Probe& middle(Limb limb) const { return middles_[limb]; }
 
     /// Out of the palm or the sole.
-    Vec3 underside(Limb limb, const WorldPose& pose) const;
+    template <class Pose>
+    auto underside(Limb limb, const Pose& pose) const {
+        const JointIndex end = character_.roles[limbRoles[limb].end];
+        return pose.rotation(end) * Vec3(character_.reference.world.rotation(end).conjugate() * Vec3(0, -1, 0));
+    }
 
 private:
     const Character& character_;

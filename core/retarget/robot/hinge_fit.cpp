@@ -39,7 +39,7 @@ Clip clipOfTracks(const Character& robot, const Corrections& tracks, const Solve
     Clip clip(restPose(robot.skeleton), motion.frameCount(), motion.frameTime());
     std::vector<Dofs> values(tracks.size());
     for (int frame = 0; frame < clip.frameCount(); ++frame) {
-        solved.interpolate(tracks, frame, values);
+        solved.interpolate(tracks, solved.place(frame), values);
         poseOfValues(*robot.robot, values, clip.frame(frame));
     }
     return clip;

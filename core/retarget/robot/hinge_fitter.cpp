@@ -11,13 +11,15 @@ namespace {
 /// `a` plus `factor` times `b`.
 JacobianRow sumOfRows(const JacobianRow& a, const JacobianRow& b, float factor) {
     JacobianRow sum;
-    for (int i = 0, j = 0; (i < a.size || j < b.size) && sum.size < JacobianRow::maxLinks; ++sum.size) {
-        const LinkIndex link = std::max(i < a.size ? a.links[i] : noLink, j < b.size ? b.links[j] : noLink);
-        sum.links[sum.size] = link;
-        sum.slopes[sum.size] = i < a.size && a.links[i] == link ? a.slopes[i++] : Dofs::Zero();
-        if (j < b.size && b.links[j] == link)
-            sum.slopes[sum.size] += b.slopes[j++] * factor;
-    }
+    vectorised([&] {
+        for (int i = 0, j = 0; (i < a.size || j < b.size) && sum.size < JacobianRow::maxLinks; ++sum.size) {
+            const LinkIndex link = std::max(i < a.size ? a.links[i] : noLink, j < b.size ? b.links[j] : noLink);
+            sum.links[sum.size] = link;
+            sum.slopes[sum.size] = i < a.size && a.links[i] == link ? a.slopes[i++] : WideDofs::zero();
+            if (j < b.size && b.links[j] == link)
+                sum.slopes[sum.size] += b.slopes[j++] * factor;
+        }
+    });
     return sum;
 }
 
@@ -58,15 +60,16 @@ void HingeFitter::follow(const HingeGoals& goals, int steps, std::span<const flo
             links_[link].least = -mostTurns[h];
         }
     pose();
-    std::ranges::fill(corrections_, Dofs::Zero());
+    std::ranges::fill(corrections_, WideDofs::zero());
     pose_.corrections = corrections_;
-    pose_.linkage.place(0, links_.size(), world_);
+    given_.joints.assign(world_.joints.begin(), world_.joints.end());
+    pose_.linkage.place(0, links_.size(), given_);
     for (int i = 0; i < steps; ++i)
         step(goals);
-    applyCorrections(character_.skeleton, links_, corrections_, world_, local_);
+    applyCorrections(character_.skeleton, links_, corrections_, given_, LanePoses(local_));
     for (int h = 0; h < std::ssize(angles); ++h)
         if (const LinkIndex link = residuals_.linkOf(h); link != noLink)
-            angles[h] = robot_.hinges[h].clamped(angles[h] + corrections_[link][0]);
+            angles[h] = robot_.hinges[h].clamped(angles[h] + corrections_[link].x[0]);
     pose();
     if (reader_.travels())
         local_[0].translation += goals.hips - reader_.hipsOf(reader_.rig(), world_);
@@ -129,22 +132,22 @@ void HingeFitter::step(const HingeGoals& goals) {
     pose_.linkage.addPriors(pose_.problem, corrections_, 0);
     for (int h = 0; h < std::ssize(angles); ++h)
         if (const LinkIndex link = residuals_.linkOf(h); link != noLink)
-            pose_.problem.addPrior(link, Dofs::UnitX() * (neutral_[h] - angles[h] - corrections_[link][0]),
+            pose_.problem.addPrior(link, {neutral_[h] - angles[h] - corrections_[link].x, 0, 0},
                                    Dofs::UnitX() * weightFor(tuning::robot::neutral));
     for (const HingeGoals::Line& line : goals.lines)
         addLine(line);
     for (const HingeGoals::Turn& turn : goals.turns)
         addTurn(turn);
-    residuals_.couple(pose_, angles);
+    residuals_.couple({pose_}, angles);
     if (clearance_ > 0) {
-        residuals_.place(pose_.linkage, world_, shapes_);
-        residuals_.separate(pose_, shapes_, memory_, tuning::robot::fitClearance, clearance_);
+        residuals_.place({pose_}, given_, shapes_);
+        residuals_.separate({pose_}, shapes_, memory_, tuning::robot::fitClearance, clearance_);
     }
     pose_.linkage.advance(corrections_, pose_.problem.solve());
 }
 
 Vec3 HingeFitter::placeOf(JointIndex joint) const {
-    return pose_.linkage.motion(carrier(joint)) * world_.position(joint);
+    return pose_.linkage.motion(carrier(joint)).lane(0) * world_.position(joint);
 }
 
 JacobianRow HingeFitter::rowOf(const JointSpan& span, JointIndex base, const Vec3& direction) const {
@@ -177,7 +180,7 @@ void HingeFitter::addTurn(const HingeGoals::Turn& turn) {
     const LinkPair links{carrier(turn.joint), carrier(turn.base)};
     if (links.link == links.other)
         return;
-    const Quat now = pose_.linkage.turn(links.link) * character_.carrier(turn.joint, world_).rotation;
+    const Quat now = pose_.linkage.turn(links.link).lane(0) * character_.carrier(turn.joint, world_).rotation;
     if (!turn.axis) {
         pose_.rotate(links, rotationVector(turn.wanted * now.conjugate()), {0, turn.weight});
         return;
@@ -186,7 +189,7 @@ void HingeFitter::addTurn(const HingeGoals::Turn& turn) {
     const Vec3 miss = axis.cross(turn.wanted * *turn.axis);
     const Vec3 first = axis.unitOrthogonal();
     for (const Vec3& about : {first, Vec3(axis.cross(first))})
-        pose_.problem.addEquation(pose_.linkage.turnRow(links.link, links.other, about), miss.dot(about), turn.weight);
+        pose_.rotateAbout(links, about, miss.dot(about), {0, turn.weight});
 }
 
 } // namespace understudy

@@ -53,8 +53,10 @@ private:
     Quat body_ = Quat::Identity();
     LocalPose local_;
     WorldPose world_;
+    // Each frame starts from the last, so only the first lane of these is used.
+    WidePose given_;
     FramePose pose_;
-    std::vector<Dofs> corrections_;
+    std::vector<WideDofs> corrections_;
     std::vector<PlacedConvex> shapes_;
     RobotResiduals::Memory memory_;
 };

@@ -218,7 +218,6 @@ void CreatureCopy::apply(LocalPoseView source, const WorldPose& sourceWorld, con
     placeBody(sourceWorld, placement, local, world);
     for (const LegPair& leg : legs_)
         placeLeg(leg, leg.fold ? pawGoal(leg, sourceWorld, placement, world) : world[leg.target.end()], world, local);
-    toWorld(skeleton, local, world);
 }
 
 } // namespace understudy

@@ -19,7 +19,7 @@ public:
     /// The source's joint by which it stands somewhere and faces some way.
     JointIndex sourceBody() const { return sourceBody_; }
 
-    /// A point p of the source's world corresponds to placement * (p * scale()).
+    /// A point p of the source's world corresponds to placement * (p * scale()). `world` is scratch space.
     void apply(LocalPoseView source, const WorldPose& sourceWorld, const Transform& placement, LocalPoseRef local,
                WorldPose& world) const;
 

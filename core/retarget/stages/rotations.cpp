@@ -41,7 +41,8 @@ float lengthOfBonesUpTo(const Character& character, JointIndex joint, JointIndex
     return length;
 }
 
-Vec3 anchorPoint(const WorldPose& pose, const std::array<JointIndex, 2>& anchor) {
+template <class Pose>
+auto anchorPoint(const Pose& pose, const std::array<JointIndex, 2>& anchor) -> decltype(pose[0].translation) {
     return (pose.position(anchor[0]) + pose.position(anchor[1])) / 2;
 }
 
@@ -70,7 +71,8 @@ Transform turnToFaceForward(const Character& source, const Clip& motion, JointIn
 
 RotationStage::RotationStage(const Character& source, const Clip& motion, const Character& target,
                              const RetargetSettings& settings, Diagnostics& diagnostics)
-    : target_(target), twist_(target), copies_(settings.pairs.empty() && isSameRig(source, target)) {
+    : sourceSkeleton_(source.skeleton), target_(target), twist_(target),
+      copies_(settings.pairs.empty() && isSameRig(source, target)) {
     if (!copies_ && kinshipOf(source, target) == Kinship::SameJointsReadApart)
         atRest_ = std::make_shared<std::array<Character, 2>>(std::array{bareAtRest(source), bareAtRest(target)});
     if (atRest_ || (!copies_ && goByChainsOrNames(source, target))) {
@@ -182,76 +184,88 @@ void RotationStage::anchorAtFirstPair(const Character& source, const std::vector
         scale_ = targetSize / sourceSize;
 }
 
-Quat RotationStage::drivenRotation(const Driver& driver, const WorldPose& sourceWorld, const Quat& parent) const {
+WideQuat RotationStage::drivenRotation(const Driver& driver, const WidePose& sourceWorld,
+                                       const WideQuat& parent) const {
     const JointLink& link = driver.link;
-    const Transform& from = sourceWorld[link.source];
-    Quat rotation = from.rotation * driver.offset;
-    if (link.second != noJoint) {
-        // Neighbours in a chain are near each other, where a straight blend is as good as an arc.
-        const Quat second = sourceWorld.rotation(link.second) * driver.secondOffset;
-        const float weight = std::copysign(link.towardSecond, rotation.dot(second));
-        rotation.coeffs() = (rotation.coeffs() * (1 - link.towardSecond) + second.coeffs() * weight).normalized();
-    }
-    if (link.aimAt != noJoint)
+    const WideTransform& from = sourceWorld[link.source];
+    WideQuat rotation = from.rotation * WideQuat(driver.offset);
+    if (link.second != noJoint) // Neighbours in a chain are near each other.
         rotation =
-            rotationBetween(from.rotation * driver.aimLocal, sourceWorld.position(link.aimAt) - from.translation) *
-            rotation;
-    rotation = placement_.rotation * rotation;
+            blended(rotation, sourceWorld.rotation(link.second) * WideQuat(driver.secondOffset), link.towardSecond);
+    if (link.aimAt != noJoint)
+        rotation = rotationBetween(from.rotation * WideVec3(driver.aimLocal),
+                                   sourceWorld.position(link.aimAt) - from.translation) *
+                   rotation;
+    rotation = WideQuat(placement_.rotation) * rotation;
     if (!driver.untwistedBoneLocal)
         return rotation;
-    const Quat straight = parent * driver.idleLocal.rotation;
-    return rotationBetween(straight * *driver.untwistedBoneLocal, rotation * *driver.untwistedBoneLocal) * straight;
+    const WideQuat straight = parent * WideQuat(driver.idleLocal.rotation);
+    const WideVec3 bone = *driver.untwistedBoneLocal;
+    return rotationBetween(straight * bone, rotation * bone) * straight;
 }
 
-void RotationStage::placeBody(const WorldPose& sourceWorld, LocalPoseRef local) const {
-    const Skeleton& skeleton = target_.skeleton;
-    for (const JointIndex first : loneLimbs_)
-        local[first].translation = worldTransform(skeleton, local, skeleton.parent(first)).inverse() *
-                                   (placement_ * (sourceWorld.position(drivers_[first].link.source) * scale_));
-    if (mover_ == noJoint)
-        return;
-    const Vec3 wanted = placement_ * (anchorPoint(sourceWorld, sourceAnchor_) * scale_) + anchorShift_;
-    const Vec3 now = (worldTransform(skeleton, local, targetAnchor_[0]).translation +
-                      worldTransform(skeleton, local, targetAnchor_[1]).translation) /
-                     2;
-    local[mover_].translation +=
-        worldTransform(skeleton, local, skeleton.parent(mover_)).rotation.conjugate() * (wanted - now);
+void RotationStage::drive(const WidePose& sourceWorld, const LanePoses& local) const {
+    thread_local std::vector<WideQuat> rotationsWorld;
+    rotationsWorld.resize(drivers_.size());
+    vectorised([&, world = std::span(rotationsWorld)] {
+        for (const JointIndex joint : leadingJoints_) {
+            const Driver& driver = drivers_[joint];
+            const JointIndex parent = target_.skeleton.parent(joint);
+            const WideQuat above = parent == noJoint ? WideQuat::identity() : world[parent];
+            if (driver.link.source == noJoint) {
+                world[joint] = above * WideQuat(driver.idleLocal.rotation);
+            } else {
+                world[joint] = drivenRotation(driver, sourceWorld, above);
+                local.setRotation(joint, (above.conjugate() * world[joint]).normalized());
+            }
+        }
+    });
 }
 
-[[gnu::flatten]] void RotationStage::applyLocally(LocalPoseView source, const WorldPose& sourceWorld,
-                                                  LocalPoseRef local, WorldPose& scratch) const {
-    if (creature_)
-        return creature_->apply(source, sourceWorld, placement_, local, scratch);
+void RotationStage::placeBody(const WidePose& sourceWorld, const Bundle& frames, Clip& result) const {
     const Skeleton& skeleton = target_.skeleton;
-    if (copies_) {
-        for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
-            local[joint] = skeleton.parent(joint) == noJoint ? placement_ * source[joint] : source[joint];
+    const LanePoses local(result, frames);
+    const auto world = [&](JointIndex joint) { return worldTransform(skeleton, result, frames, joint); };
+    vectorised([&] {
+        const WideTransform placement = placement_;
+        for (const JointIndex first : loneLimbs_)
+            local.setTranslation(first, world(skeleton.parent(first)).inverse() *
+                                            (placement * (sourceWorld.position(drivers_[first].link.source) * scale_)));
+        if (mover_ == noJoint)
+            return;
+        const WideVec3 wanted = placement * (anchorPoint(sourceWorld, sourceAnchor_) * scale_) + anchorShift_;
+        const WideVec3 now = (world(targetAnchor_[0]).translation + world(targetAnchor_[1]).translation) / 2;
+        local.setTranslation(mover_, local.translation(mover_) +
+                                         world(skeleton.parent(mover_)).rotation.conjugate() * (wanted - now));
+    });
+}
+
+/// All of a creature's pose or of a plain copy; otherwise the pose from which the drivers start.
+void RotationStage::applyToFrame(LocalPoseView source, LocalPoseRef local) const {
+    if (creature_) {
+        thread_local WorldPose sourceWorld;
+        thread_local WorldPose world;
+        toWorld(sourceSkeleton_, source, sourceWorld);
+        creature_->apply(source, sourceWorld, placement_, local, world);
+    } else if (copies_) {
+        for (JointIndex joint = 0; joint < target_.skeleton.size(); ++joint)
+            local[joint] = target_.skeleton.parent(joint) == noJoint ? placement_ * source[joint] : source[joint];
+    } else {
+        std::ranges::copy(target_.reference.local, local.begin());
+    }
+}
+
+void RotationStage::apply(const Clip& motion, const Bundle& frames, Clip& result) const {
+    frames.forEach([&](int /*lane*/, int frame) { applyToFrame(motion.frame(frame), result.frame(frame)); });
+    if (creature_ || copies_)
         return;
-    }
-    scratch.joints.resize(skeleton.size());
-    std::ranges::copy(target_.reference.local, local.begin());
-    const auto above = [&](JointIndex joint) {
-        return skeleton.parent(joint) == noJoint ? Quat::Identity() : scratch.rotation(skeleton.parent(joint));
-    };
-    // In two passes, so that the processor works on many joints at once.
-    for (const JointIndex joint : leadingJoints_) {
-        const Driver& driver = drivers_[joint];
-        scratch[joint].rotation = driver.link.source == noJoint ? above(joint) * driver.idleLocal.rotation
-                                                                : drivenRotation(driver, sourceWorld, above(joint));
-    }
-    for (const JointIndex joint : leadingJoints_)
-        if (drivers_[joint].link.source != noJoint)
-            local[joint].rotation = (above(joint).conjugate() * scratch.rotation(joint)).normalized();
+    thread_local WidePose sourceWorld;
+    toWorld(sourceSkeleton_, motion, frames, sourceWorld);
+    const LanePoses local(result, frames);
+    drive(sourceWorld, local);
     for (const Limb limb : twistedLimbs_)
         twist_.apply(limb, local);
-    placeBody(sourceWorld, local);
-}
-
-void RotationStage::apply(LocalPoseView source, const WorldPose& sourceWorld, LocalPoseRef local,
-                          WorldPose& world) const {
-    applyLocally(source, sourceWorld, local, world);
-    if (!creature_)
-        toWorld(target_.skeleton, local, world);
+    placeBody(sourceWorld, frames, result);
 }
 
 } // namespace understudy

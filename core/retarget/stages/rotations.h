@@ -17,10 +17,8 @@ public:
     RotationStage(const Character& source, const Clip& motion, const Character& target,
                   const RetargetSettings& settings, Diagnostics& diagnostics);
 
-    /// Fills the target's local and world pose. Allocates nothing once `world` has been filled before.
-    void apply(LocalPoseView source, const WorldPose& sourceWorld, LocalPoseRef local, WorldPose& world) const;
-    /// The same for the local pose alone.
-    void applyLocally(LocalPoseView source, const WorldPose& sourceWorld, LocalPoseRef local, WorldPose& scratch) const;
+    /// Fills some frames of the target's clip from the same frames of the source's. Any thread may call it.
+    void apply(const Clip& motion, const Bundle& frames, Clip& result) const;
 
     /// A point p of the source's world corresponds to placement() * (p * scale()), floor to floor.
     Transform placement() const { return placement_; }
@@ -48,9 +46,12 @@ private:
     void anchorAtHips(const Character& source);
     void anchorLoneLimbs(const Character& source, const std::vector<JointLink>& links);
     void anchorAtFirstPair(const Character& source, const std::vector<JointLink>& links);
-    Quat drivenRotation(const Driver& driver, const WorldPose& sourceWorld, const Quat& parent) const;
-    void placeBody(const WorldPose& sourceWorld, LocalPoseRef local) const;
+    void applyToFrame(LocalPoseView source, LocalPoseRef local) const;
+    WideQuat drivenRotation(const Driver& driver, const WidePose& sourceWorld, const WideQuat& parent) const;
+    void drive(const WidePose& sourceWorld, const LanePoses& local) const;
+    void placeBody(const WidePose& sourceWorld, const Bundle& frames, Clip& result) const;
 
+    const Skeleton& sourceSkeleton_;
     const Character& target_;
     TwistStage twist_;
     /// The source and the target with no roles, where they go by names from their rest poses.

@@ -37,8 +37,8 @@ float middleOfStretch(const std::map<JointIndex, float>& places, float place) {
     return (place + next) / 2;
 }
 
-Transform alongChain(const std::vector<JointIndex>& chain, LocalPoseView local) {
-    Transform product;
+WideTransform alongChain(const std::vector<JointIndex>& chain, const LanePoses& local) {
+    WideTransform product = Transform();
     for (const JointIndex joint : chain)
         product = product * local[joint];
     return product;
@@ -87,26 +87,28 @@ TwistStage::Segment TwistStage::findSegment(const Character& target, Role root, 
     return segment;
 }
 
-[[gnu::flatten]] void TwistStage::spread(const Segment& segment, LocalPoseRef local) {
-    const Transform end = alongChain(segment.between, local) * local[segment.end];
+void TwistStage::spread(const Segment& segment, const LanePoses& local) {
+    const WideTransform end = alongChain(segment.between, local) * local[segment.end];
     // A segment that is bent or stretched cannot be rebuilt without moving its end.
-    if (!segment.between.empty() && (end.translation - segment.endFromRoot.translation).squaredNorm() > 1e-8F)
-        return;
-    const Quat turn = segment.isUpper ? segment.rootLocal.conjugate() * local[segment.root].rotation
-                                      : end.rotation * segment.endFromRoot.rotation.conjugate();
-    float angle = twistAngle(turn, segment.axisLocal);
-    angle *= smoothStep(pi, 0.75F * pi, std::abs(angle)); // Half a turn has no direction.
+    const WideMask lanes =
+        segment.between.empty() || (end.translation - segment.endFromRoot.translation).squaredNorm() <= 1e-8F;
+    const auto set = [&](JointIndex joint, const WideQuat& rotation) {
+        local.setRotation(joint, allLanes(lanes) ? rotation : where(lanes, rotation, local.rotation(joint)));
+    };
+    const WideQuat turn = segment.isUpper ? WideQuat(segment.rootLocal).conjugate() * local.rotation(segment.root)
+                                          : end.rotation * WideQuat(segment.endFromRoot.rotation).conjugate();
+    WideFloat angle = twistAngle(turn, segment.axisLocal);
+    angle *= smoothStep(pi, 0.75F * pi, abs(angle)); // Half a turn has no direction.
     for (const TwistJoint& twist : segment.joints)
-        local[twist.joint].rotation = twist.referenceLocal * rotationAbout(twist.axisLocal, twist.share * angle);
+        set(twist.joint, WideQuat(twist.referenceLocal) * rotationAbout(twist.axisLocal, twist.share * angle));
     if (!segment.between.empty())
-        local[segment.end].rotation =
-            (alongChain(segment.between, local).rotation.conjugate() * end.rotation).normalized();
+        set(segment.end, (alongChain(segment.between, local).rotation.conjugate() * end.rotation).normalized());
 }
 
-void TwistStage::apply(Limb limb, LocalPoseRef local) const {
+void TwistStage::apply(Limb limb, const LanePoses& local) const {
     for (const Segment& segment : segments_[limb])
         if (!segment.joints.empty())
-            spread(segment, local);
+            vectorised([&] { spread(segment, local); });
 }
 
 bool TwistStage::drives(JointIndex joint) const {

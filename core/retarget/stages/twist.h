@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/anim/wide_pose.h"
 #include "core/rig/character.h"
 
 namespace understudy {
@@ -11,7 +12,7 @@ public:
     explicit TwistStage(const Character& target);
 
     /// Sets the limb's twist joints from scratch. Every joint with a role keeps its world transform.
-    void apply(Limb limb, LocalPoseRef local) const;
+    void apply(Limb limb, const LanePoses& local) const;
 
     /// True for a joint that apply() sets.
     bool drives(JointIndex joint) const;
@@ -38,7 +39,7 @@ private:
     };
 
     static Segment findSegment(const Character& target, Role root, Role end, bool isUpper);
-    static void spread(const Segment& segment, LocalPoseRef local);
+    static void spread(const Segment& segment, const LanePoses& local);
 
     EnumArray<Limb, std::array<Segment, 2>> segments_;
 };

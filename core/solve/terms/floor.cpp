@@ -6,7 +6,8 @@ namespace {
 class FloorTerm : public Term {
 public:
     FloorTerm(const Actor& actor, const SolvedFrames& solved)
-        : actor_(actor), floor_(actor.target.character.floor), strength_(actor.effect(Stage::Floor)) {
+        : actor_(actor), floor_(WideGround::level(actor.target.character.floor)),
+          strength_(actor.effect(Stage::Floor)) {
         for (int s = 0; s < actor.body.size(); ++s) {
             const Segment& segment = actor.body[s];
             if (segment.limb != noLimb && !actor.freeLimbs[segment.limb])
@@ -18,46 +19,45 @@ public:
                  actor.body.endSegment(segment.limb) != s))
                 resting_.push_back(s);
         }
-        rests_.resize(solved.count() * resting_.size());
-        allowed_.resize(strength_ < 1 ? solved.count() * segments_.size() : 0);
+        rests_.assign(resting_.size(), std::vector<Rest>(solved.count()));
+        allowed_.assign(segments_.size(), std::vector<float>(strength_ < 1 ? solved.count() : 0));
     }
 
     void observe(const FramePose& pose) override {
         const PosedActor& posed = pose.actors[actor_.index];
-        const GroundPlane performersFloor(actor_.source.character.floor);
+        const WideGround performersFloor = WideGround::level(actor_.source.character.floor);
         const float scale = actor_.performer.scale();
         for (std::size_t i = 0; i < resting_.size(); ++i) {
             const int own = actor_.performer.counterpart(actor_.body, resting_[i]);
-            const float clear = tuning::clearHeight * scale;
-            const float height =
-                -findOverlaps(posed.performer, own, allHulls, performersFloor, clear).deepest(-clear) / scale;
-            rests_[pose.sample * resting_.size() + i] = {
-                height * smoothStep(tuning::restingHeight / 2, tuning::clearHeight, height),
-                smoothStep(tuning::clearHeight, tuning::restingHeight, height) * strength_};
+            const WideFloat heights =
+                heightAbove(posed.performer, own, performersFloor, 2 * tuning::clearHeight * scale);
+            pose.samples.forEach([&](int lane, int sample) {
+                const float height = heights[lane] / scale;
+                rests_[i][sample] = {height * smoothStep(tuning::restingHeight / 2, tuning::clearHeight, height),
+                                     smoothStep(tuning::clearHeight, tuning::restingHeight, height) * strength_};
+            });
         }
         for (std::size_t i = 0; i < segments_.size() && strength_ < 1; ++i)
-            allowed_[pose.sample * segments_.size() + i] =
-                findOverlaps(posed.proxy, segments_[i], allHulls, floor_, 0).deepest(0) * (1 - strength_);
+            pose.samples.write(allowed_[i], heightAbove(posed.proxy, segments_[i], floor_, 0) * (strength_ - 1));
     }
 
-    float evaluate(FramePose& pose) const override {
+    WideFloat evaluate(FramePose& pose) const override {
         const PosedProxy& proxy = pose.actors[actor_.index].proxy;
         const float scale = actor_.body.scale();
-        float cost = 0;
-        for (std::size_t i = 0; i < segments_.size(); ++i) {
-            const int segment = segments_[i];
-            const float allowed =
-                (allowed_.empty() ? 0 : allowed_[pose.sample * segments_.size() + i]) + giveOf(segment);
-            for (const Overlap& overlap : findOverlaps(proxy, segment, allHulls, floor_, tuning::floorWatch * scale)) {
-                const PosedHull hull = proxy.hull(segment, overlap.hull);
-                cost += pose.push({hull.link}, hull.outermost(-overlap.normal), overlap.normal, overlap.depth - allowed,
-                                  tuning::solidFloor, scale);
+        return vectorised([&] {
+            WideFloat cost = 0;
+            for (std::size_t i = 0; i < segments_.size(); ++i) {
+                const int segment = segments_[i];
+                const WideFloat allowed = (strength_ < 1 ? pose.samples.read(allowed_[i]) : 0) + giveOf(segment);
+                for (const Overlap& overlap :
+                     findOverlaps(proxy, segment, floor_, {.margin = tuning::floorWatch * scale}))
+                    cost +=
+                        pose.pushOut(proxy.hull(segment, overlap.hull), overlap, allowed, tuning::solidFloor, scale);
             }
-        }
-        for (std::size_t i = 0; i < resting_.size(); ++i)
-            if (const Rest& rest = rests_[pose.sample * resting_.size() + i]; rest.share > 0)
-                cost += addRest(pose, proxy, resting_[i], rest);
-        return cost;
+            for (std::size_t i = 0; i < resting_.size(); ++i)
+                cost += addRest(pose, proxy, resting_[i], rests_[i]);
+            return cost;
+        });
     }
 
 private:
@@ -73,24 +73,27 @@ private:
         return isEnd || actor_.body.rig().hasPaws ? 0 : tuning::skinGive * actor_.body.scale();
     }
 
-    float addRest(FramePose& pose, const PosedProxy& proxy, int segment, const Rest& rest) const {
+    WideFloat addRest(FramePose& pose, const PosedProxy& proxy, int segment, std::span<const Rest> rests) const {
         const float scale = actor_.body.scale();
-        const Overlaps lowest = findOverlaps(proxy, segment, allHulls, floor_, scale);
-        if (lowest.count == 0)
-            return 0;
-        const PosedHull hull = proxy.hull(segment, lowest.found[0].hull);
-        const Vec3 down = -lowest.found[0].normal;
-        const float hover = -lowest.found[0].depth - rest.height * scale;
-        return pose.push({hull.link}, hull.outermost(down), down, hover, tuning::restingBody, scale, rest.share);
+        const WideFloat share = pose.samples.read(rests, &Rest::share);
+        WideFloat cost = 0;
+        if (!anyLane(share > 0))
+            return cost;
+        for (const Overlap& lowest : findOverlaps(proxy, segment, floor_, {allHulls, scale, 1, share > 0})) {
+            const WideFloat hover = -lowest.depth - pose.samples.read(rests, &Rest::height) * scale;
+            cost += pose.push(proxy.hull(segment, lowest.hull), lowest, -lowest.normal, hover,
+                              tuning::restingBody(max(hover, 0), scale, share));
+        }
+        return cost;
     }
 
     const Actor& actor_;
-    GroundPlane floor_;
+    WideGround floor_;
     float strength_;
     std::vector<int> segments_;
-    std::vector<int> resting_; ///< The trunk and the thighs, whose lowest place is a knee or the seat.
-    std::vector<Rest> rests_;
-    std::vector<float> allowed_;
+    std::vector<int> resting_;                ///< The trunk and the thighs, whose lowest place is a knee or the seat.
+    std::vector<std::vector<Rest>> rests_;    ///< For each of those, and each sample.
+    std::vector<std::vector<float>> allowed_; ///< For each segment, and each sample, unless the strength is full.
 };
 
 } // namespace

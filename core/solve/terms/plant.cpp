@@ -1,6 +1,5 @@
 #include "core/anim/frame_runs.h"
 #include "core/collision/segment_pairs.h"
-#include "core/math/rotation.h"
 #include "core/rig/stand_ins.h"
 #include "core/robot/robot.h"
 #include "core/solve/live_plant.h"
@@ -30,7 +29,7 @@ RollingPivots rollingPivots(const CollisionBody& body, int limb) {
     const auto edge = [&](float forward) {
         const Vec3 direction = Vec3(0, -2, forward).normalized();
         const Hull& hull = outermost(direction);
-        const Vec3 corner = hull.centre + hull.outermost(direction);
+        const Vec3 corner = hull.centre + outermostOf(hull, direction).lane(0);
         return Vec3(chain.pivots[forward > 0 ? 1 : 0].x(), corner.y(), corner.z());
     };
     if (const Vec3 lowest = edge(0); edge(-1).y() > lowest.y() + tuning::raisedHeel * body.scale())
@@ -39,15 +38,14 @@ RollingPivots rollingPivots(const CollisionBody& body, int limb) {
     return {chain.end(), {edge(-1), bends ? chain.pivots[1] : edge(1)}};
 }
 
-RobustLoss between(const RobustLoss& from, const RobustLoss& to, float share) {
-    return {std::lerp(from.tolerance, to.tolerance, share), std::lerp(from.force, to.force, share)};
+WideLoss between(const RobustLoss& from, const RobustLoss& to, const WideFloat& share) {
+    return {lerp(from.tolerance, to.tolerance, share), lerp(from.force, to.force, share)};
 }
 
 class PlantTerm : public Term {
 public:
     PlantTerm(Actor& actor, const Scenery& scenery, const SolvedFrames& solved)
-        : actor_(actor), solved_(solved), scene_(scenery.scene), floor_(actor.target.character.floor),
-          plants_(actor.plants),
+        : actor_(actor), solved_(solved), scene_(scenery.scene), plants_(actor.plants),
           grounds_(scene_ ? actor.body.rig().limbCount() : 0, std::vector<GroundPlane>(scene_ ? solved.count() : 0)),
           states_(actor.body.rig().limbCount(), std::vector<EndState>(solved.count())), runs_(states_.size()),
           goals_(states_.size()) {
@@ -65,39 +63,8 @@ public:
     }
 
     void observe(const FramePose& pose) override {
-        const PosedActor& posed = pose.actors[actor_.index];
-        const float scale = actor_.performer.scale();
-        for (int limb = 0; limb < std::ssize(states_); ++limb) {
-            const LimbChain& chain = actor_.body.rig().limbs[limb];
-            const int end = actor_.body.endSegment(limb);
-            EndState& state = states_[limb][pose.sample] = {};
-            const Transform carrier = actor_.target.character.carrier(pivots_[limb].joint, posed.copiedWorld);
-            state.pivots = {carrier * pivots_[limb].places[0], carrier * pivots_[limb].places[1]};
-            const Quat rotation = actor_.target.character.carrier(chain.end(), posed.copiedWorld).rotation;
-            const Vec3 left = rotation * Vec3::UnitX();
-            state.heading = std::atan2(-left.z(), left.x());
-            state.planted = plants_.limbs[limb][solved_.frame(pose.sample)];
-            if (scene_)
-                observeScene(pose, limb);
-            if (state.planted[0] || state.planted[1])
-                state.displacement += roomFor(posed, limb);
-            const GroundPlane& ground = groundOf(limb, pose.sample);
-            const GroundPlane performersFloor = scene_ ? ground : GroundPlane(actor_.source.character.floor);
-            state.height = -findOverlaps(posed.proxy, end, allHulls, ground, distant).deepest(0);
-            state.performerHeight = -findOverlaps(posed.performer, actor_.performer.endSegment(limb), allHulls,
-                                                  performersFloor, 2 * tuning::onFloorHeight * scale)
-                                         .deepest(-scale) /
-                                    scale;
-            state.underside = rotation * -Vec3::UnitY();
-            if (const LimbChain& own = actor_.performer.rig().limbs[limb];
-                own.isLeg && own.joints.size() == 3 && !actor_.body.rig().hasPaws && actor_.robot == nullptr)
-                state.kneeling = smoothStep(
-                    2 * tuning::kneelingHeight, tuning::kneelingHeight,
-                    (posed.performerWorld.position(own.joints[1]).y() - actor_.source.character.floor) / scale);
-            if (grounded(state) > 0)
-                state.levelling = levelling(state.underside, -ground.normal()) *
-                                  (grounded(state) * actor_.effect(Stage::Orientation));
-        }
+        for (int limb = 0; limb < std::ssize(states_); ++limb)
+            vectorised([&] { observeLimb(pose, limb); });
     }
 
     void plan() override {
@@ -111,38 +78,48 @@ public:
         live_.resize(states_.size());
         for (int limb = 0; limb < std::ssize(states_); ++limb) {
             const EndState& state = states_[limb].front();
-            const RigidMotion& motion = pose.linkage.motion(pivotLink(pose, limb));
+            const Transform motion = pose.linkage.motion(pivotLink(pose, limb)).lane(0);
             const std::array<Vec3, 2> moved{motion * state.pivots[0] - state.pivots[0],
                                             motion * state.pivots[1] - state.pivots[1]};
             goals_[limb] = {live_[limb].follow(state, moved, seconds, plantSettings())};
         }
     }
 
-    float evaluate(FramePose& pose) const override {
-        float cost = 0;
-        for (int limb = 0; limb < std::ssize(states_); ++limb)
-            if (actor_.freeLimbs[limb])
-                cost += addRotation(pose, limb) + (supportOf(limb, pose.sample) > 0 ? addPlace(pose, limb) : 0);
-        return cost;
+    WideFloat evaluate(FramePose& pose) const override {
+        return vectorised([&] {
+            WideFloat cost = 0;
+            for (int limb = 0; limb < std::ssize(states_); ++limb) {
+                if (!actor_.freeLimbs[limb])
+                    continue;
+                const WideFloat support = supportOf(limb, pose.samples);
+                cost += addRotation(pose, limb, support);
+                if (anyLane(support > 0))
+                    cost += addPlace(pose, limb, support);
+            }
+            return cost;
+        });
     }
 
     void addMisses(const FramePose& pose, std::span<LimbMisses> misses) const override {
-        for (const Limb limb : allOf<Limb>()) {
-            const int index = static_cast<int>(limb);
-            if (index >= std::ssize(goals_) || !actor_.freeLimbs[index] || goals_[index][pose.sample].support < 1)
-                continue;
-            Vec3 miss = pivotMiss(pose, index).miss;
-            miss.y() = heightGoal(index, pose.sample) + lowest(pose, index, allHulls).deepest(0);
-            misses[actor_.index][limb] = miss;
-        }
+        vectorised([&] {
+            for (int limb = 0; limb < std::ssize(goals_) && limb < static_cast<int>(enumCount<Limb>); ++limb) {
+                const WideMask planted = pose.samples.read(goals_[limb], &EndGoal::support) >= 1;
+                if (!actor_.freeLimbs[limb] || !anyLane(planted))
+                    continue;
+                WideVec3 miss = pivotMiss(pose, limb).miss;
+                miss.y = heightGoal(limb, pose.samples) + lowest(pose, limb, allHulls, planted).deepest(0);
+                WideVec3& noted = misses[actor_.index][static_cast<Limb>(limb)];
+                noted = where(planted, miss, noted);
+            }
+        });
     }
 
 private:
     static constexpr float distant = 1e6F;
 
     struct PivotMiss {
-        Vec3 pivot;
-        Vec3 miss;
+        WideVec3 pivot;
+        WideVec3 miss;
     };
 
     PlantSettings plantSettings() const {
@@ -157,40 +134,97 @@ private:
                                           : 0};
     }
 
-    static float grounded(const EndState& state) {
-        return smoothStep(1.25F * tuning::onFloorHeight, 0.5F * tuning::onFloorHeight, state.performerHeight);
+    /// By the height of the performer's hand or foot.
+    template <class Real>
+    static Real grounded(const Real& height) {
+        return smoothStep(1.25F * tuning::onFloorHeight, 0.5F * tuning::onFloorHeight, height);
     }
 
-    const GroundPlane& groundOf(int limb, int sample) const { return scene_ ? grounds_[limb][sample] : floor_; }
+    WideGround groundOf(int limb, const Bundle& samples) const {
+        if (!scene_)
+            return WideGround::level(actor_.target.character.floor);
+        return {samples.read(grounds_[limb], &GroundPlane::normal), samples.read(grounds_[limb], &GroundPlane::height)};
+    }
 
-    /// In a scene a foot stands where the performer's did, on the same stair, and a hand is on the same rail.
-    void observeScene(const FramePose& pose, int limb) {
+    void observeLimb(const FramePose& pose, int limb) {
+        const PosedActor& posed = pose.actors[actor_.index];
+        const int end = actor_.body.endSegment(limb);
+        const WideMotion& carrier = posed.proxy.motion(pivots_[limb].joint);
+        const std::array pivots{carrier * pivots_[limb].places[0], carrier * pivots_[limb].places[1]};
+        const WideMat3& axes = posed.proxy.motion(actor_.body[end].joint).turn;
+        const WideFloat heading = atan2(-axes.x.z, axes.x.x);
+        const std::vector<PlantedPivots>& planted = plants_.limbs[limb];
+        const Bundle frames = solved_.frames(pose.samples);
+        WideVec3 displacement =
+            roomFor(posed, limb, frames.gather([&](int f) { return planted[f] != PlantedPivots{}; }));
+        if (scene_)
+            displacement += observeScene(pose, limb, (pivots[0] + pivots[1]) * 0.5F);
+        const WideGround ground = groundOf(limb, pose.samples);
+        const WideFloat height = -lowest(pose, limb, allHulls, true).deepest(0);
+        const float scale = actor_.performer.scale();
+        const WideFloat performerHeight =
+            findOverlaps(posed.performer, actor_.performer.endSegment(limb),
+                         scene_ ? ground : WideGround::level(actor_.source.character.floor),
+                         {allHulls, 2 * tuning::onFloorHeight * scale, 1})
+                .deepest(-scale) /
+            -scale;
+        const WideFloat kneels = kneeling(posed, limb);
+        const WideVec3 level =
+            levelling(-axes.y, -ground.normal) * (grounded(performerHeight) * actor_.effect(Stage::Orientation));
+        pose.samples.forEach([&](int lane, int sample) {
+            states_[limb][sample] = {{pivots[0].lane(lane), pivots[1].lane(lane)},
+                                     planted[frames[lane]],
+                                     height[lane],
+                                     performerHeight[lane],
+                                     kneels[lane],
+                                     heading[lane],
+                                     -axes.y.lane(lane),
+                                     level.lane(lane),
+                                     displacement.lane(lane)};
+        });
+    }
+
+    WideFloat kneeling(const PosedActor& posed, int limb) const {
+        const LimbChain& own = actor_.performer.rig().limbs[limb];
+        if (!own.isLeg || own.joints.size() != 3 || actor_.body.rig().hasPaws || actor_.robot != nullptr)
+            return 0;
+        return smoothStep(2 * tuning::kneelingHeight, tuning::kneelingHeight,
+                          (posed.performerWorld.position(own.joints[1]).y - actor_.source.character.floor) /
+                              actor_.performer.scale());
+    }
+
+    /// In a scene a foot stands where the performer's did, on the same stair, and a hand is on the same rail. Notes the
+    /// ground there, and returns the way there from the middle of the character's pivots.
+    WideVec3 observeScene(const FramePose& pose, int limb, const WideVec3& middle) {
         const PosedProxy& performer = pose.actors[actor_.index].performer;
         const auto& pivots = actor_.performer.rig().limbs[limb].pivots;
-        const Vec3 toe = performer.carried(actor_.performer.endSegment(limb), pivots[1]);
-        const Vec3 middle = performer.carried(actor_.performer.endSegment(limb), (pivots[0] + pivots[1]) / 2);
-        EndState& state = states_[limb][pose.sample];
-        grounds_[limb][pose.sample] = scene_->groundUnder(toe, actor_.source.character.floor);
-        const Vec3 apart = middle - (state.pivots[0] + state.pivots[1]) / 2;
-        state.displacement = actor_.body.rig().limbs[limb].isLeg
-                                 ? Vec3(across(apart, Vec3::UnitY()) * (1 - actor_.seated[pose.sample]))
-                                 : apart;
+        const WideVec3 toe = performer.carried(actor_.performer.endSegment(limb), pivots[1]);
+        pose.samples.forEach([&](int lane, int sample) {
+            grounds_[limb][sample] = scene_->groundUnder(toe.lane(lane), actor_.source.character.floor);
+        });
+        const WideVec3 apart =
+            performer.carried(actor_.performer.endSegment(limb), (pivots[0] + pivots[1]) / 2) - middle;
+        return actor_.body.rig().limbs[limb].isLeg ? apart.level() * (1 - pose.samples.read(actor_.seated)) : apart;
     }
 
-    /// How far aside a foot must stand for its leg to clear the other one.
-    Vec3 roomFor(const PosedActor& posed, int limb) const {
+    /// How far aside a foot must stand for its leg to clear the other one, in the `lanes`.
+    WideVec3 roomFor(const PosedActor& posed, int limb, const WideMask& lanes) const {
         const LimbChain& leg = actor_.body.rig().limbs[limb];
-        Vec3 room = Vec3::Zero();
+        WideVec3 room = WideVec3::zero();
         for (const SegmentPair& pair : legPairs_) {
             if (actor_.body[pair.probe].limb != limb)
                 continue;
             const SegmentObstacle other(posed.proxy, pair.obstacle);
-            for (const Overlap& overlap : findOverlaps(posed.proxy, pair.probe, pair.hulls, other, -pair.give)) {
-                const Vec3& hip = posed.copiedWorld.position(leg.joints[0]);
-                const float lever = leg.length / (posed.proxy.hull(pair.probe, overlap.hull).centre - hip).norm();
-                const Vec3 needed = across(overlap.normal, Vec3::UnitY()) *
-                                    ((overlap.depth - pair.give) * std::clamp(lever, 1.0F, tuning::longestLever));
-                room = needed.squaredNorm() > room.squaredNorm() ? needed : room;
+            const WideMask near = lanes && other.mayReach(posed.proxy.bounds(pair.probe), -pair.give);
+            if (!anyLane(near))
+                continue;
+            for (const Overlap& overlap : findOverlaps(posed.proxy, pair.probe, other,
+                                                       {.hulls = pair.hulls, .margin = -pair.give, .lanes = near})) {
+                const WideVec3& hip = posed.copiedWorld.position(leg.joints[0]);
+                const WideFloat lever = leg.length / (posed.proxy.hull(pair.probe, overlap.hull).centre - hip).norm();
+                const WideVec3 needed =
+                    overlap.normal.level() * ((overlap.depth - pair.give) * clamp(lever, 1, tuning::longestLever));
+                room = where(overlap.lanes && needed.squaredNorm() > room.squaredNorm(), needed, room);
             }
         }
         return room * (tuning::stanceWidening * actor_.effect(Stage::PushOut));
@@ -227,11 +261,13 @@ private:
     }
 
     PivotMiss pivotMiss(const FramePose& pose, int limb) const {
-        const EndState& state = states_[limb][pose.sample];
-        const EndGoal& goal = goals_[limb][pose.sample];
-        const Vec3 copied = state.pivots[0] + (state.pivots[1] - state.pivots[0]) * goal.toeShare;
-        const Vec3 pivot = pose.linkage.motion(pivotLink(pose, limb)) * copied;
-        return {pivot, copied + goal.shift - pivot};
+        const auto pivot = [&](int which) {
+            return pose.samples.gather([&](int sample) -> const Vec3& { return states_[limb][sample].pivots[which]; });
+        };
+        const WideVec3 heel = pivot(0);
+        const WideVec3 copied = heel + (pivot(1) - heel) * pose.samples.read(goals_[limb], &EndGoal::toeShare);
+        const WideVec3 moved = pose.linkage.motion(pivotLink(pose, limb)) * copied;
+        return {moved, copied + pose.samples.read(goals_[limb], &EndGoal::shift) - moved};
     }
 
     LinkIndex pivotLink(const FramePose& pose, int limb) const {
@@ -243,104 +279,109 @@ private:
     }
 
     /// A hand that holds someone or something goes with that.
-    float supportOf(int limb, int sample) const {
-        const bool isLeg = actor_.body.rig().limbs[limb].isLeg;
-        return goals_[limb][sample].support * (isLeg ? 1 : 1 - actor_.hands[Site::endOf(limb).side()].holding[sample]);
+    WideFloat supportOf(int limb, const Bundle& samples) const {
+        const WideFloat support = samples.read(goals_[limb], &EndGoal::support);
+        if (actor_.body.rig().limbs[limb].isLeg)
+            return support;
+        return support * (1 - samples.read(actor_.hands[Site::endOf(limb).side()].holding));
     }
 
-    float heightGoal(int limb, int sample) const {
-        return states_[limb][sample].height + goals_[limb][sample].shift.y();
+    WideFloat heightGoal(int limb, const Bundle& samples) const {
+        return samples.gather([&](int k) { return states_[limb][k].height + goals_[limb][k].shift.y(); });
     }
 
-    Overlaps lowest(const FramePose& pose, int limb, HullMask hulls) const {
-        return findOverlaps(pose.actors[actor_.index].proxy, actor_.body.endSegment(limb), hulls,
-                            groundOf(limb, pose.sample), distant);
+    Overlaps lowest(const FramePose& pose, int limb, HullMask hulls, const WideMask& lanes) const {
+        return findOverlaps(pose.actors[actor_.index].proxy, actor_.body.endSegment(limb), groundOf(limb, pose.samples),
+                            {hulls, distant, 1, lanes});
     }
 
     /// The pivot holds its place along the floor, and the lowest skin its height.
-    float addPlace(FramePose& pose, int limb) const {
-        const LimbChain& chain = actor_.body.rig().limbs[limb];
+    WideFloat addPlace(FramePose& pose, int limb, const WideFloat& support) const {
         const float scale = actor_.body.scale();
-        const float support = supportOf(limb, pose.sample);
         // A foot that bears no weight gives way as a hand does: it dangles from a seat, or trails behind a knee.
-        const float unloaded = std::max(states_[limb][pose.sample].kneeling, scene_ ? actor_.seated[pose.sample] : 0);
-        const RobustLoss loss =
-            chain.isLeg ? between(tuning::plantedFoot, tuning::plantedHand, unloaded) : tuning::plantedHand;
+        const WideFloat unloaded = actor_.body.rig().limbs[limb].isLeg
+                                       ? max(pose.samples.read(states_[limb], &EndState::kneeling),
+                                             scene_ ? pose.samples.read(actor_.seated) : 0)
+                                       : 1;
+        const WideLoss loss = between(tuning::plantedFoot, tuning::plantedHand, unloaded);
         const auto [pivot, miss] = pivotMiss(pose, limb);
-        float cost =
-            pose.pullLevel({pivotLink(pose, limb)}, pivot, miss, loss(std::hypot(miss.x(), miss.z()), scale, support));
+        const LinkPair links{pivotLink(pose, limb)};
+        WideFloat cost = pose.pullLevel(links, pivot, miss, loss(miss.level().norm(), scale, support).in(support > 0));
 
-        const float raised = std::min(goals_[limb][pose.sample].raised, support);
-        if (raised > 0)
-            cost +=
-                pose.pullAlong({pivotLink(pose, limb)}, pivot, Vec3::UnitY(), miss.y(), loss(miss.y(), scale, raised));
-        if (raised == support)
-            return cost;
+        const WideFloat raised = min(pose.samples.read(goals_[limb], &EndGoal::raised), support);
+        if (anyLane(raised > 0))
+            cost += pose.pullAlong(links, pivot, {0, 1, 0}, miss.y, loss(miss.y, scale, raised).in(raised > 0));
+        return anyLane(raised < support) ? cost + addHeight(pose, limb, loss, support, raised) : cost;
+    }
 
+    WideFloat addHeight(FramePose& pose, int limb, const WideLoss& loss, const WideFloat& support,
+                        const WideFloat& raised) const {
+        const LimbChain& chain = actor_.body.rig().limbs[limb];
         const int end = actor_.body.endSegment(limb);
-        const auto lower = [&](const Overlap& low, const RobustLoss& ofHeight, float share) {
-            const PosedHull hull = pose.actors[actor_.index].proxy.hull(end, low.hull);
-            const float rise = heightGoal(limb, pose.sample) + low.depth;
-            return pose.pullAlong({hull.link}, hull.outermost(-low.normal), low.normal, rise,
-                                  ofHeight(rise, scale, share));
-        };
-        const Overlaps whole = lowest(pose, limb, allHulls);
-        if (whole.count == 0)
-            return cost;
-        cost += lower(whole.found[0], loss, support - raised);
         const std::vector<Hull>& hulls = actor_.body[end].hulls;
-        if (!chain.isLeg || actor_.body.rig().hasPaws || hulls[whole.found[0].hull].joint == chain.end())
+        const WideFloat height = heightGoal(limb, pose.samples);
+        WideFloat cost = 0;
+        const auto lower = [&](const Overlap& low, const WideLoss& ofHeight, const WideFloat& share) {
+            const PosedHull hull = pose.actors[actor_.index].proxy.hull(end, low.hull);
+            const WideFloat rise = height + low.depth;
+            cost += pose.pullAlong({hull.link}, hull.outermost(-low.normal), low.normal, rise,
+                                   ofHeight(rise, actor_.body.scale(), share).in(low.lanes));
+        };
+        WideMask onToes = false;
+        for (const Overlap& low : lowest(pose, limb, allHulls, raised < support)) {
+            lower(low, loss, support - raised);
+            onToes = onToes || (low.lanes && hulls[low.hull].joint != chain.end());
+        }
+        if (!chain.isLeg || actor_.body.rig().hasPaws || actor_.effect(Stage::Floor) <= 0 || !anyLane(onToes))
             return cost;
         HullMask sole = 0;
         for (std::size_t h = 0; h < hulls.size(); ++h)
             sole |= static_cast<HullMask>(hulls[h].joint == chain.end()) << h;
-        if (const Overlaps ball = lowest(pose, limb, sole); ball.count > 0 && actor_.effect(Stage::Floor) > 0)
-            cost += lower(ball.found[0], soleLoss(limb, pose.sample), support * actor_.effect(Stage::Floor));
+        const WideLoss ofSole = soleLoss(limb, pose.samples);
+        for (const Overlap& ball : lowest(pose, limb, sole, onToes))
+            lower(ball, ofSole, support * actor_.effect(Stage::Floor));
         return cost;
     }
 
     /// A foot that stands flat bears the body on its sole. Were it free to stand on curled toes, the other foot could
     /// lift it whenever that met the floor.
-    RobustLoss soleLoss(int limb, int sample) const {
+    WideLoss soleLoss(int limb, const Bundle& samples) const {
         const bool onTiptoe = pivots_[limb].places[0] == pivots_[limb].places[1];
-        const float flat = onTiptoe ? 0
-                                    : smoothStep(std::cos(tuning::surelyTilted), std::cos(tuning::surelyTilted / 2),
-                                                 -states_[limb][sample].underside.dot(groundOf(limb, sample).normal()));
-        return between(tuning::heelDown, tuning::soleDown, flat);
+        const WideFloat level = -samples.read(states_[limb], &EndState::underside).dot(groundOf(limb, samples).normal);
+        return between(
+            tuning::heelDown, tuning::soleDown,
+            onTiptoe ? 0 : smoothStep(std::cos(tuning::surelyTilted), std::cos(tuning::surelyTilted / 2), level));
     }
 
     /// A foot by the floor, or a planted hand, keeps the turn that it has in the world, whatever its limb does.
-    float addRotation(FramePose& pose, int limb) const {
+    WideFloat addRotation(FramePose& pose, int limb, const WideFloat& support) const {
         const LimbChain& chain = actor_.body.rig().limbs[limb];
-        const EndState& state = states_[limb][pose.sample];
-        const float support = supportOf(limb, pose.sample);
-        const float share = chain.isLeg ? std::max(grounded(state), support) : support;
-        if (share <= 0 || chain.joints.size() < 3 || isRigid(actor_.target.character.skeleton[chain.end()]))
+        const WideFloat share =
+            chain.isLeg ? max(grounded(pose.samples.read(states_[limb], &EndState::performerHeight)), support)
+                        : support;
+        const WideMask lanes = share > 0;
+        if (!anyLane(lanes) || chain.joints.size() < 3 || isRigid(actor_.target.character.skeleton[chain.end()]))
             return 0;
         if (actor_.robot != nullptr && chain.end() >= actor_.robot->skeleton.size())
             return 0;
         const LinkIndex link = endLink(pose, limb);
-        const Vec3 miss = rotationVector(fromRotationVector(goals_[limb][pose.sample].rotation) *
-                                         fromRotationVector(state.levelling) * pose.linkage.turn(link).conjugate());
-        if (actor_.robot != nullptr && chain.isLeg)
-            return addRobotsFoot(pose, link, miss, share);
-        return pose.rotate({link}, miss, (chain.isLeg ? tuning::flatSole : tuning::flatPalm)(miss.norm(), 1, share));
-    }
-
-    /// An ankle that cannot roll always misses in tilt, which must not weaken its hold on the heading.
-    static float addRobotsFoot(FramePose& pose, LinkIndex link, const Vec3& miss, float share) {
-        const Penalty tilt = tuning::flatSole(std::hypot(miss.x(), miss.z()), 1, share);
-        const Penalty heading = tuning::flatSole(miss.y(), 1, share);
-        for (int axis = 0; axis < 3; ++axis)
-            pose.problem.addEquation(pose.linkage.turnRow(link, noLink, Vec3::Unit(axis)), miss[axis],
-                                     (axis == 1 ? heading : tilt).weight);
-        return tilt.cost + heading.cost;
+        const WideVec3 miss =
+            rotationVector(fromRotationVector(pose.samples.read(goals_[limb], &EndGoal::rotation)) *
+                           fromRotationVector(pose.samples.read(states_[limb], &EndState::levelling)) *
+                           pose.linkage.turn(link).conjugate());
+        const RobustLoss& loss = chain.isLeg ? tuning::flatSole : tuning::flatPalm;
+        if (actor_.robot == nullptr || !chain.isLeg)
+            return pose.rotate({link}, miss, loss(miss.norm(), 1, share).in(lanes));
+        // A robot's ankle that cannot roll always misses in tilt, which must not weaken its hold on the heading.
+        const Penalty tilt = loss(miss.level().norm(), 1, share).in(lanes);
+        pose.rotateAbout({link}, {1, 0, 0}, miss.x, tilt);
+        pose.rotateAbout({link}, {0, 0, 1}, miss.z, tilt);
+        return tilt.cost + pose.rotateAbout({link}, {0, 1, 0}, miss.y, loss(miss.y, 1, share).in(lanes));
     }
 
     Actor& actor_;
     const SolvedFrames& solved_;
     const std::optional<SceneBody>& scene_;
-    GroundPlane floor_;
     const Plants& plants_;
     std::vector<std::vector<GroundPlane>> grounds_; ///< In a scene: for each limb, and each sample.
     std::vector<std::vector<EndState>> states_;     ///< For each limb, and each sample.

@@ -13,19 +13,25 @@ public:
           angles_(robot_.hinges.size(), solved.count()), memories_(solved.count()) {}
 
     void observe(const FramePose& pose) override {
-        const LocalPoseView local = actor_.result.clip.frame(solved_.frame(pose.sample));
-        for (Eigen::Index h = 0; const Hinge& hinge : robot_.hinges)
-            angles_(h++, pose.sample) = angleOf(robot_, hinge, local[hinge.joint]);
+        pose.samples.forEach([&](int /*lane*/, int sample) {
+            const LocalPoseView local = actor_.result.clip.frame(solved_.frame(sample));
+            for (Eigen::Index h = 0; const Hinge& hinge : robot_.hinges)
+                angles_(h++, sample) = angleOf(robot_, hinge, local[hinge.joint]);
+        });
     }
 
-    float evaluate(FramePose& pose) const override {
+    WideFloat evaluate(FramePose& pose) const override {
         thread_local std::vector<PlacedConvex> shapes;
-        residuals_.place(pose.linkage, pose.actors[actor_.index].copiedWorld, shapes);
-        float cost = residuals_.couple(pose, {angles_.col(pose.sample).data(), robot_.hinges.size()});
-        if (const float share = actor_.effect(Stage::Floor); share > 0)
-            cost += residuals_.keepAbove(pose, shapes, actor_.target.character.floor, share);
-        if (const float share = actor_.effect(Stage::PushOut); share > 0)
-            cost += residuals_.separate(pose, shapes, memories_[pose.sample], tuning::robot::clearance, share);
+        WideFloat cost = 0;
+        pose.samples.forEach([&](int lane, int sample) {
+            const FrameLane frame{pose, lane};
+            residuals_.place(frame, pose.actors[actor_.index].copiedWorld, shapes);
+            cost += residuals_.couple(frame, {angles_.col(sample).data(), robot_.hinges.size()});
+            if (const float share = actor_.effect(Stage::Floor); share > 0)
+                cost += residuals_.keepAbove(frame, shapes, actor_.target.character.floor, share);
+            if (const float share = actor_.effect(Stage::PushOut); share > 0)
+                cost += residuals_.separate(frame, shapes, memories_[sample], tuning::robot::clearance, share);
+        });
         return cost;
     }
 

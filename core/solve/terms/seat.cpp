@@ -1,26 +1,25 @@
 #include "core/contact/seats.h"
+#include "core/math/statistics.h"
 #include "core/solve/terms/term.h"
 
 namespace understudy {
 namespace {
 
 /// The height of the lowest skin of the trunk and of the thighs by the hips.
-float undersideOf(const PosedProxy& proxy) {
+WideFloat undersideOf(const PosedProxy& proxy) {
     const CollisionBody& body = proxy.body();
-    const Vec3 hips = proxy.core(trunkSegment)[0];
-    float lowest = hips.y();
-    for (int s = 0; s < body.size(); ++s) {
-        const bool isThigh = body[s].kind == SegmentKind::Upper && body.rig().limbs[body[s].limb].isLeg;
-        if (s != trunkSegment && !isThigh)
-            continue;
-        for (int h = 0; h < std::ssize(body[s].hulls) - body[s].clothHulls; ++h) {
-            const PosedHull hull = proxy.hull(s, h);
-            const bool under = across(hull.centre - hips, Vec3::UnitY()).norm() < tuning::underHips * body.scale();
-            if (under && (s == trunkSegment || h < body[s].foldedHulls))
-                lowest = std::min(lowest, hull.centre.y() - hull.reach(-Vec3::UnitY()));
-        }
-    }
-    return lowest;
+    const WideVec3 hips = proxy.core(trunkSegment)[0];
+    return vectorised([&] {
+        WideFloat lowest = hips.y;
+        for (int s = 0; s < body.size(); ++s)
+            for (int h = 0; h < body.bulkHulls(s) && s != headSegment; ++h) {
+                const PosedHull hull = proxy.hull(s, h);
+                const WideMask under = (hull.centre - hips).level().norm() < tuning::underHips * body.scale();
+                if (anyLane(under && hull.centre.y - hull.hull.radius < lowest))
+                    lowest = where(under, min(lowest, hull.centre.y - hull.reach({0, -1, 0})), lowest);
+            }
+        return lowest;
+    });
 }
 
 class SeatTerm : public Term {
@@ -30,17 +29,12 @@ public:
 
     void observe(const FramePose& pose) override {
         const PosedActor& posed = pose.actors[actor_.index];
-        const Vec3 hips = posed.performer.core(trunkSegment)[0];
-        const float performers = undersideOf(posed.performer);
-        cushions_[pose.sample] = posed.copiedWorld.position(actor_.body.rig().pelvis).y() - undersideOf(posed.proxy) -
-                                 tuning::skinGive * actor_.body.scale();
-        const float floor = actor_.source.character.floor;
-        heights_[pose.sample] = actor_.target.character.floor + (performers - floor) * actor_.copied.scale;
-        if (scenery_.scene) {
-            const float modelled = scenery_.scene->groundUnder(hips, floor).heightAt(hips);
-            heights_[pose.sample] =
-                performers - modelled < tuning::furthestSeat * actor_.performer.scale() ? modelled : performers;
-        }
+        const WideVec3 hips = posed.performer.core(trunkSegment)[0];
+        const WideFloat performers = undersideOf(posed.performer);
+        pose.samples.write(cushions_, posed.copiedWorld.position(actor_.body.rig().pelvis).y -
+                                          undersideOf(posed.proxy) - tuning::skinGive * actor_.body.scale());
+        pose.samples.forEach(
+            [&](int lane, int sample) { heights_[sample] = seatHeight(hips.lane(lane), performers[lane]); });
     }
 
     /// A seat has one height, which it keeps while the body comes and goes.
@@ -49,39 +43,50 @@ public:
         int free = 0;
         for (std::size_t i = 0; i < actor_.seats.size(); ++i) {
             const FrameRange samples = solved_.among(actor_.seats[i].frames);
-            std::vector<float> within(seen.begin() + samples.begin, seen.begin() + samples.end);
             const int end = i + 1 == actor_.seats.size()
                                 ? solved_.count()
                                 : (samples.end + solved_.among(actor_.seats[i + 1].frames).begin) / 2;
-            if (within.empty())
+            if (samples.size() <= 0)
                 continue;
-            std::ranges::nth_element(within, within.begin() + samples.size() / 2);
+            const float usual = quantile(std::span(seen).subspan(samples.begin, samples.size()), 0.5F);
             for (; free < end; ++free)
                 heights_[free] =
-                    within[samples.size() / 2] +
-                    (free < samples.begin || free >= samples.end
-                         ? std::max(seen[free] - seen[std::clamp(free, samples.begin, samples.end - 1)], 0.0F)
-                         : 0);
+                    usual + (free < samples.begin || free >= samples.end
+                                 ? std::max(seen[free] - seen[std::clamp(free, samples.begin, samples.end - 1)], 0.0F)
+                                 : 0);
         }
     }
 
-    float evaluate(FramePose& pose) const override {
-        const float share = actor_.seated[pose.sample] * actor_.effect(Stage::Floor);
-        if (share <= 1e-3F)
-            return 0;
-        const PosedActor& posed = pose.actors[actor_.index];
-        const float scale = actor_.body.scale();
-        const JointIndex pelvis = actor_.body.rig().pelvis;
-        const LinkIndex link = posed.proxy.link(pelvis);
-        const Vec3& copied = posed.copiedWorld.position(pelvis);
-        const Vec3 point = pose.linkage.motion(link) * copied;
-        const float rise = heights_[pose.sample] + cushions_[pose.sample] - point.y();
-        const Vec3 miss = across(copied - point, Vec3::UnitY());
-        const float cost = pose.pullAlong({link}, point, Vec3::UnitY(), rise, tuning::seatHeight(rise, scale, share));
-        return cost + pose.pullLevel({link}, point, miss, tuning::seatPlace(miss.norm(), scale, share));
+    WideFloat evaluate(FramePose& pose) const override {
+        return vectorised([&]() -> WideFloat {
+            const WideFloat share = pose.samples.read(actor_.seated) * actor_.effect(Stage::Floor);
+            const WideMask sits = share > 1e-3F;
+            if (!anyLane(sits))
+                return 0;
+            const PosedActor& posed = pose.actors[actor_.index];
+            const float scale = actor_.body.scale();
+            const JointIndex pelvis = actor_.body.rig().pelvis;
+            const LinkIndex link = posed.proxy.link(pelvis);
+            const WideVec3& copied = posed.copiedWorld.position(pelvis);
+            const WideVec3 point = pose.linkage.motion(link) * copied;
+            const WideFloat rise = pose.samples.read(heights_) + pose.samples.read(cushions_) - point.y;
+            const WideVec3 miss = (copied - point).level();
+            const WideFloat cost =
+                pose.pullAlong({link}, point, {0, 1, 0}, rise, tuning::seatHeight(rise, scale, share).in(sits));
+            return cost + pose.pullLevel({link}, point, miss, tuning::seatPlace(miss.norm(), scale, share).in(sits));
+        });
     }
 
 private:
+    /// In the character's world, from the performer's hips and the height of their underside.
+    float seatHeight(const Vec3& hips, float underside) const {
+        const float floor = actor_.source.character.floor;
+        if (!scenery_.scene)
+            return actor_.target.character.floor + (underside - floor) * actor_.copied.scale;
+        const float modelled = scenery_.scene->groundUnder(hips, floor).heightAt(hips);
+        return underside - modelled < tuning::furthestSeat * actor_.performer.scale() ? modelled : underside;
+    }
+
     const Actor& actor_;
     const Scenery& scenery_;
     const SolvedFrames& solved_;

@@ -1,71 +1,21 @@
 #pragma once
 
-#include "core/collision/obstacle.h"
 #include "core/solve/actor.h"
 #include "core/solve/follower.h"
+#include "core/solve/frame_pose.h"
 #include "core/solve/scenery.h"
 #include "core/solve/solved_frames.h"
 #include "core/solve/tuning.h"
 
 namespace understudy {
 
-/// The two links between which a residual is measured. Either may be noLink, which is the world.
-struct LinkPair {
-    LinkIndex link;
-    LinkIndex other = noLink;
-};
-
-/// All the actors at one solved frame, and the least-squares step that is being set up for them. Each function adds
-/// one residual to the step and returns its cost.
-struct FramePose {
-    int sample = 0;
-    std::span<const Dofs> corrections; ///< For each link.
-    Linkage linkage;
-    std::vector<PosedActor> actors;
-    LeastSquares problem;
-
-    /// Asks that a point move by `miss`.
-    float pull(LinkPair links, const Vec3& pointWorld, const Vec3& miss, Penalty penalty) {
-        for (int axis = 0; axis < 3; ++axis)
-            pullAlong(links, pointWorld, Vec3::Unit(axis), miss[axis], penalty);
-        return penalty.cost;
-    }
-
-    /// The same, whatever the point's height.
-    float pullLevel(LinkPair links, const Vec3& pointWorld, const Vec3& miss, Penalty penalty) {
-        for (const int axis : {0, 2})
-            pullAlong(links, pointWorld, Vec3::Unit(axis), miss[axis], penalty);
-        return penalty.cost;
-    }
-
-    /// Asks that a point move by `miss` along a unit vector.
-    float pullAlong(LinkPair links, const Vec3& pointWorld, const Vec3& direction, float miss, Penalty penalty) {
-        problem.addEquation(linkage.moveRow(links.link, links.other, pointWorld, direction), miss, penalty.weight);
-        return penalty.cost;
-    }
-
-    /// Asks that it move at least `least` along a unit vector. That is negative while there is room to spare.
-    float push(LinkPair links, const Vec3& pointWorld, const Vec3& direction, float least, const RobustLoss& loss,
-               float scale, float share = 1) {
-        const Penalty penalty = loss(std::max(least, 0.0F), scale, share);
-        problem.addBound(linkage.moveRow(links.link, links.other, pointWorld, direction), least, penalty.weight);
-        return penalty.cost;
-    }
-
-    /// Asks that a link rotate by the rotation vector `miss`.
-    float rotate(LinkPair links, const Vec3& miss, Penalty penalty) {
-        for (int axis = 0; axis < 3; ++axis)
-            problem.addEquation(linkage.turnRow(links.link, links.other, Vec3::Unit(axis)), miss[axis], penalty.weight);
-        return penalty.cost;
-    }
-};
-
 /// Decides, before the solve, what is wanted at each solved frame.
 class Planner {
 public:
     virtual ~Planner() = default;
 
-    /// Sees the performers, and the characters in their copied poses. Calls come from many threads, one for each frame.
+    /// Sees the performers, and the characters in their copied poses. Calls come from many threads, each with other
+    /// frames.
     virtual void observe(const FramePose& /*pose*/) {}
     /// Decides over time, when every frame has been observed.
     virtual void plan() {}
@@ -74,14 +24,14 @@ public:
     virtual void follow(const FramePose& /*pose*/, float /*seconds*/) {}
 };
 
-/// From the end of each of an actor's first four limbs to where a contact wants it.
-using LimbMisses = EnumArray<Limb, std::optional<Vec3>>;
+/// From the end of each of an actor's first four limbs to where a contact wants it, or zero.
+using LimbMisses = EnumArray<Limb, WideVec3>;
 
 /// One term of the objective. Once it has planned, its cost at a frame depends on that frame's pose alone.
 class Term : public Planner {
 public:
     /// Returns its cost at the pose, and adds its residuals to the step. The performers are no longer posed.
-    virtual float evaluate(FramePose& pose) const = 0;
+    virtual WideFloat evaluate(FramePose& pose) const = 0;
     /// Holds the corrections of all frames to what is never allowed, whatever it costs.
     virtual void confine(Corrections& /*corrections*/) const {}
     /// Says what the pose leaves unreached, for each actor.

@@ -1,5 +1,6 @@
 #include "core/base/parallel.h"
 #include "core/math/rotation.h"
+#include "core/math/wide.h"
 #include "core/quality/quality.h"
 #include "core/rig/posing.h"
 #include "core/solve/displacements.h"
@@ -41,6 +42,16 @@ class ContactsTest : public QObject {
     static float largestTurn(const std::string& name, Role root, const Clip& a, const Clip& b) {
         const Character& character = test::subject(name).character();
         return largestTurn(character.skeleton, character.roles[root], a, b);
+    }
+
+    static bool sameNumbers(const Clip& one, const Clip& other) {
+        const auto same = [](const Transform& a, const Transform& b) {
+            return a.rotation.coeffs() == b.rotation.coeffs() && a.translation == b.translation;
+        };
+        for (int f = 0; f < one.frameCount(); ++f)
+            if (!std::ranges::equal(one.frame(f), other.frame(f), same))
+                return false;
+        return one.frameCount() == other.frameCount();
     }
 
 private slots:
@@ -103,12 +114,16 @@ private slots:
     void oneThreadAndManyGiveTheSameNumbers() {
         RetargetResult alone;
         withThreads(1, [&] { alone = perform("touches", "heavy"); });
-        const RetargetResult together = perform("touches", "heavy");
-        for (int f = 0; f < alone.clip.frameCount(); ++f)
-            QVERIFY(std::ranges::equal(
-                alone.clip.frame(f), together.clip.frame(f), [](const Transform& a, const Transform& b) {
-                    return a.rotation.coeffs() == b.rotation.coeffs() && a.translation == b.translation;
-                }));
+        QVERIFY(sameNumbers(alone.clip, perform("touches", "heavy").clip));
+    }
+
+    void everyInstructionSetGivesTheSameNumbers() {
+        if (!usesAvx2)
+            QSKIP("this processor or compiler has only one instruction set");
+        usesAvx2 = false;
+        const RetargetResult plain = perform("touches", "heavy");
+        usesAvx2 = true;
+        QVERIFY(sameNumbers(plain.clip, perform("touches", "heavy").clip));
     }
 
     void croppingChangesOnlyTheFramesNearTheCut() {

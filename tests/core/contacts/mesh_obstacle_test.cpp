@@ -23,20 +23,27 @@ private slots:
                 std::swap(triangle[0], triangle[insideOut ? 1 : 0]);
             const RigidMesh mesh(box);
             const MeshObstacle obstacle(mesh, place);
-            for (int trial = 0; trial < 500; ++trial) {
-                const Vec3 point{within(random), within(random), within(random)};
-                const Vec3 beyond = point.cwiseAbs() - half;
-                const ObstacleHit hit = obstacle.nearest(place * point, 1).value();
-                QCOMPARE_LT(std::abs(hit.distance - beyond.cwiseMax(0).norm() - std::min(beyond.maxCoeff(), 0.0F)),
-                            1e-4F);
-                const Vec3 foot = place.inverse() * Vec3(place * point - hit.normal * hit.distance);
-                QCOMPARE_LT(std::abs((foot.cwiseAbs() - half).maxCoeff()), 1e-4F);
+            for (int trial = 0; trial < 64; ++trial) {
+                WideVec3 points = WideVec3::zero();
+                for (int lane = 0; lane < laneCount; ++lane)
+                    points.set(lane, {within(random), within(random), within(random)});
+                const ObstacleHit hit = obstacle.nearest(WideTransform(place) * points, 1, true);
+                QVERIFY(allLanes(hit.found));
+                for (int lane = 0; lane < laneCount; ++lane) {
+                    const Vec3 beyond = points.lane(lane).cwiseAbs() - half;
+                    const float distance = beyond.cwiseMax(0).norm() + std::min(beyond.maxCoeff(), 0.0F);
+                    QCOMPARE_LT(std::abs(hit.distance[lane] - distance), 1e-4F);
+                    const Vec3 foot = points.lane(lane) - place.rotation.conjugate() * hit.normal.lane(lane) * distance;
+                    QCOMPARE_LT(std::abs((foot.cwiseAbs() - half).maxCoeff()), 1e-4F);
+                }
             }
-            QVERIFY(!obstacle.nearest(place * Vec3(0, 0.2F, 0), 0.05F));
+            QVERIFY(!obstacle.nearest(place * Vec3(0, 0.2F, 0), 0.05F, true));
+            const WideMask found = obstacle.nearest(place * Vec3(0, 0.2F, 0), 1, WideMask::only(5)).found;
+            QVERIFY(found[5] && !anyLane(found && !WideMask::only(5)));
         }
     }
 
-    void aMeshWithNoTrianglesIsNowhere() { QVERIFY(!RigidMesh(SkinnedMesh{}).nearest(Vec3::Zero(), 1)); }
+    void aMeshWithNoTrianglesIsNowhere() { QVERIFY(!RigidMesh(SkinnedMesh{}).nearest(WideVec3::zero(), 1)); }
 };
 
 UNDERSTUDY_TEST(MeshObstacleTest)

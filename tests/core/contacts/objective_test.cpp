@@ -37,35 +37,37 @@ class ObjectiveTest : public QObject {
 
     /// How far a term's gradient is from central differences of its cost, as a share of their size; or -1 where the
     /// term is idle. An arm's goals and clearance take the rest of the body as given, so they are checked on the arms.
-    static float gradientError(const Problem& problem, const Term& term, FramePose& pose, bool armsOnly) {
-        std::mt19937 random(pose.sample);
-        std::uniform_real_distribution<float> small(0.005F, 0.03F);
-        std::vector<Dofs> x(problem.actor.links.size(), Dofs::Zero());
-        for (std::size_t link = 0; link < x.size(); ++link)
-            for (int dof = 0; dof < pose.linkage.dofCounts()[link]; ++dof)
-                x[link][dof] = link == 0 ? -small(random) : small(random);
-        const auto costAt = [&](const std::vector<Dofs>& at) {
+    static WideFloat gradientError(const Problem& problem, const Term& term, FramePose& pose, bool armsOnly) {
+        std::vector<WideDofs> x(problem.actor.links.size(), WideDofs::zero());
+        pose.samples.forEach([&](int lane, int sample) {
+            std::mt19937 random(sample);
+            std::uniform_real_distribution<float> small(0.005F, 0.03F);
+            for (std::size_t link = 0; link < x.size(); ++link)
+                for (int dof = 0; dof < pose.linkage.dofCounts()[link]; ++dof)
+                    x[link][dof].set(lane, link == 0 ? -small(random) : small(random));
+        });
+        const auto costAt = [&](const std::vector<WideDofs>& at) {
             problem.objective.place(pose, at);
             return term.evaluate(pose);
         };
-        if (costAt(x) < 0.1F)
-            return -1;
+        const WideMask idle = costAt(x) < 0.1F;
         const LeastSquares step = pose.problem;
         constexpr float h = 5e-4F;
-        float error = 0;
-        float size = 0;
+        WideFloat error = 0;
+        WideFloat size = 0;
         for (LinkIndex link = 0; link < std::ssize(x); ++link)
             for (int dof = 0; dof < pose.linkage.dofCounts()[link] && (!armsOnly || isOfArm(problem.actor, link));
                  ++dof) {
-                std::vector<Dofs> moved = x;
+                std::vector<WideDofs> moved = x;
                 moved[link][dof] += h;
-                const float above = costAt(moved);
+                const WideFloat above = costAt(moved);
                 moved[link][dof] -= 2 * h;
-                const float slope = (above - costAt(moved)) / (2 * h);
-                error += std::pow(slope - step.gradient(link)[dof], 2.0F);
+                const WideFloat slope = (above - costAt(moved)) / (2 * h);
+                const WideFloat miss = slope - step.gradient(link)[dof];
+                error += miss * miss;
                 size += slope * slope;
             }
-        return size < 1 ? -1 : std::sqrt(error / size);
+        return where(idle || size < 1, -1, sqrt(error / max(size, 1)));
     }
 
     static Scenery wallBesideTheArm() {
@@ -103,10 +105,12 @@ private slots:
         });
         QVERIFY(term != terms.end());
         std::vector<float> errors(problem.objective.solved().count(), -1);
-        problem.objective.forEachSample({}, [&](FramePose& pose) {
-            if (pose.sample % 5 == 0)
-                errors[pose.sample] =
-                    gradientError(problem, **term, pose, name == "GoalTerm" || name == "SeparationTerm");
+        std::vector<int> samples;
+        for (int sample = 0; sample < std::ssize(errors); sample += 5)
+            samples.push_back(sample);
+        problem.objective.forEachBundle(samples, {}, [&](FramePose& pose) {
+            pose.samples.write(errors,
+                               gradientError(problem, **term, pose, name == "GoalTerm" || name == "SeparationTerm"));
         });
         std::erase(errors, -1.0F);
         QCOMPARE_GE(errors.size(), 3U);
@@ -118,8 +122,8 @@ private slots:
         for (const RobustLoss& loss : {tuning::plantedFoot, tuning::touchingHand})
             for (const float miss : {0.002F, 0.02F, 0.2F}) {
                 const float slope =
-                    (loss(1.01F * miss, 0.5F, 0.9F).cost - loss(0.99F * miss, 0.5F, 0.9F).cost) / (0.02F * miss);
-                QCOMPARE_LT(std::abs(2 * miss * loss(miss, 0.5F, 0.9F).weight / slope - 1), 0.005F);
+                    (loss(1.01F * miss, 0.5F, 0.9F).cost - loss(0.99F * miss, 0.5F, 0.9F).cost)[0] / (0.02F * miss);
+                QCOMPARE_LT(std::abs(2 * miss * loss(miss, 0.5F, 0.9F).weight[0] / slope - 1), 0.005F);
             }
     }
 
@@ -168,10 +172,10 @@ private slots:
             links.push_back({.joints = {0}, .parent = link - 1});
         const Skeleton skeleton({Joint()});
         Linkage linkage;
-        linkage.place(linkage.add(links), links.size(), toWorld(skeleton, restPose(skeleton)));
-        linkage.move(std::vector<Dofs>(links.size(), Dofs::Zero()));
-        QCOMPARE(linkage.turnRow(JacobianRow::maxLinks - 1, noLink, Vec3::UnitX()).size, JacobianRow::maxLinks);
-        QVERIFY_THROWS_EXCEPTION(std::length_error, linkage.turnRow(JacobianRow::maxLinks, noLink, Vec3::UnitX()));
+        linkage.place(linkage.add(links), links.size(), WidePose(toWorld(skeleton, restPose(skeleton))));
+        linkage.move(std::vector<WideDofs>(links.size(), WideDofs::zero()));
+        QCOMPARE(linkage.turnRow(JacobianRow::maxLinks - 1, noLink, WideVec3::unit(0)).size, JacobianRow::maxLinks);
+        QVERIFY_THROWS_EXCEPTION(std::length_error, linkage.turnRow(JacobianRow::maxLinks, noLink, WideVec3::unit(0)));
     }
 };
 

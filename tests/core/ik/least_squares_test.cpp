@@ -12,6 +12,10 @@ class LeastSquaresTest : public QObject {
 
     /// Where the tip of a straight chain of ball joints ends, when it is drawn to `goal` and kept above `floor`.
     static Vec3 reach(const Vec3& goal, float limit = pi, float floor = -10) {
+        return reachInLanes(goal, limit, floor).lane(0);
+    }
+
+    static WideVec3 reachInLanes(const WideVec3& goal, float limit, const WideFloat& floor) {
         std::vector<Joint> joints(bones + 1);
         std::vector<Link> links;
         for (JointIndex j = 0; j <= bones; ++j) {
@@ -22,25 +26,26 @@ class LeastSquaresTest : public QObject {
                 links.push_back({.joints = {j}, .parent = j - 1, .stiffness = {1, 1, 1, 0}, .most = limit});
         }
         const Skeleton skeleton(joints, {});
-        LocalPose local = restPose(skeleton);
-        const WorldPose world = toWorld(skeleton, local);
+        Clip poses(restPose(skeleton), laneCount, 1);
+        WidePose world;
+        toWorld(skeleton, poses, everyLane, world);
         Linkage linkage;
         linkage.place(linkage.add(links), links.size(), world);
-        std::vector<Dofs> corrections(links.size(), Dofs::Zero());
+        std::vector<WideDofs> corrections(links.size(), WideDofs::zero());
         LeastSquares problem;
         for (int step = 0; step < 60; ++step) {
             linkage.move(corrections);
             problem.reset(linkage.dofCounts());
             linkage.addPriors(problem, corrections, 300);
-            const Vec3 tip = linkage.motion(bones - 1) * world.position(bones);
+            const WideVec3 tip = linkage.motion(bones - 1) * world.position(bones);
             for (int axis = 0; axis < 3; ++axis)
-                problem.addEquation(linkage.moveRow(bones - 1, noLink, tip, Vec3::Unit(axis)), (goal - tip)[axis],
+                problem.addEquation(linkage.moveRow(bones - 1, noLink, tip, WideVec3::unit(axis)), (goal - tip)[axis],
                                     2e3F);
-            problem.addBound(linkage.moveRow(bones - 1, noLink, tip, Vec3::UnitY()), floor - tip.y(), 1e6F);
+            problem.addBound(linkage.moveRow(bones - 1, noLink, tip, WideVec3::unit(1)), floor - tip.y, 1e6F);
             linkage.advance(corrections, problem.solve());
         }
-        applyCorrections(skeleton, links, corrections, world, local);
-        return toWorld(skeleton, local).position(bones);
+        applyCorrections(skeleton, links, corrections, world, LanePoses(poses, everyLane));
+        return worldTransform(skeleton, poses, everyLane, bones).translation;
     }
 
 private slots:
@@ -56,6 +61,14 @@ private slots:
     void aBoundHoldsOnlyWhenItIsBroken() {
         QCOMPARE_LT(std::abs(reach({0.6F, -0.5F, 0}, pi, -0.2F).y() + 0.2F), 0.005F);
         QCOMPARE_LT(std::abs(reach({0.6F, 0.5F, 0}, pi, -0.2F).y() - 0.5F), 0.01F);
+    }
+
+    void eachLaneHasTheAnswerThatItHasAlone() {
+        const WideVec3 goals(0.6F, eachLane([](int lane) { return 0.15F * static_cast<float>(lane - 4); }), 0.1F);
+        const WideFloat floors = eachLane([](int lane) { return lane % 2 == 0 ? -0.1F : -10; });
+        const WideVec3 tips = reachInLanes(goals, pi, floors);
+        for (int lane = 0; lane < laneCount; ++lane)
+            QCOMPARE_LT((tips.lane(lane) - reach(goals.lane(lane), pi, floors[lane])).norm(), 1e-4F);
     }
 
     void limitsHoldForTheSumOfAllSteps() {

@@ -150,7 +150,7 @@ private slots:
         }
         const WorldPose before = toWorld(target.skeleton, pose);
         for (int repeat = 0; repeat < 2; ++repeat) {
-            TwistStage(target).apply(Limb::LeftArm, pose);
+            TwistStage(target).apply(Limb::LeftArm, LanePoses(pose));
             const WorldPose after = toWorld(target.skeleton, pose);
             QVERIFY(std::abs(angleBetween(pose[twist].rotation, target.reference.local[twist].rotation) - 0.75F) <
                     0.01F);
