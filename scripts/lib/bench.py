@@ -3,6 +3,7 @@
 
 import argparse
 import itertools
+import math
 import os
 import re
 import shutil
@@ -96,8 +97,8 @@ def long_take_rows(build: Path, target: str, rounds: int, million: bool, scratch
         row("info", cost["info"], f"{1 / share['info']:.1f} times as fast", "10 times", share["info"] <= 0.1),
         row("retarget by rotations", cost["rotations"], f"{share['rotations']:.2f} of Assimp's time", "0.3",
             share["rotations"] <= 0.3),
-        row("retarget with contacts", cost["contacts"], f"{share['contacts']:.2f} of Assimp's time", "1, in 400 MB",
-            share["contacts"] <= 1 and cost["contacts"].megabytes <= 400)]
+        row("retarget with contacts", cost["contacts"], f"{share['contacts']:.2f} of Assimp's time", "0.75, in 400 MB",
+            share["contacts"] <= 0.75 and cost["contacts"].megabytes <= 400)]
     if million:
         longer = share["million"] / share["contacts"]
         larger = cost["million"].megabytes / cost["contacts"].megabytes
@@ -181,7 +182,59 @@ def pair_rows(build: Path, target: str, rounds: int, scratch: Path) -> list[bool
     cost = measure({"one": alone, "two": [*alone, "--with", takes[1], target, scratch / "partner.bvh"]}, rounds, output)
     ratio = cost["two"].seconds / cost["one"].seconds
     return [row("one performer", cost["one"], f"{FRAMES // 10:,} frames of handshakes"),
-            row("two together", cost["two"], f"{ratio:.2f} times as long", "3", ratio <= 3)]
+            row("two together", cost["two"], f"{ratio:.2f} times as long", "2.4", ratio <= 2.4)]
+
+
+def cast_rows(build: Path, target: str, rounds: int, scratch: Path) -> list[bool]:
+    """All perform the same take, in rows of eight that are 2 m apart."""
+    output = scratch / "out.bvh"
+    take = repeat_take(1200, scratch / "take.bvh")
+
+    def cast(count: int) -> Command:
+        command: list[str | Path] = [build / "bin/understudy-cli", "retarget", take, target, "-o", output]
+        for i in range(1, count):
+            command += ["--with", take, target, scratch / f"member{i}.bvh",
+                        "--place-offset", f"{2 * (i % 8)},0,{2 * (i // 8)}"]
+        return command
+
+    cost = measure({"four": cast(4), "forty": cast(40)}, rounds, output)
+    ratio = cost["forty"].cpu_seconds / cost["four"].cpu_seconds
+    return [row("four performers, 2 m apart", cost["four"], "1,200 frames"),
+            row("  forty", cost["forty"], f"{ratio:.1f} times the processor time", "11", ratio <= 11)]
+
+
+def write_rough_ground(file: Path) -> Path:
+    """20,000 triangles over 20 m by 20, with bumps up to 2 cm high, in centimetres."""
+    side = 101
+    places = [(20 * (i % side) - 1000, 20 * (i // side) - 1000) for i in range(side * side)]
+    corners = [i + 1 for i in range(side * (side - 1)) if i % side < side - 1]
+    with file.open("w") as out:
+        out.writelines(f"v {x} {1 + math.sin(x / 31) * math.sin(z / 43):.3f} {z}\n" for x, z in places)
+        out.writelines(f"f {i} {i + side} {i + 1}\nf {i + 1} {i + side} {i + side + 1}\n" for i in corners)
+    return file
+
+
+def scene_rows(build: Path, target: str, rounds: int, scratch: Path) -> list[bool]:
+    """Each take has 10,000 frames at 30 a second, so that as many frames are solved."""
+    cli, output = build / "bin/understudy-cli", scratch / "out.bvh"
+
+    def retarget(take: str | Path, character: str | Path = target) -> Command:
+        file = scratch / f"{Path(take).stem}.bvh"
+        run_once([cli, "convert", take, "-o", file, "--fps", "30", "--units", "cm"])
+        return [cli, "retarget", repeat_take(FRAMES // 10, file, file), character, "-o", output]
+
+    commands = {"a person on the floor": retarget(TAKE)}
+    commands["  on rough ground"] = [*retarget(TAKE), "--scene", write_rough_ground(scratch / "ground.obj")]
+    commands["  on the staircase"] = [*retarget("stairs"), "--scene", "staircase"]
+    if (animals := DATA / "animals").is_dir():
+        commands["  a dog"] = retarget(animals / "dog_run.bvh", animals / "Husky.glb")
+    else:
+        print(f"a dog: skipped, as {animals} is absent")
+    cost = measure(commands, rounds, output)
+    floor = cost.pop("a person on the floor")
+    return [row("a person on the floor", floor, f"{FRAMES // 10:,} frames"),
+            *(row(name, own, f"{own.seconds / floor.seconds:.2f} times as long", "2", own.seconds <= 2 * floor.seconds)
+              for name, own in cost.items())]
 
 
 def signing_row(build: Path, rounds: int, scratch: Path) -> bool:
@@ -275,6 +328,8 @@ def main() -> int:
         results += fbx_rows(options.build, options.rounds, scratch)
         results += position_rows(options.build, options.target, options.rounds, scratch)
         results += pair_rows(options.build, options.target, options.rounds, scratch)
+        results += cast_rows(options.build, options.target, options.rounds, scratch)
+        results += scene_rows(options.build, options.target, options.rounds, scratch)
         results.append(signing_row(options.build, options.rounds, scratch))
         results += set_rows(options.build, options.target, options.rounds, scratch)
         results += crowd_rows(options.build, options.rounds, scratch)
