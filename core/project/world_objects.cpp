@@ -94,7 +94,7 @@ JointIndex trackedJoint(const Asset& track) {
     return last;
 }
 
-/// Of the takes' spaces, the one in which the track comes nearest to a performer.
+/// Of the takes' spaces, the one in which the track comes nearest to a performer. One that states its unit keeps it.
 FileSpace spaceOfTrack(const Asset& track, JointIndex joint, const WorldInputs& world) {
     if (track.inCoreSpace)
         return {};
@@ -114,7 +114,11 @@ FileSpace spaceOfTrack(const Asset& track, JointIndex joint, const WorldInputs& 
         }
         return least;
     };
-    const std::vector<FileSpace> spaces = spacesOfTakes(world);
+    std::vector<FileSpace> spaces = spacesOfTakes(world);
+    if (const std::optional<double> unit = track.statedMetresPerUnit) {
+        std::erase_if(spaces, [&](const FileSpace& space) { return space.metresPerUnit != *unit || track.statedUp; });
+        spaces.push_back({*unit, track.statedUp.value_or(UpAxis::Y)});
+    }
     return spaces.front() == spaces.back() ? spaces.front() : *std::ranges::min_element(spaces, {}, nearest);
 }
 
@@ -141,7 +145,8 @@ Take propTake(const PropInput& prop, const WorldInputs& world, Diagnostics& diag
     const Transform rest = worldTransform(track.skeleton, restPose(track.skeleton), joint);
     // A mesh of its own file is modelled about the origin. One in the track's file stands where the joint rests.
     const bool oneFile = prop.mesh.ref.asset == prop.recipe.track;
-    const FileSpace ofTakes = track.inCoreSpace ? spacesOfTakes(world).front() : space;
+    const std::vector<FileSpace> spaces = spacesOfTakes(world);
+    const FileSpace ofTakes = track.inCoreSpace || std::ranges::count(spaces, space) == 0 ? spaces.front() : space;
     Take take{rigidObject(prop.recipe.track, prop.mesh, spaceOfMesh(prop.mesh, ofTakes, propSizes, diagnostics),
                           oneFile ? Vec3(-rest.translation) : Vec3::Zero()),
               Clip::uninitialised(1, track.clip.frameCount(), track.clip.frameTime())};
