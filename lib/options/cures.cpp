@@ -50,6 +50,14 @@ std::string_view settingName(UserSetting setting) {
         return "pair";
     case UserSetting::Partners:
         return "with";
+    case UserSetting::MarkerPoint:
+        return "point";
+    case UserSetting::MarkerSize:
+        return "marker-size";
+    case UserSetting::FieldOfView:
+        return "fov";
+    case UserSetting::VideoRate:
+        return "fps";
     case UserSetting::MeshUnits:
         return "mesh-units";
     case UserSetting::MeshUpAxis:

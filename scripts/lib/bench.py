@@ -342,6 +342,9 @@ def main() -> int:
     results.append(run_program("Live, over the loopback address",
                                [sys.executable, ROOT / "scripts/lib/bench_live.py",
                                 options.build / "bin/understudy-cli", options.target, options.live_seconds]))
+    results.append(run_program("Tracing rendered videos",
+                               ["/usr/bin/python3", "-B", ROOT / "scripts/lib/bench_trace.py",
+                                options.build / "bin/understudy-cli"]))
     if not options.no_window:
         display = [] if os.environ.get("DISPLAY") else ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24"]
         results.append(run_program("From an edit or a drag to the new preview", [*display, programs / "bench_preview"]))

@@ -50,6 +50,14 @@ QString placeOf(UserSetting setting) {
         return QObject::tr("joint pairs in the Mapping dock");
     case UserSetting::Partners:
         return QObject::tr("“Add” in the Cast dock");
+    case UserSetting::MarkerPoint:
+        return QObject::tr("a click on the picture");
+    case UserSetting::MarkerSize:
+        return QObject::tr("“Marker size”");
+    case UserSetting::FieldOfView:
+        return QObject::tr("“Field of view”");
+    case UserSetting::VideoRate:
+        return QObject::tr("“Rate”");
     case UserSetting::MeshUnits:
         return QObject::tr("“Units” in the Cast dock");
     case UserSetting::MeshUpAxis:

@@ -40,8 +40,8 @@ Command completionCommand() {
 std::vector<Command> allCommands() {
     std::vector<Command> commands;
     for (const auto make : {infoCommand, mapCommand, checkCommand, convertCommand, retargetCommand, autowalkCommand,
-                            crowdCommand, surfaceCommand, calibrateCommand, liveCommand, playCommand, batchCommand,
-                            runCommand, manualCommand, completionCommand})
+                            crowdCommand, surfaceCommand, calibrateCommand, liveCommand, playCommand, traceCommand,
+                            batchCommand, runCommand, manualCommand, completionCommand})
         commands.push_back(make());
     return commands;
 }

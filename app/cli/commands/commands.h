@@ -11,6 +11,7 @@ Command convertCommand();
 Command retargetCommand();
 Command autowalkCommand();
 Command crowdCommand();
+Command traceCommand();
 Command runCommand();
 Command surfaceCommand();
 Command calibrateCommand();

@@ -1,0 +1,1 @@
+understudy_tests(trace LINK core_trace)
