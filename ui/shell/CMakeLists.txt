@@ -1,4 +1,4 @@
-understudy_ui_library(ui_shell PUBLIC ui_document ui_widgets PRIVATE core_live ui_panels ui_viewport)
+understudy_ui_library(ui_shell PUBLIC ui_document ui_widgets PRIVATE core_live core_trace ui_panels ui_viewport)
 
 # Each of these small files would otherwise spend most of its time on the document's headers.
 if(NOT CMAKE_UNITY_BUILD)

@@ -24,6 +24,7 @@
 #include "ui/shell/recovery.h"
 #include "ui/shell/scene_opener.h"
 #include "ui/shell/things_card.h"
+#include "ui/shell/trace_dialog.h"
 #include "ui/shell/view_menus.h"
 #include "ui/shell/viewport_cards.h"
 #include "ui/shell/welcome.h"
@@ -147,7 +148,10 @@ void MainWindow::addMenus() {
     bar->addSeparator();
     addEditCommands(*menuBar()->addMenu(tr("&Edit")), *bar, tools);
     tools.addSeparator();
-    addDisplayCommands(*menuBar()->addMenu(tr("&View")), tools, view_);
+    QMenu* view = menuBar()->addMenu(tr("&View"));
+    addDisplayCommands(*view, tools, view_);
+    addToggle(*view, {"anaglyph", tr("&Anaglyph"), tr("Show depth, for red and cyan glasses")},
+              [this](bool on) { viewport_->setAnaglyph(on); });
     for (QToolButton* button : tools.findChildren<QToolButton*>())
         button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     for (int i = 0; i < tools.layout()->count(); ++i)
@@ -270,6 +274,8 @@ void MainWindow::addSaveCommands(QMenu& menu, QToolBar& bar) {
                [this] { parts_->docks.exportPanel().exportNow(); });
     addCommand(menu, {"batch", tr("&Batch…"), tr("Apply this project to many takes"), "batch", Qt::CTRL | Qt::Key_B},
                [this] { showBatchDialog({}); });
+    addCommand(menu, {"trace", tr("Trace a car&d…"), tr("Draw a path in space, by waving a card at a camera")},
+               [this] { showTraceDialog(); });
     addCommand(menu, {"crowd", tr("Cro&wd…"), tr("Move many of these characters as a flock")}, [this] {
         auto* dialog = findChild<CrowdDialog*>();
         if (!dialog)
@@ -371,6 +377,19 @@ void MainWindow::showBatchDialog(const QStringList& inputs) {
     dialog->raise();
 }
 
+void MainWindow::showTraceDialog() {
+    auto* dialog = findChild<TraceDialog*>();
+    if (!dialog) {
+        dialog = new TraceDialog(document_, *viewport_, *findChild<QAction*>("anaglyph"));
+        connect(dialog, &TraceDialog::stageChanged, this, &MainWindow::followDocument);
+    }
+    view_.setTool(Tool::Select);
+    view_.setPlaying(false);
+    welcomeCard_->hide();
+    stage_->setCurrentWidget(viewport_);
+    dialog->present();
+}
+
 void MainWindow::followDocument() {
     const SceneItem* take = document_.project().take();
     QString name = pathText(document_.file().stem());
@@ -378,7 +397,7 @@ void MainWindow::followDocument() {
         name = take ? toQt(take->asset.label()) : tr("Untitled");
     setWindowTitle(name.replace("[*]", "[*][*]") + "[*] — Understudy");
     setWindowModified(document_.modified());
-    stage_->setCurrentIndex(document_.items().empty() ? 0 : 1);
+    stage_->setCurrentIndex(document_.items().empty() && !viewport_->showsTrace() ? 0 : 1);
     for (const char* action : {"exportAs", "exportAgain"})
         findChild<QAction*>(action)->setEnabled(hasSource(document_.project(), document_.project().clip()));
     findChild<QAction*>("crowd")->setEnabled(!document_.items().empty());

@@ -48,6 +48,7 @@ private:
     void addStatusBar();
     void askAndAdd(ItemKind kind, bool everyAnimation = false);
     void showBatchDialog(const QStringList& inputs);
+    void showTraceDialog();
     void followDocument();
 
     Document document_;

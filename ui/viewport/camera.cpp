@@ -56,6 +56,15 @@ Mat4 Camera::viewProjection() const {
     return lens * view;
 }
 
+Mat4 Camera::stereoViewProjection(float side) const {
+    constexpr float farParallax = 0.09F; // Between the eyes' pictures of the horizon, as a share of their height.
+    Mat4 matrix = viewProjection();
+    const Vec3 back = axes().col(2);
+    const Eigen::RowVector4f beyondTarget(-back.x(), -back.y(), -back.z(), back.dot(target));
+    matrix.row(0) += beyondTarget * (side * farParallax * size.y() / size.x() / (orthographic ? distance : 1));
+    return matrix;
+}
+
 float Camera::depth(const Vec3& point) const {
     return distance - (point - target).dot(axes().col(2));
 }

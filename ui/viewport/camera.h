@@ -28,6 +28,8 @@ struct Camera {
     Mat3 axes() const;
     Vec3 eye() const;
     Mat4 viewProjection() const;
+    /// That of the left eye for -1, and of the right for 1. The target is in the same place for both.
+    Mat4 stereoViewProjection(float side) const;
 
     /// Empty behind the camera.
     std::optional<Vec2> project(const Vec3& point) const;

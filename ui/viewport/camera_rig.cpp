@@ -1,5 +1,7 @@
 #include "ui/viewport/camera_rig.h"
 
+#include "ui/viewport/draw_trace.h"
+
 namespace understudy::ui {
 namespace {
 
@@ -78,7 +80,17 @@ Vec3 cameraAnchor(const Stage& stage, bool follows) {
     return follows ? figure->steadyHips() : across(figure->jointAt(figure->shape->hips, 0), Vec3::UnitY());
 }
 
+void frameTrace(Camera& camera, const Trace& trace) {
+    const Eigen::AlignedBox3f bounds = traceBounds(trace);
+    std::array<Vec3, 8> corners;
+    for (std::size_t i = 0; i < corners.size(); ++i)
+        corners[i] = bounds.corner(static_cast<Eigen::AlignedBox3f::CornerType>(i));
+    camera.frame(corners, 0.02F * bounds.sizes().norm());
+}
+
 void frameStage(Camera& camera, const Stage& stage, bool selectionOnly) {
+    if (const Trace* trace = stage.trace())
+        return frameTrace(camera, *trace);
     const Figure* chosen = selectionOnly ? stage.find(stage.view().selection().item) : nullptr;
     if (chosen != nullptr && chosen->selected != noJoint) {
         const Vec3 joint = chosen->pose.position(chosen->selected);
@@ -201,7 +213,7 @@ void CameraRig::follow(const Stage& stage) {
         // Figures of different sizes drift apart as they travel.
         if (untouched_)
             camera_.zoom(std::max(spread, framedSpread_) / std::max(spread_, framedSpread_));
-    } else if (anchor && untouched_) {
+    } else if ((anchor || stage.trace() != nullptr) && untouched_) {
         frameStage(camera_, stage, false);
         framedSpread_ = spread;
     }

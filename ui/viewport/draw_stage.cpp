@@ -5,6 +5,7 @@
 #include "ui/viewport/draw_figure.h"
 #include "ui/viewport/draw_mapping.h"
 #include "ui/viewport/draw_routes.h"
+#include "ui/viewport/draw_trace.h"
 #include "ui/viewport/ensemble_view.h"
 #include "ui/viewport/thing_view.h"
 #include "ui/widgets/text.h"
@@ -156,8 +157,13 @@ Scene drawStage(const Stage& stage, const Camera& camera, const Theme& theme) {
     const Tool tool = stage.view().tool();
     Scene scene{.camera = camera,
                 .theme = theme,
+                .anaglyph = stage.anaglyph(),
                 .floor = display.overlays[Overlay::Floor],
                 .floorSquare = floorSquareFor(stage.height())};
+    if (const Trace* trace = stage.trace()) {
+        drawTrace(scene, *trace);
+        return scene;
+    }
     drawHorizon(scene);
     if (stage.mapping()) {
         drawMapping(scene, stage);

@@ -73,6 +73,7 @@ struct Skin {
 struct Scene {
     Camera camera;
     Theme theme = darkTheme;
+    bool anaglyph = false; ///< Red for the left eye, and cyan for the right.
     bool floor = true;
     float floorSquare = 0.5F;
     std::vector<Shadow> shadows;

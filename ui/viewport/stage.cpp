@@ -218,6 +218,10 @@ Vec3 Stage::routeShift() const {
 
 void Stage::gather(bool keepPlaces) {
     objects_.clear();
+    if (trace_) {
+        figures_.clear();
+        return;
+    }
     if (view_.crowd()) {
         gatherCrowd();
         return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/trace/trace.h"
 #include "ui/document/document.h"
 #include "ui/document/view_state.h"
 #include "ui/viewport/figure.h"
@@ -24,6 +25,11 @@ public:
     bool face(const Vec3& row) { return std::exchange(row_, row) != row; }
     /// Leaves out the takes that characters play, from the next gather() on.
     void hideSources(bool hidden) { sourcesHidden_ = hidden; }
+    /// A traced path takes the place of the figures, from the next gather() on, until it is null again.
+    void showTrace(std::shared_ptr<const Trace> trace) { trace_ = std::move(trace); }
+    const Trace* trace() const { return trace_.get(); }
+    void setAnaglyph(bool anaglyph) { anaglyph_ = anaglyph; }
+    bool anaglyph() const { return anaglyph_; }
     /// True in the mapping editor.
     bool mapping() const { return view_.tool() == Tool::PickJoint; }
     /// True when a creature is on show, so that the rigs are matched by chains rather than roles.
@@ -70,6 +76,8 @@ private:
     std::vector<Figure> figures_;
     std::vector<Figure> crowd_;
     RouteView route_;
+    std::shared_ptr<const Trace> trace_;
+    bool anaglyph_ = false;
     std::vector<StageObject> objects_;
     Vec3 row_ = Vec3::UnitX();
     bool wasMapping_ = false;     ///< At the last gather().

@@ -290,6 +290,22 @@ QString Viewport::unavailableReason() {
     return glSupport().problem;
 }
 
+void Viewport::showTrace(std::shared_ptr<const Trace> trace) {
+    if (showsTrace() != (trace != nullptr))
+        state_->rig.frame(false);
+    state_->stage.showTrace(std::move(trace));
+    state_->regather();
+}
+
+bool Viewport::showsTrace() const {
+    return state_->stage.trace() != nullptr;
+}
+
+void Viewport::setAnaglyph(bool anaglyph) {
+    state_->stage.setAnaglyph(anaglyph);
+    state_->redraw();
+}
+
 void Viewport::capture(std::function<void(QImage)> done) {
     state_->whenExposed([this, done = std::move(done)] { done(state_->grab()); });
 }

@@ -14,6 +14,7 @@
 namespace understudy {
 struct Playblast;
 struct SavedCamera;
+struct Trace;
 } // namespace understudy
 
 namespace understudy::ui {
@@ -33,6 +34,12 @@ public:
     /// False without OpenGL 3.3. The widget then shows unavailableReason() in place of the scene.
     bool available() const;
     static QString unavailableReason();
+
+    /// A traced path takes the place of the document's figures until it is null again.
+    void showTrace(std::shared_ptr<const Trace> trace);
+    bool showsTrace() const;
+    /// For red and cyan glasses.
+    void setAnaglyph(bool anaglyph);
 
     /// Calls `done` later with the scene as it is now, or with a null image when it cannot be drawn. The widget is
     /// on show.

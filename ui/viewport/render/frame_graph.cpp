@@ -6,6 +6,7 @@
 #include <Qt3DRender/QBlendEquation>
 #include <Qt3DRender/QBlendEquationArguments>
 #include <Qt3DRender/QClearBuffers>
+#include <Qt3DRender/QColorMask>
 #include <Qt3DRender/QCullFace>
 #include <Qt3DRender/QDepthTest>
 #include <Qt3DRender/QLayer>
@@ -19,6 +20,7 @@
 #include <Qt3DRender/QRenderSurfaceSelector>
 #include <Qt3DRender/QRenderTarget>
 #include <Qt3DRender/QRenderTargetSelector>
+#include <Qt3DRender/QSubtreeEnabler>
 #include <Qt3DRender/QTechniqueFilter>
 #include <Qt3DRender/QTexture>
 
@@ -95,26 +97,51 @@ QAbstractTexture* addPicture(QRenderTarget* target) {
     return texture;
 }
 
+QFrameGraphNode* withUniforms(QFrameGraphNode* parent, Qt3DCore::QBuffer* frameUniforms) {
+    auto* filter = new QTechniqueFilter(parent);
+    filter->addParameter(new QParameter("Frame", QVariant::fromValue(frameUniforms), filter));
+    return filter;
+}
+
+QFrameGraphNode* withoutRed(QFrameGraphNode* parent) {
+    auto* states = new QRenderStateSet(parent);
+    auto* mask = new QColorMask(states);
+    mask->setRedMasked(false); // Qt3D's "masked" means written.
+    states->addRenderState(mask);
+    return states;
+}
+
+QClearBuffers* addClearing(QFrameGraphNode* parent) {
+    auto* clear = new QClearBuffers(parent);
+    clear->setBuffers(QClearBuffers::ColorDepthBuffer);
+    new QNoDraw(clear);
+    return clear;
+}
+
 } // namespace
 
-FrameGraph::FrameGraph(Qt3DCore::QEntity* root, QWindow* window, Qt3DCore::QBuffer* frameUniforms)
+FrameGraph::FrameGraph(Qt3DCore::QEntity* root, QWindow* window, Qt3DCore::QBuffer* frameUniforms,
+                       Qt3DCore::QBuffer* rightEyeUniforms)
     : root_(root), surface_(new QRenderSurfaceSelector), multisampled_(new QRenderTarget(root)),
       colour_(addSamples(multisampled_, QRenderTargetOutput::Color0, QAbstractTexture::RGBA8_UNorm)),
       depth_(addSamples(multisampled_, QRenderTargetOutput::Depth, QAbstractTexture::D24)),
       picture_(new QRenderTarget(root)), pictureColour_(addPicture(picture_)) {
     surface_->setSurface(window);
-    auto* uniforms = new QTechniqueFilter(surface_);
-    uniforms->addParameter(new QParameter("Frame", QVariant::fromValue(frameUniforms), uniforms));
-
-    destination_ = new QRenderTargetSelector(uniforms);
-    finalDestination_ = new QRenderTargetSelector(uniforms);
-    clear_ = new QClearBuffers(destination_);
-    clear_->setBuffers(QClearBuffers::ColorDepthBuffer);
-    new QNoDraw(clear_);
+    destination_ = new QRenderTargetSelector(surface_);
+    finalDestination_ = new QRenderTargetSelector(surface_);
+    QFrameGraphNode* firstEye = withUniforms(destination_, frameUniforms);
+    rightEye_ = new QSubtreeEnabler(destination_);
+    rightEye_->setEnabled(false);
+    QFrameGraphNode* secondEye = withoutRed(withUniforms(rightEye_, rightEyeUniforms));
+    QFrameGraphNode* finishing = withUniforms(finalDestination_, frameUniforms);
+    clear_ = addClearing(firstEye);
+    rightEyeClear_ = addClearing(secondEye);
     QFrameGraphNode* last = nullptr;
     for (const Pass pass : allOf<Pass>()) {
         layers_[pass] = new QLayer(root);
-        last = addPass(pass < Pass::Resolve ? destination_ : finalDestination_, layers_[pass], passStates[pass]);
+        last = addPass(pass < Pass::Resolve ? firstEye : finishing, layers_[pass], passStates[pass]);
+        if (pass < Pass::Resolve)
+            addPass(secondEye, layers_[pass], passStates[pass]);
     }
     capture_ = new QRenderCapture(last);
 
@@ -124,9 +151,14 @@ FrameGraph::FrameGraph(Qt3DCore::QEntity* root, QWindow* window, Qt3DCore::QBuff
     root->addComponent(settings);
 }
 
+void FrameGraph::setAnaglyph(bool anaglyph) {
+    rightEye_->setEnabled(anaglyph);
+}
+
 void FrameGraph::prepare(const Colour& background, QSize devicePixels, float pixelRatio, bool smooth, bool offScreen) {
     assert(smooth || !offScreen);
-    clear_->setClearColor(QColor::fromRgbF(background.red, background.green, background.blue));
+    for (QClearBuffers* clear : {clear_, rightEyeClear_})
+        clear->setClearColor(QColor::fromRgbF(background.red, background.green, background.blue));
     surface_->setSurfacePixelRatio(pixelRatio);
     if (smooth) {
         colour_->setSize(devicePixels.width(), devicePixels.height());

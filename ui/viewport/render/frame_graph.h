@@ -21,6 +21,7 @@ class QRenderCapture;
 class QRenderSurfaceSelector;
 class QRenderTarget;
 class QRenderTargetSelector;
+class QSubtreeEnabler;
 } // namespace Qt3DRender
 
 namespace understudy::ui {
@@ -33,8 +34,12 @@ enum class Pass : std::uint8_t { Floor, Shadows, Opaque, TwoSided, Glass, Stroke
 /// The passes and their OpenGL state. The root entity owns every node.
 class FrameGraph {
 public:
-    /// Every shader sees `frameUniforms` as its block Frame.
-    FrameGraph(Qt3DCore::QEntity* root, QWindow* window, Qt3DCore::QBuffer* frameUniforms);
+    /// Every shader sees `frameUniforms` as its block Frame, and `rightEyeUniforms` in an anaglyph's second picture.
+    FrameGraph(Qt3DCore::QEntity* root, QWindow* window, Qt3DCore::QBuffer* frameUniforms,
+               Qt3DCore::QBuffer* rightEyeUniforms);
+
+    /// The passes before Resolve are then drawn again for the right eye, into green and blue alone.
+    void setAnaglyph(bool anaglyph);
 
     /// With `smooth`, the passes before Resolve draw into samples() and not into the window. With `offScreen`, which
     /// needs `smooth`, the others draw into a picture that capture() reads, whatever the window's size.
@@ -56,6 +61,8 @@ private:
     Qt3DRender::QRenderTarget* picture_;
     Qt3DRender::QAbstractTexture* pictureColour_;
     Qt3DRender::QClearBuffers* clear_;
+    Qt3DRender::QClearBuffers* rightEyeClear_;
+    Qt3DRender::QSubtreeEnabler* rightEye_;
     Qt3DRender::QRenderCapture* capture_;
     EnumArray<Pass, Qt3DRender::QLayer*> layers_;
 };

@@ -33,10 +33,11 @@ struct FrameUniforms {
     std::array<float, 4> floorExtent;
 };
 
-QByteArray frameUniforms(const Scene& scene, float pixelRatio, std::uint16_t serial) {
+/// `side` is -1 for the left eye of an anaglyph, and 1 for the right.
+QByteArray frameUniforms(const Scene& scene, float side, float pixelRatio, std::uint16_t serial) {
     const Camera& camera = scene.camera;
     const FrameUniforms uniforms{
-        camera.viewProjection(),
+        scene.anaglyph ? camera.stereoViewProjection(side) : camera.viewProjection(),
         camera.orthographic ? Vec3(camera.axes().col(2)) : camera.eye(),
         camera.orthographic ? 0.0F : 1.0F,
         camera.axes() * Vec3(-0.5F, 0.62F, 0.6F).normalized(),
@@ -77,7 +78,8 @@ struct Renderer::State {
     QWindow& window;
     Qt3DCore::QEntity* root = new Qt3DCore::QEntity; ///< The engine takes it.
     Qt3DCore::QBuffer* uniforms = new Qt3DCore::QBuffer(root);
-    FrameGraph graph{root, &window, uniforms};
+    Qt3DCore::QBuffer* rightEyeUniforms = new Qt3DCore::QBuffer(root);
+    FrameGraph graph{root, &window, uniforms, rightEyeUniforms};
     Batch floor{graph, Pass::Floor, makeEffect(root, {.name = "floor", .onFloor = true}), squareShape()};
     Batch shadows{graph,
                   Pass::Shadows,
@@ -100,7 +102,10 @@ struct Renderer::State {
         graph.prepare(scene.theme.background,
                       offScreen.isValid() ? offScreen : window.size() * window.devicePixelRatio(), ratio,
                       edges == Edges::Smooth, offScreen.isValid());
-        uniforms->setData(frameUniforms(scene, ratio, ++serial));
+        graph.setAnaglyph(scene.anaglyph);
+        uniforms->setData(frameUniforms(scene, -1, ratio, ++serial));
+        if (scene.anaglyph)
+            rightEyeUniforms->setData(frameUniforms(scene, 1, ratio, serial));
         floor.setVisible(scene.floor);
         shadows.show(scene.shadows);
         capsules.show(scene.capsules);

@@ -1,4 +1,4 @@
-#include "core/edit/routes.h"
+#include "ui/document/route_changes.h"
 #include "ui/viewport/picking.h"
 #include "ui/viewport/tools/tool.h"
 
@@ -9,8 +9,7 @@ constexpr std::size_t mostGrips = 400; ///< A file with more points is shown, an
 
 using RouteChange = std::function<void(edits::Route&, const Vec2& place)>;
 
-/// Changes the active clip's route, which from then on has points of its own in place of a file's. A clip that has no
-/// route gets one: to follow, or with no take to walk.
+/// Changes the active clip's route, which from then on has points of its own in place of a file's.
 Drag routeDrag(const ToolContext& context, const QString& label, const RouteChange& change) {
     const Vec2 shift = planOf(context.stage.routeShift());
     return {label,
@@ -18,21 +17,13 @@ Drag routeDrag(const ToolContext& context, const QString& label, const RouteChan
                 const std::optional<Vec2> place = pickFloor(camera, pixel);
                 if (!place)
                     return;
-                EditList& list = project.clip().edits;
-                if (edits::lastRoute(list) == nullptr)
-                    list.push_back({project.take() ? Edit(edits::Follow()) : Edit(edits::Autowalk())});
-                edits::Route& route = *edits::lastRoute(list);
+                edits::Route& route = routeToEdit(project);
                 const bool closes = !route.file.empty() && understudy::isClosed(points);
                 route = {.curved = route.curved || route.empty(), .closed = route.closed || closes};
                 for (const Vec2& point : std::span(points).first(points.size() - (closes ? 1 : 0)))
                     route.points.push_back({point.x(), point.y()});
                 change(route, *place - shift);
             }};
-}
-
-/// To the millimetre, which keeps forms and project files readable.
-edits::RoutePoint roundedPoint(const Vec2& place) {
-    return {std::round(place.x() * 1000.0) / 1000, std::round(place.y() * 1000.0) / 1000};
 }
 
 Grip routePointGrip(const ToolContext& context, int index) {
