@@ -39,6 +39,19 @@ struct Packet {
     Vec3 highCorner() const { return {axes[0].maxCoeff(), axes[1].maxCoeff(), axes[2].maxCoeff()}; }
 };
 
+/// Empty for no packets.
+inline Eigen::AlignedBox3f boxAround(std::span<const Packet> packets) {
+    Packet low = Packet::allAt(Vec3::Constant(std::numeric_limits<float>::max()));
+    Packet high = Packet::allAt(Vec3::Constant(std::numeric_limits<float>::lowest()));
+    for (const Packet& points : packets)
+        for (int axis = 0; axis < 3; ++axis)
+            for (int lane = 0; lane < packetSize; ++lane) {
+                low.axes[axis][lane] = lesser(low.axes[axis][lane], points.axes[axis][lane]);
+                high.axes[axis][lane] = greater(high.axes[axis][lane], points.axes[axis][lane]);
+            }
+    return {low.lowCorner(), high.highCorner()};
+}
+
 constexpr std::size_t packetsFor(std::size_t items) {
     return (items + packetSize - 1) / packetSize;
 }

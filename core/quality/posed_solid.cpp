@@ -74,15 +74,32 @@ bool PosedSolid::probesNear(const PosedSolid& other, float range) const {
            !probes().empty() && areWithin(probeBounds_, other.bounds_, range);
 }
 
+/// Calls `visit(points, inside)` for each packet that has probes inside `other`, while that returns true.
+template <class Visit>
+void PosedSolid::forProbesIn(const PosedSolid& other, Visit visit) const {
+    const TriangleTree& tree = other.solid_->mesh().tree;
+    const std::span<const Packet> all = probes();
+    for (std::size_t first = 0; first < all.size(); first += packetSize) {
+        const std::span group = all.subspan(first, std::min<std::size_t>(packetSize, all.size() - first));
+        const auto isNear = [&](const Packet& points) { return squaredGap(points, other.bounds_) == 0; };
+        if (std::ranges::none_of(group, isNear) || !tree.mayEnclose(other.shape(), group))
+            continue;
+        for (const Packet& points : group)
+            if (const PacketMask inside = isNear(points) ? tree.enclosed(other.shape(), points) : 0;
+                inside != 0 && !visit(points, inside))
+                return;
+    }
+}
+
 float PosedSolid::depthIn(const PosedSolid& other, float least) const {
     if (!probesNear(other, 0))
         return least;
     const TriangleTree& tree = other.solid_->mesh().tree;
     float deepest = least;
-    for (const Packet& points : probes())
-        if (squaredGap(points, other.bounds_) == 0)
-            if (const PacketMask inside = tree.enclosed(other.shape(), points); inside != 0)
-                deepest = tree.farthest(other.shape(), points, inside, deepest);
+    forProbesIn(other, [&](const Packet& points, PacketMask inside) {
+        deepest = tree.farthest(other.shape(), points, inside, deepest);
+        return true;
+    });
     return deepest;
 }
 
@@ -95,10 +112,11 @@ float PosedSolid::gapTo(const PosedSolid& other, float range) const {
     if (!probesNear(other, range))
         return range;
     const TriangleTree& tree = other.solid_->mesh().tree;
-    for (const Packet& points : probes())
-        if (squaredGap(points, other.bounds_) == 0 && tree.enclosed(other.shape(), points) != 0)
-            return 0;
     float gap = range;
+    forProbesIn(other, [&](const Packet& /*points*/, PacketMask /*inside*/) {
+        gap = 0;
+        return false;
+    });
     for (const Packet& points : probes())
         if (squaredGap(points, other.bounds_) < gap * gap)
             gap = tree.nearest(other.shape(), points, gap);

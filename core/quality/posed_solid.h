@@ -33,6 +33,8 @@ public:
 
 private:
     bool probesNear(const PosedSolid& other, float range) const;
+    template <class Visit>
+    void forProbesIn(const PosedSolid& other, Visit visit) const;
     std::span<const Packet> probes() const;
     TriangleTree::Shape& shape() const;
 

@@ -41,10 +41,8 @@ void SkinnedPoints::blend(const Vec3& position, const VertexWeights& weights, fl
 UNDERSTUDY_VECTOR_KERNEL Eigen::AlignedBox3f SkinnedPoints::pose(std::span<const SkinningMatrix> skinning,
                                                                  std::vector<Packet>& posed) const {
     posed.resize(starts_.size());
-    Packet low = Packet::allAt(Vec3::Constant(std::numeric_limits<float>::max()));
-    Packet high = Packet::allAt(Vec3::Constant(std::numeric_limits<float>::lowest()));
     for (std::size_t p = 0; p < starts_.size(); ++p) {
-        std::array<std::array<float, packetSize>, 3> sum{};
+        Packet sum = Packet::allAt(Vec3::Zero());
         const std::size_t end = p + 1 < starts_.size() ? starts_[p + 1] : influences_.size();
         for (std::size_t i = starts_[p]; i < end; ++i) {
             const SkinningMatrix& m = skinning[influences_[i].joint];
@@ -53,24 +51,14 @@ UNDERSTUDY_VECTOR_KERNEL Eigen::AlignedBox3f SkinnedPoints::pose(std::span<const
                 const auto row = [&](int r) {
                     return (m(r, 0) * x[lane] + m(r, 1) * y[lane]) + (m(r, 2) * z[lane] + m(r, 3) * w[lane]);
                 };
-                sum[0][lane] += row(0);
-                sum[1][lane] += row(1);
-                sum[2][lane] += row(2);
+                sum.axes[0][lane] += row(0);
+                sum.axes[1][lane] += row(1);
+                sum.axes[2][lane] += row(2);
             }
         }
-        Packet& packet = posed[p];
-        for (int lane = 0; lane < packetSize; ++lane) {
-            const auto keep = [&](int axis) {
-                const float value = packet.axes[axis][lane] = sum[axis][lane];
-                low.axes[axis][lane] = lesser(value, low.axes[axis][lane]);
-                high.axes[axis][lane] = greater(value, high.axes[axis][lane]);
-            };
-            keep(0);
-            keep(1);
-            keep(2);
-        }
+        posed[p] = sum;
     }
-    return {low.lowCorner(), high.highCorner()};
+    return boxAround(posed);
 }
 
 } // namespace understudy

@@ -14,8 +14,7 @@ using Corners = std::array<Vec3, 3>;
 using Counts = std::array<int, packetSize>;
 
 constexpr float largest = std::numeric_limits<float>::max();
-/// A range that takes in only what touches.
-constexpr float touching = std::numeric_limits<float>::min();
+constexpr int mostLevels = 11; ///< Of a tree of 2^32 faces.
 
 template <class Test>
 PacketMask lanesWhere(Test test) {
@@ -121,6 +120,17 @@ void squaredGaps(const BoxPacket& boxes, const Box& box, std::array<float, packe
     }
 }
 
+PacketMask touching(const BoxPacket& boxes, const Box& box) {
+    std::array<float, packetSize> gaps;
+    for (int lane = 0; lane < packetSize; ++lane) {
+        const auto along = [&](int axis) {
+            return greater(boxes.low.axes[axis][lane] - box.max()[axis], box.min()[axis] - boxes.high.axes[axis][lane]);
+        };
+        gaps[lane] = greater(greater(along(0), along(1)), along(2));
+    }
+    return lanesWhere([&](int lane) { return gaps[lane] <= 0; });
+}
+
 /// Sets a box of `boxes` to that around the faces, which is empty when there are none.
 void boundFaces(std::span<const TriangleTree::Face> faces, std::span<const Eigen::Array4f> vertices, BoxPacket& boxes,
                 int lane) {
@@ -133,6 +143,22 @@ void boundFaces(std::span<const TriangleTree::Face> faces, std::span<const Eigen
     }
     boxes.low.set(lane, {low[0], low[1], low[2]});
     boxes.high.set(lane, {high[0], high[1], high[2]});
+}
+
+/// The shortest way from a box out of `bounds`, on which points that are outside a solid seldom meet a face.
+struct WayOut {
+    Box swept;
+    int axis = 0;
+    bool goesUp = false;
+};
+
+WayOut wayOut(Box box, const Box& bounds) {
+    int down = 0;
+    int up = 0;
+    const bool goesUp = (bounds.max() - box.min()).minCoeff(&up) < (box.max() - bounds.min()).minCoeff(&down);
+    const int axis = goesUp ? up : down;
+    (goesUp ? box.max() : box.min())[axis] = (goesUp ? bounds.max() : bounds.min())[axis];
+    return {box, axis, goesUp};
 }
 
 /// Up to `count` of the items, from `first` on.
@@ -209,6 +235,30 @@ void TriangleTree::fitFaces(Shape& shape, std::size_t group) const {
     shape.hasFaceBoxes[group] = 1;
 }
 
+/// Calls `visit(face)` for each face whose box touches `box`, until that returns false. Returns false if it did.
+template <class Visit>
+bool TriangleTree::forFacesTouching(Shape& shape, const Box& box, Visit visit) const {
+    struct Pending {
+        std::uint32_t level; ///< Of the boxes within it.
+        std::uint32_t index;
+    };
+    std::array<Pending, packetSize * mostLevels> stack;
+    stack[0] = {static_cast<std::uint32_t>(levelStarts_.size()) - 2, 0};
+    for (int size = 1; size > 0;) {
+        const auto [level, index] = stack[--size];
+        if (level == 0 && shape.hasFaceBoxes[index] == 0)
+            fitFaces(shape, index);
+        for (PacketMask near = touching(shape.boxes[levelStarts_[level] + index], box); near != 0; near &= near - 1) {
+            const std::uint32_t within = index * packetSize + std::countr_zero(near);
+            if (level > 0)
+                stack[size++] = {level - 1, within};
+            else if (!visit(faces_[within]))
+                return false;
+        }
+    }
+    return true;
+}
+
 /// Calls `visit(face)` for each face whose box is within the range of `box`, nearer ones first. It may lower the range.
 template <class Visit>
 void TriangleTree::search(Shape& shape, const Box& box, const float& squaredRange, Visit visit) const {
@@ -217,7 +267,6 @@ void TriangleTree::search(Shape& shape, const Box& box, const float& squaredRang
         int level; ///< Of the boxes within it; -1 for a face.
         std::uint32_t index;
     };
-    constexpr int mostLevels = 11; // For 2^32 faces.
     std::array<Pending, packetSize * mostLevels> stack;
     stack[0] = {0, static_cast<int>(levelStarts_.size()) - 2, 0};
     for (int size = 1; size > 0;) {
@@ -244,25 +293,27 @@ void TriangleTree::search(Shape& shape, const Box& box, const float& squaredRang
     }
 }
 
-/// Counts crossings along the shortest way out of the bounds, on which points that are outside seldom meet a face.
+UNDERSTUDY_VECTOR_KERNEL bool TriangleTree::mayEnclose(Shape& shape, std::span<const Packet> packets) const {
+    const Box box = boxAround(packets);
+    return box.intersects(shape.bounds) &&
+           !forFacesTouching(shape, wayOut(box, shape.bounds).swept, [](const Face& /*face*/) { return false; });
+}
+
+/// Counts the faces that each point crosses on the way out.
 UNDERSTUDY_VECTOR_KERNEL PacketMask TriangleTree::enclosed(Shape& shape, const Packet& points) const {
-    Box rays(points.lowCorner(), points.highCorner());
-    int down = 0;
-    int up = 0;
-    const bool goesUp =
-        (shape.bounds.max() - rays.min()).minCoeff(&up) < (rays.max() - shape.bounds.min()).minCoeff(&down);
-    const int z = goesUp ? up : down;
-    (goesUp ? rays.max() : rays.min())[z] = (goesUp ? shape.bounds.max() : shape.bounds.min())[z];
+    const WayOut way = wayOut({points.lowCorner(), points.highCorner()}, shape.bounds);
+    const int z = way.axis;
     const int x = (z + 1) % 3;
     const int y = (z + 2) % 3;
     const Packet turned{{points.axes[x], points.axes[y], points.axes[z]}};
     Counts windings{};
-    search(shape, rays, touching, [&](const Face& face) {
+    forFacesTouching(shape, way.swept, [&](const Face& face) {
         const auto corner = [&](int k) {
             const Eigen::Array4f& vertex = shape.vertices[face.corners[k]];
             return Vec3(vertex[x], vertex[y], vertex[z]);
         };
-        addCrossings({corner(0), corner(1), corner(2)}, turned, goesUp ? 1 : -1, windings);
+        addCrossings({corner(0), corner(1), corner(2)}, turned, way.goesUp ? 1 : -1, windings);
+        return true;
     });
     return lanesWhere([&](int lane) { return windings[lane] > 0; });
 }

@@ -37,6 +37,8 @@ public:
     void keepOuter(const std::function<bool(std::size_t givenIndex)>& isOuter);
     void fit(std::span<const Packet> vertices, Shape& shape) const;
 
+    /// False when all the points are surely outside. There are some.
+    bool mayEnclose(Shape& shape, std::span<const Packet> packets) const;
     /// The points that are inside any of the closed surfaces that the faces make up, which may overlap.
     PacketMask enclosed(Shape& shape, const Packet& points) const;
     /// The least distance from any of the points to an outer face, or `range` if that is less.
@@ -46,6 +48,8 @@ public:
 
 private:
     void fitFaces(Shape& shape, std::size_t group) const;
+    template <class Visit>
+    bool forFacesTouching(Shape& shape, const Box& box, Visit visit) const;
     template <class Visit>
     void search(Shape& shape, const Box& box, const float& squaredRange, Visit visit) const;
 
