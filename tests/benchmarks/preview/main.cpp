@@ -173,12 +173,14 @@ Project libraryOf(Project project, const std::filesystem::path& file) {
 void measureLibrary(ui::Document& document, const Project& library) {
     QElapsedTimer clock;
     clock.start();
+    const std::clock_t start = std::clock();
     document.reset(library);
     waitUntil([&] { return document.previewCurrent(); });
     const double shown = static_cast<double>(clock.nsecsElapsed()) * 1e-9;
     waitUntil([&] { return document.jobs().idle(); });
     fmt::print("A library of {} clips: the first plays after {:.3f} s, and all are measured after {:.3f} s\n",
                library.clips.size(), shown, static_cast<double>(clock.nsecsElapsed()) * 1e-9);
+    fmt::print("  {:<22}{:.3f} s\n", "processor time", static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
     const TimedEdit next{"another clip", [](Project& project, float /*by*/) { project.activeClip += 13; }};
     fmt::print("  {:<22}{:.3f} s\n", next.name, medianSeconds(document, next));
 }
