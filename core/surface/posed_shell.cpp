@@ -35,7 +35,7 @@ SkinHitOf<Real> PosedShellOf<Real>::nearest(const Point& pointWorld, const Real&
     return hit;
 }
 
-template SkinHit PosedShell::nearest(const Vec3&, const float&, const bool&) const;
-template WideSkinHit WidePosedShell::nearest(const WideVec3&, const WideFloat&, const WideMask&) const;
+template SkinHit PosedShellOf<float>::nearest(const Vec3&, const float&, const bool&) const;
+template WideSkinHit PosedShellOf<WideFloat>::nearest(const WideVec3&, const WideFloat&, const WideMask&) const;
 
 } // namespace understudy
