@@ -8,10 +8,6 @@ namespace understudy {
     return bendAxis<Vec3>(limb.middle - limb.root, limb.end - limb.middle, hinge);
 }
 
-[[gnu::flatten]] float bendAngle(const LimbPoints& limb, const Vec3& axis) {
-    return bendAngle<Vec3>(limb.middle - limb.root, limb.end - limb.middle, axis);
-}
-
 TwoBoneTurns solveTwoBone(const LimbPoints& limb, const Vec3& hinge, const Vec3& goal, const TwoBoneLimits& limits) {
     const auto [upper, lower] =
         twoBoneTurns<Vec3>(limb.middle - limb.root, limb.end - limb.middle, hinge, goal - limb.root, limits);

@@ -13,8 +13,6 @@ struct LimbPoints {
 
 /// The unit axis about which the limb bends now: across its own plane, or `hinge` when it is nearly straight.
 Vec3 bendAxis(const LimbPoints& limb, const Vec3& hinge);
-/// Radians from straight about that axis; negative when it is overstretched.
-float bendAngle(const LimbPoints& limb, const Vec3& axis);
 
 /// Turns to put in front of the two bones' rotations, in the space of the points.
 struct TwoBoneTurns {
