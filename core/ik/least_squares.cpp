@@ -166,16 +166,24 @@ void LeastSquares::addProducts(System& system, const int* columns, int count,
                                const std::array<const WideFloat*, Rank>& right) const {
     WideFloat* const matrix = system.matrix.data();
     const auto [first, second, third] = std::array{right[0], right[Rank / 2], right[Rank - 1]};
-    for (int k = 0; k < count; ++k) {
+    const auto factorsOf = [&](int k) { return WideVec3(left[0][k], left[Rank / 2][k], left[Rank - 1][k]); };
+    const auto product = [](const WideVec3& a, const WideVec3& b) {
+        return Rank == 1 ? a.x * b.x : Rank == 2 ? a.x * b.x + a.y * b.y : a.dot(b);
+    };
+    // Two rows at a time, which share what they read.
+    for (int k = 0; k < count; k += 2) {
         const int origin = rowOrigins_[columns[k]];
-        const WideVec3 factors(left[0][k], left[Rank / 2][k], left[Rank - 1][k]);
-        for (int m = k; m < count; ++m) {
-            WideFloat sum = factors.x * first[m];
-            if constexpr (Rank > 1)
-                sum += factors.y * second[m];
-            if constexpr (Rank > 2)
-                sum += factors.z * third[m];
-            matrix[origin + columns[m]] += sum;
+        const WideVec3 factors = factorsOf(k);
+        matrix[origin + columns[k]] += product(factors, {first[k], second[k], third[k]});
+        if (k + 1 == count)
+            break;
+        const int nextOrigin = rowOrigins_[columns[k + 1]];
+        const WideVec3 nextFactors = factorsOf(k + 1);
+        for (int m = k + 1; m < count; ++m) {
+            const int column = columns[m];
+            const WideVec3 values(first[m], second[m], third[m]);
+            matrix[origin + column] += product(factors, values);
+            matrix[nextOrigin + column] += product(nextFactors, values);
         }
     }
 }

@@ -229,13 +229,17 @@ Blocking::Path Blocking::pathOf(int mover) const {
     return path;
 }
 
-/// One mover's turn. Returns the furthest that it moved.
-[[gnu::flatten]] float Blocking::settle(int mover, const Path& path, std::vector<Equation>& equations) {
-    std::vector<Vec3>& shifts = shifts_[mover];
+/// Sets a mover's equations at some samples, with the others where they now are.
+[[gnu::flatten]] void Blocking::setUp(int mover, const Path& path, FrameRange samples,
+                                      std::span<Equation> equations) const {
+    const std::vector<Vec3>& shifts = shifts_[mover];
     // A character leaves half of the miss to the other's turn, and pulls as hard for the rest.
     const float taken = mover >= std::ssize(actors_) ? 1 : 0.5F;
-    equations = path.alone;
-    for (const Relation* relation : path.relations) {
+    std::copy_n(path.alone.begin() + samples.begin, samples.size(), equations.begin() + samples.begin);
+    const auto from = [&](int sample) {
+        return std::ranges::lower_bound(path.relations, sample, {}, &Relation::sample);
+    };
+    for (const Relation* relation : std::span(from(samples.begin), from(samples.end))) {
         const int sample = relation->sample;
         Vec3 miss = relation->shift - (shifts_[relation->a][sample] - shifts_[relation->b][sample]);
         float share = 1 / taken;
@@ -251,23 +255,50 @@ Blocking::Path Blocking::pathOf(int mover) const {
         equations[sample].weight += weight;
         equations[sample].sum += weight * alongAxes(shifts[sample] + miss * (relation->a == mover ? taken : -taken), 0);
     }
-    // (weights + stiffnesses as a path's Laplacian) x = sums. After the first pass, x = sum + weight times the next x.
-    Equation carried{Eigen::Array4d::Zero(), Eigen::Array4d::Zero()};
-    for (std::size_t k = 0; k < equations.size(); ++k) {
-        const Eigen::Array4d next = k + 1 < equations.size() ? path.stiffnesses[k + 1] : Eigen::Array4d::Zero().eval();
-        const Eigen::Array4d weight = equations[k].weight + carried.weight;
-        const Eigen::Array4d inverse = (weight + next).inverse();
-        equations[k] = {next * inverse, (equations[k].sum + carried.sum) * inverse};
-        carried = {weight * equations[k].weight, next * equations[k].sum};
-    }
-    float furthest = 0;
-    Eigen::Array4d x = Eigen::Array4d::Zero();
-    for (std::size_t k = equations.size(); k-- > 0;) {
-        x = equations[k].sum + equations[k].weight * x;
+}
+
+/// One mover's turn. Returns the furthest that it moved. It solves (weights + stiffnesses as a path's Laplacian) x =
+/// sums, by elimination from both ends toward the middle, so that two cores share the work.
+float Blocking::settle(int mover, const Path& path, std::span<Equation> equations) {
+    const int count = solved_.count();
+    const int middle = count / 2;
+    const auto forBothHalves = [&](const auto& work) {
+        parallelFor(2, count < 2048 ? 2 : 1, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t half = begin; half < end; ++half)
+                work(half, half == 0 ? 0 : count - 1, half == 0 ? 1 : -1);
+        });
+    };
+    std::array<Equation, 2> carried;
+    forBothHalves([&](std::size_t half, int end, int inward) {
+        setUp(mover, path, half == 0 ? FrameRange{0, middle} : FrameRange{middle, count}, equations);
+        // After this, x = sum + weight times the next x inward.
+        Equation last{Eigen::Array4d::Zero(), Eigen::Array4d::Zero()};
+        for (int k = end; k != middle; k += inward) {
+            const Eigen::Array4d& next = path.stiffnesses[std::max(k, k + inward)];
+            const Eigen::Array4d weight = equations[k].weight + last.weight;
+            const Eigen::Array4d inverse = (weight + next).inverse();
+            equations[k] = {next * inverse, (equations[k].sum + last.sum) * inverse};
+            last = {weight * equations[k].weight, next * equations[k].sum};
+        }
+        carried[half] = last;
+    });
+    const auto moveTo = [&](int k, const Eigen::Array4d& x) {
         const Vec3 shift(x[0], std::max(static_cast<float>(x[1]), spots_[mover][k].lowest), x[2]);
-        furthest = std::max(furthest, (shift - std::exchange(shifts[k], shift)).squaredNorm());
-    }
-    return std::sqrt(furthest);
+        return (shift - std::exchange(shifts_[mover][k], shift)).squaredNorm();
+    };
+    const Eigen::Array4d atMiddle = (equations[middle].sum + carried[0].sum + carried[1].sum) /
+                                    (equations[middle].weight + carried[0].weight + carried[1].weight);
+    std::array<float, 3> furthest{0, 0, moveTo(middle, atMiddle)};
+    forBothHalves([&](std::size_t half, int end, int inward) {
+        Eigen::Array4d x = atMiddle;
+        float most = 0;
+        for (int k = middle - inward; k != end - inward; k -= inward) {
+            x = equations[k].sum + equations[k].weight * x;
+            most = std::max(most, moveTo(k, x));
+        }
+        furthest[half] = most;
+    });
+    return std::sqrt(std::ranges::max(furthest));
 }
 
 void Blocking::moveToShifts(int mover) {
@@ -310,7 +341,7 @@ void Blocking::solve() {
         for (const Relation& relation : relations)
             for (const int mover : {relation.a, relation.b})
                 paths[mover].relations.push_back(&relation);
-    std::vector<Equation> equations;
+    std::vector<Equation> equations(solved_.count());
     float furthest = std::numeric_limits<float>::max();
     for (int turn = 0; turn < tuning::blockingTurns && furthest > agreed; ++turn) {
         furthest = 0;

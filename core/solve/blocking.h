@@ -46,7 +46,7 @@ private:
     struct Path {
         std::vector<Equation> alone;
         std::vector<Eigen::Array4d> stiffnesses; ///< Between each sample and the one before.
-        std::vector<const Relation*> relations;
+        std::vector<const Relation*> relations;  ///< In the order of their samples.
     };
 
     void observeActor(const Actor& actor, const PosedActor& posed, const Bundle& samples);
@@ -56,7 +56,8 @@ private:
     Vec3 sideBySide(int a, int b, int sample) const;
     void addClearance(const FramePose& pose, int a, int b);
     Path pathOf(int mover) const;
-    float settle(int mover, const Path& path, std::vector<Equation>& equations);
+    void setUp(int mover, const Path& path, FrameRange samples, std::span<Equation> equations) const;
+    float settle(int mover, const Path& path, std::span<Equation> equations);
     void moveToShifts(int mover);
     bool areNeighbours(int a, int b) const;
     int moverCount() const { return static_cast<int>(spots_.size()); }

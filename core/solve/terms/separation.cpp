@@ -77,9 +77,18 @@ public:
     WideFloat evaluate(FramePose& pose) const override {
         const PosedProxy& proxy = pose.actors[actor_.index].proxy;
         return vectorised([&] {
+            const std::optional<WideBox> others =
+                alone() ? std::nullopt : std::optional(pose.actors[other_.index].proxy.box());
             WideFloat cost = 0;
+            bool probeIsFar = false;
             for (std::size_t p = 0; p < pairs_.size(); ++p) {
                 const SegmentPair& pair = pairs_[p];
+                if (const Ball& probe = proxy.bounds(pair.probe);
+                    others && (p == 0 || pair.probe != pairs_[p - 1].probe))
+                    probeIsFar = allLanes(others->gapTo({probe.centre, probe.centre}) >
+                                          probe.radius + tuning::skinWatch * actor_.body.scale());
+                if (probeIsFar)
+                    continue;
                 const WideFloat allowed = allowed_.empty() ? pair.give : max(pose.samples.read(allowed_[p]), pair.give);
                 const WideFloat margin = tuning::skinWatch * actor_.body.scale() - allowed;
                 const SegmentObstacle obstacle(pose.actors[other_.index].proxy, pair.obstacle);
