@@ -67,7 +67,8 @@ def measure(commands: Mapping[str, Command], rounds: int, output: Path) -> dict[
             costs[name].append(run_once(command))
             if output.is_dir():
                 shutil.rmtree(output)
-            output.unlink(missing_ok=True)
+            for file in output.parent.glob(f"{output.stem}*{output.suffix}"):  # With those of any partners.
+                file.unlink()
     return {name: Cost(statistics.median(run.seconds for run in runs),
                        statistics.median(run.cpu_seconds for run in runs),
                        max(run.megabytes for run in runs)) for name, runs in costs.items()}
@@ -179,7 +180,7 @@ def pair_rows(build: Path, target: str, rounds: int, scratch: Path) -> list[bool
         run_once([cli, "convert", f"handshake#{person}", "-o", take])
         repeat_take(FRAMES // 10, take, take)
     alone: Command = [cli, "retarget", takes[0], target, "-o", output]
-    cost = measure({"one": alone, "two": [*alone, "--with", takes[1], target, scratch / "partner.bvh"]}, rounds, output)
+    cost = measure({"one": alone, "two": [*alone, "--with", takes[1], target, scratch / "out2.bvh"]}, rounds, output)
     ratio = cost["two"].seconds / cost["one"].seconds
     return [row("one performer", cost["one"], f"{FRAMES // 10:,} frames of handshakes"),
             row("two together", cost["two"], f"{ratio:.2f} times as long", "2.4", ratio <= 2.4)]
@@ -193,7 +194,7 @@ def cast_rows(build: Path, target: str, rounds: int, scratch: Path) -> list[bool
     def cast(count: int) -> Command:
         command: list[str | Path] = [build / "bin/understudy-cli", "retarget", take, target, "-o", output]
         for i in range(1, count):
-            command += ["--with", take, target, scratch / f"member{i}.bvh",
+            command += ["--with", take, target, scratch / f"out{i}.bvh",
                         "--place-offset", f"{2 * (i % 8)},0,{2 * (i // 8)}"]
         return command
 
