@@ -67,6 +67,20 @@ public:
         return solution;
     }
 
+    /// True when the marker leans in more than one way. From one view, a bent or crooked card passes for perspective.
+    bool tiltVaries(const Unknowns& unknowns) const {
+        constexpr float leastChange = 0.2F; // The sine of an angle.
+        const auto leanOf = [optics = opticsOf(unknowns)](const Sighting* view) -> Eigen::Vector3d {
+            const PlanarPose pose = posesOf(*view, optics)[0];
+            return pose.rotation.col(2).cross(pose.position.normalized());
+        };
+        const Eigen::Vector3d first = leanOf(views_.front());
+        return quantile(views_, 0.9F, [&](const Sighting* view) {
+                   const Eigen::Vector3d lean = leanOf(view); // Its sign is in doubt.
+                   return std::min((lean - first).norm(), (lean + first).norm());
+               }) > leastChange;
+    }
+
 private:
     /// Adds what the views say once their poses are eliminated. A view that fits far worse than most counts for little.
     double addViews(const Unknowns& unknowns, Eigen::Matrix3d& normal, Unknowns& gradient) const {
@@ -142,7 +156,8 @@ FittedOptics fitOptics(const Marker& marker, const Vec2& pictureSize, std::optio
     const OpticsProblem problem(marker, pictureSize);
     Belief prior{{std::log(focal), 0, 0}, {fieldOfView ? fixedSpread : 0.5, fixedSpread, 0.05}};
     Belief found = solveShape(problem, marker, prior).belief;
-    const bool measured = !fieldOfView && found.spread[0] <= largestFocalError;
+    const bool measured = !fieldOfView && found.spread[0] <= largestFocalError &&
+                          (marker.kind != MarkerKind::Card || problem.tiltVaries(found.mean));
     if (!fieldOfView && !measured) {
         prior.spread[0] = fixedSpread;
         found = solveShape(problem, marker, prior).belief;

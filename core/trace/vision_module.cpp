@@ -28,7 +28,8 @@ OpenFootage* loadVisionModule() {
 }
 #else
 OpenFootage* loadVisionModule() {
-    throw Error("tracing is unavailable, as this copy of Understudy was built without OpenCV; install OpenCV's "
+    throw Error("tracing is unavailable, as this copy of Understudy was built without OpenCV; on Linux or macOS, "
+                "install OpenCV's "
                 "videoio and calib3d, and build it again");
 }
 #endif

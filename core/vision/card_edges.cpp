@@ -180,6 +180,7 @@ std::optional<Vec3> colourWithin(const cv::Mat& bgr, const Quad& quad, const Vec
 std::optional<CardView> fitCard(const cv::Mat& bgr, const Quad& guess, const Vec3& colour) {
     constexpr float leastReach = 1.8F; // Pixels. A probe that outreaches the blur takes in the background's own edges.
     constexpr float errorInBlur = 0.04F; // The share of a blur's width by which its middle may be misplaced.
+    constexpr float shorterBy = 4;
     Quad quad = guess;
     std::array<float, 4> blurs{};
     blurs.fill(0.2F * sizeOf(guess));
@@ -194,7 +195,10 @@ std::optional<CardView> fitCard(const cv::Mat& bgr, const Quad& guess, const Vec
             const Vec2& to = quad[(i + 1) % 4];
             const float width = areaOf(quad) / (to - quad[i]).norm();
             const float reach = std::min(leastReach + 0.5F * blurs[i], 0.45F * width);
-            const std::optional<FittedSide> side = fitSide(bgr, quad[i], to, reach, colour);
+            std::optional<FittedSide> side = fitSide(bgr, quad[i], to, reach, colour);
+            // A long probe may leave the picture, or end on the card's print.
+            if (!side && reach > shorterBy * leastReach)
+                side = fitSide(bgr, quad[i], to, reach / shorterBy, colour);
             if (!side)
                 return std::nullopt;
             lines[i] = side->line;

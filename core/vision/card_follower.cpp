@@ -24,6 +24,13 @@ std::vector<Quad> roughQuads(const CardSearch& search, const Vec3& colour, float
     return quads;
 }
 
+/// Such as a pen, or the spine of a book. A card that turns so far aside is still followed.
+bool isSliver(const Quad& quad) {
+    constexpr float mostOblong = 4;
+    const float longer = std::max((quad[1] - quad[0]).squaredNorm(), (quad[2] - quad[1]).squaredNorm());
+    return longer > mostOblong * areaOf(quad);
+}
+
 } // namespace
 
 bool isAmong(const std::vector<Quad>& places, const Quad& quad) {
@@ -37,7 +44,8 @@ std::vector<CardView> takeCards(CardSearch& search, const Vec3& colour) {
     std::vector<CardView> views;
     for (const float tolerance : tolerances)
         for (const Quad& rough : roughQuads(search, colour, tolerance))
-            if (const auto view = fitCard(search.bgr, rough, colour); view && !isAmong(search.taken, view->corners)) {
+            if (const auto view = fitCard(search.bgr, rough, colour);
+                view && !isSliver(view->corners) && !isAmong(search.taken, view->corners)) {
                 views.push_back(*view);
                 search.taken.push_back(view->corners);
             }

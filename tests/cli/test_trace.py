@@ -114,6 +114,14 @@ class TraceTest(CliTest):
                "overlay=240:180:shortest=1:enable='between(t,0.66,0.98)'", "-preset", "ultrafast", "smudge.mkv")
         self.assertIn("bridged: 20-29", self.cli("trace", "smudge.mkv", "-o", "path.obj").stderr)
 
+    def test_a_card_by_the_border_is_followed_and_a_pen_is_not(self):
+        layers = ("color=gray:r=30:s=640x360:d=0.5[wall];color=0x2da550:s=200x200[card];color=red:s=20x240[pen];"
+                  "[wall][card]overlay=20+4*n:10:shortest=1[both];[both][pen]overlay=330+18*n:60:shortest=1")
+        ffmpeg("-filter_complex", layers, "border.mkv")
+        said = self.cli("trace", "border.mkv", "-o", "path.obj", "--fov", 60).stderr
+        self.assertIn("0.1 m wide and 0.1 m high", said)
+        self.assertNotIn("warning", said)
+
     def test_a_card_that_is_too_small_gets_a_warning(self):
         video = film(replace(SMALL, distance=2.6, posters=()), "far.mkv")
         self.assertRegex(self.cli("trace", video, "-o", "path.obj").stderr, "warning: .*too small, blurred or ragged")

@@ -70,6 +70,13 @@ private slots:
         QVERIFY(std::abs(fit.optics.focalPixels - 600) < 1);
     }
 
+    void aCrookedCardThatIsHeldStillShowsNoFocalLength() {
+        Marker card = filmedCard(std::vector(30, wave(4)[0]), 0.05F);
+        for (Sighting& sighting : card.sightings)
+            sighting.points[2].pixel += Vec2(2, 1);
+        QVERIFY(!fitOptics(card, pictureSize, {}).focalError);
+    }
+
     void timeSettlesWhichWayAFarCardLeans() {
         const std::vector<Transform> truth = wave(24);
         const Marker card = filmedCard(truth, 0.35F);
