@@ -84,7 +84,8 @@ std::optional<CardView> CardFollower::find(const CardSearch& search, const std::
             return std::nullopt;
         const std::optional<CardView> view = fitCard(search.bgr, guess, colour);
         // While the card is out of sight, any smudge of its colour would pass for it.
-        if (view && gap > 2 && view->roughness > std::max(roughestClearCard, 1.5F * marker_.roughness))
+        if (view && gap > 2 &&
+            (isSliver(view->corners) || view->roughness > std::max(roughestClearCard, 1.5F * marker_.roughness)))
             return std::nullopt;
         const bool isOther = view && (isAmong(search.taken, view->corners) ||
                                       (isAmong(scenery, view->corners) && !isAmong({expected}, view->corners)));

@@ -180,7 +180,7 @@ void TraceDialog::chooseCard(QPoint pixel) {
     colour_ = colourAround(moment_->picture, pixel.x(), pixel.y());
     kind_->setCurrentIndex(1 + static_cast<int>(MarkerKind::Card));
     if (source_ && source_->isCamera() && filmed_)
-        status_->setText(tr("The colour is chosen. Start again to follow it."));
+        status_->setText(tr("The colour is chosen. Restart to follow it."));
     else
         start();
 }
@@ -264,7 +264,7 @@ void TraceDialog::fail(const QString& text) {
 
 void TraceDialog::followState() {
     const Project& project = document_.project();
-    stop_->setText(running_ || !source_ ? tr("Stop") : tr("Start again"));
+    stop_->setText(running_ || !source_ ? tr("Stop") : tr("Restart"));
     stop_->setEnabled(source_.has_value());
     save_->setEnabled(solved_);
     walk_->setEnabled(solved_ && (project.take() != nullptr || project.character(project.clip()) != nullptr));

@@ -1,3 +1,4 @@
+#include "core/base/atomic_file.h"
 #include "core/base/text.h"
 #include "core/edit/routes.h"
 #include "tests/ui/shell/sitting.h"
@@ -106,6 +107,27 @@ private slots:
         QVERIFY(!user.window.viewport().showsTrace());
         QVERIFY(std::abs(edits::lastRoute(user.project().clip().edits)->points.back().x - 1.9) < 0.13);
         QVERIFY(user.document.shown(user.document.output())->clip.frameCount() > 20);
+    }
+
+    void aPropMovesOnTheTrack() {
+        const Scratch scratch;
+        const std::filesystem::path mesh = scratch.path() / "card.obj";
+        writeFile(mesh, "v -0.05 0 0\nv 0.05 0 0\nv 0 0.05 0\nf 1 2 3\n");
+        Sitting user;
+        user.window.findChild<QAction*>("builtin-walk")->trigger();
+        user.settle();
+        open(user, filmCards(scratch));
+        whenDialogOpens<QFileDialog>([&](QFileDialog& dialog) {
+            auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
+            name->setText(pathText(mesh));
+            QTest::keyClick(name, Qt::Key_Return);
+            answerFileDialog(scratch.path() / "track.bvh");
+        });
+        user.click("traceProp");
+        user.settle();
+        const auto made = user.document.ensemble();
+        QVERIFY(made && !made->error);
+        QCOMPARE(made->props.size(), std::size_t(1));
     }
 
     void aFolderWithNoPicturesSaysSo() {
