@@ -67,7 +67,7 @@ std::vector<Knot> knotsOf(const std::vector<SeenPose>& poses, const std::vector<
     const auto count = static_cast<int>(knots.size());
     for (int i = 0; i < count && count > 2; ++i) {
         const auto within = [&](int first) { return std::clamp(first, 0, count - 3); };
-        const int first = std::ranges::min({within(i - 1), within(i - 2), within(i)}, {}, [&](int from) {
+        const int first = std::ranges::min(std::array{within(i - 1), within(i - 2), within(i)}, {}, [&](int from) {
             return poses[from + 2].sighting->frame - poses[from].sighting->frame;
         });
         const Vec3 bend = (slope(first + 1) - slope(first)) / span(first, first + 2);

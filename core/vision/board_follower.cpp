@@ -76,7 +76,7 @@ Lattice BoardFollower::detect(const cv::Mat& bgr) {
     for (int factor = 1; factor == 1 || side >= smallestSearch * factor; factor *= 2)
         if (side <= largestSearch * factor)
             factors.insert(factors.begin(), factor);
-    std::ranges::stable_partition(factors, [&](int factor) { return factor == factor_; });
+    std::stable_partition(factors.begin(), factors.end(), [&](int factor) { return factor == factor_; });
     Lattice best;
     for (const int factor : factors) {
         if (Lattice lattice = findLattice(grey, factor); lattice.size() > best.size()) {

@@ -95,7 +95,7 @@ std::optional<Quad> quadAround(const std::vector<cv::Point>& outline) {
 
 int cornerMostLike(const Quad& quad, const Quad& other) {
     const auto diagonal = [](const Quad& of, int from) -> Vec2 { return of[(from + 2) % 4] - of[from % 4]; };
-    return std::ranges::max({0, 1, 2, 3}, {}, [&](int first) {
+    return std::ranges::max(std::array{0, 1, 2, 3}, {}, [&](int first) {
         return diagonal(quad, first).dot(diagonal(other, 0)) + diagonal(quad, first + 1).dot(diagonal(other, 1));
     });
 }

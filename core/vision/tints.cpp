@@ -51,7 +51,7 @@ TintMap::TintMap(const cv::Mat& bgr) : factor_(1) {
     const auto* const first = colours_.ptr<cv::Vec3b>();
     std::transform(first, first + colours_.total(), tints_.ptr<cv::Vec3b>(), [](const cv::Vec3b& pixel) {
         const Vec3 tint = tintOf(rgbOf(pixel));
-        return cv::Vec3b(static_cast<uchar>(tint.x() + 0.5F), static_cast<uchar>(tint.y() + 0.5F),
+        return cv::Vec3b(cv::saturate_cast<uchar>(tint.x()), cv::saturate_cast<uchar>(tint.y()),
                          static_cast<uchar>(tint.z()));
     });
 }
