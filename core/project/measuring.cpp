@@ -31,6 +31,11 @@ TakePtr copiedRotations(const StepCache& steps, const Result& output, const Prog
     });
 }
 
+/// The motion before the edits.
+const Clip& solvedClip(const Result& output) {
+    return output.retargeted->clip.empty() ? output.take->clip : output.retargeted->clip;
+}
+
 /// True when edits have changed nothing that a skin is made from, but perhaps the floor.
 bool hasSameSkin(const Character& a, const Character& b) {
     const auto isSame = [](const Transform& one, const Transform& other) {
@@ -136,7 +141,7 @@ private:
         return carried<Reading>(output_, output_.time, [&](const Result& one) {
             const std::optional<Skin> skin = charactersSkin(steps_, *one.target->take, *one.target);
             const auto copied = copiedRotations(steps_, one, {});
-            return skin && copied ? readSnaps(*skin, one.retargeted->clip, copied->clip) : std::vector<Reading>();
+            return skin && copied ? readSnaps(*skin, solvedClip(one), copied->clip) : std::vector<Reading>();
         });
     }
 
@@ -146,7 +151,7 @@ private:
             const IntentsPtr own = intentsOf(steps_, *one.source, {});
             if (!copied || own->empty())
                 return std::vector<Reading>();
-            return readDeparture(measure, one.target->take->character, one.retargeted->clip, copied->clip, *own);
+            return readDeparture(measure, one.target->take->character, solvedClip(one), copied->clip, *own);
         });
         // The user's own posing can correct a departure from the copy, but never counts as one.
         if (placedCopy != nullptr && !output_.edits.empty())

@@ -206,17 +206,28 @@ private:
                std::ranges::any_of(made.cast, [](const Result& one) { return one.target != nullptr; });
     }
 
+    /// True when the lone performer's take will have the body's motion as it was solved, so that one clip can be both.
+    bool staysAsSolved(const Result& lead) const {
+        const auto isConstrained = [](const Joint& joint) { return joint.constraint.has_value(); };
+        return !pipeline_.remembers() && !hasCompany(clip_) && recipes_.front().edits.empty() &&
+               std::ranges::none_of(lead.played().take->character.skeleton.joints(), isConstrained);
+    }
+
     /// Gives each performer their take before the edits, and lets go of all else unless it is to be kept.
     void takeOver(MadeClip& made, std::shared_ptr<const ShotResult> solved) const {
         const bool retargeted = solved != nullptr;
+        const bool keepsOneClip = keeps_ && retargeted && staysAsSolved(made.cast.front());
         for (std::size_t i = 0; i < made.cast.size(); ++i)
-            if (keeps_ && retargeted && made.cast[i].target)
+            if (keeps_ && retargeted && !keepsOneClip && made.cast[i].target)
                 made.cast[i].retargeted = {solved, &solved->cast[i]};
         ShotResult moved = retargeted ? usedUp(std::move(solved)) : ShotResult();
         for (std::size_t i = 0; i < made.cast.size(); ++i) {
             Result& one = made.cast[i];
             if (retargeted) {
-                Take take{one.played().take->character, std::move(moved.cast[i].clip), one.source->take->repaired};
+                Take take{one.played().take->character, std::exchange(moved.cast[i].clip, {}),
+                          one.source->take->repaired};
+                if (keepsOneClip)
+                    one.retargeted = std::make_shared<RetargetResult>(std::move(moved.cast[i]));
                 take.character.floor = made.floor.value_or(take.character.floor);
                 if (hasCompany(clip_) ||
                     purposeOf(project_, clip_) == Purpose::Retarget) // A file's own clip stays as it is.

@@ -59,6 +59,7 @@ struct Result {
     RetargetSettings settings;         ///< Its corrections are in the frames of `source`.
     std::vector<EditStep> sourceSteps; ///< What each of the source's edits did.
     /// Before the edits, in the frames of `source`. Null without a character, or when retargeting failed.
+    /// A pipeline that does not remember leaves its clip empty where `take` has that motion.
     std::shared_ptr<const RetargetResult> retargeted;
     EditScript edits;
     /// After the edits, or after those before `failedEdit`. Null when retargeting failed.
