@@ -22,13 +22,18 @@ Footwork::Footwork(const Skin& skin, const Clip& clip, const Progress& progress)
     joints.push_back(skin.roles()[Role::LeftUpperLeg]);
     const JointSubset legs(skin.skeleton(), joints);
     const auto run = [&](std::size_t begin, std::size_t end) {
-        WorldPose world;
-        for (std::size_t frame = begin; frame < end; ++frame) {
-            legs.toWorld(clip.frame(frame), world);
-            hips_[frame] = world.position(skin.roles()[Role::LeftUpperLeg]);
-            for (const Side side : allOf<Side>())
-                soles_[frame][side] = skin.sole(side, world);
-        }
+        WidePose world;
+        forEachBundle(begin, end, 1, [&](const Bundle& frames) {
+            legs.toWorld(clip, frames, world);
+            const WideVec3& hips = world.position(skin.roles()[Role::LeftUpperLeg]);
+            frames.forEach([&](int lane, int frame) { hips_[frame] = hips.lane(lane); });
+            for (const Side side : allOf<Side>()) {
+                const std::array<WideVec3, 3> sole = skin.sole(side, world);
+                frames.forEach([&](int lane, int frame) {
+                    soles_[frame][side] = {sole[0].lane(lane), sole[1].lane(lane), sole[2].lane(lane)};
+                });
+            }
+        });
     };
     parallelFor(soles_.size(), cheapFramesPerRun, run, progress);
     ground_ = treadmillVelocity(skin.scale());

@@ -53,14 +53,14 @@ std::vector<JointIndex> jointsOfDeparture(Measure measure, const RoleMap& roles)
     return {roles[LeftUpperArm], roles[RightUpperArm], roles[LeftHand], roles[RightHand]};
 }
 
-Reading departureIn(Measure measure, const Character& character, const WorldPose& own, const WorldPose& copy) {
-    const auto jointIn = [&](const WorldPose& pose, Role role) { return pose[character.roles[role]]; };
-    const auto line = [&](const WorldPose& pose, Role from, Role to) -> Vec3 {
+Reading departureIn(Measure measure, const Character& character, const WidePose& own, const WidePose& copy, int lane) {
+    const auto jointIn = [&](const WidePose& pose, Role role) { return pose[character.roles[role]].lane(lane); };
+    const auto line = [&](const WidePose& pose, Role from, Role to) -> Vec3 {
         return jointIn(pose, to).translation - jointIn(pose, from).translation;
     };
     Reading reading;
     if (measure == Measure::Posture) {
-        const auto trunk = [&](const WorldPose& pose) -> Vec3 {
+        const auto trunk = [&](const WidePose& pose) -> Vec3 {
             return line(pose, Role::LeftUpperLeg, Role::LeftUpperArm) +
                    line(pose, Role::RightUpperLeg, Role::RightUpperArm);
         };
@@ -123,15 +123,22 @@ std::vector<Reading> readDeparture(Measure measure, const Character& character, 
     std::vector<Reading> track(clip.frameCount());
     const JointSubset joints(character.skeleton, jointsOfDeparture(measure, character.roles));
     parallelFor(track.size(), cheapFramesPerRun, [&](std::size_t begin, std::size_t end) {
-        WorldPose own;
-        WorldPose copy;
-        for (std::size_t frame = begin; frame < end; ++frame) {
-            if (measure == Measure::GripHeight && (frame >= intents.size() || intents[frame].hands == Hands::Apart))
-                continue;
-            joints.toWorld(clip.frame(frame), own);
-            joints.toWorld(copied.frame(frame), copy);
-            track[frame] = departureIn(measure, character, own, copy);
-        }
+        WidePose own;
+        WidePose copy;
+        const auto isMeasured = [&](int frame) {
+            return measure != Measure::GripHeight ||
+                   (frame < std::ssize(intents) && intents[frame].hands != Hands::Apart);
+        };
+        forEachBundle(begin, end, 1, [&](const Bundle& frames) {
+            if (std::ranges::none_of(frames.items, isMeasured))
+                return;
+            joints.toWorld(clip, frames, own);
+            joints.toWorld(copied, frames, copy);
+            frames.forEach([&](int lane, int frame) {
+                if (isMeasured(frame))
+                    track[frame] = departureIn(measure, character, own, copy, lane);
+            });
+        });
     });
     return track;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/anim/pose.h"
+#include "core/anim/wide_pose.h"
 
 namespace understudy {
 
@@ -19,12 +19,15 @@ public:
     }
 
     /// As the function of that name, for these joints alone.
-    [[gnu::flatten]] void toWorld(LocalPoseView local, WorldPose& world) const {
+    void toWorld(const Clip& clip, const Bundle& frames, WidePose& world) const {
         world.joints.resize(skeleton_.size());
-        for (const JointIndex joint : joints_) {
-            const JointIndex parent = skeleton_.parent(joint);
-            world[joint] = parent == noJoint ? local[joint] : world[parent] * local[joint];
-        }
+        vectorised([&] {
+            for (const JointIndex joint : joints_) {
+                const JointIndex parent = skeleton_.parent(joint);
+                const WideTransform local = localTransform(clip, frames, joint);
+                world[joint] = parent == noJoint ? local : world[parent] * local;
+            }
+        });
     }
 
 private:

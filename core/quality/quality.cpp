@@ -127,14 +127,22 @@ std::vector<JointIndex> jointsThatMoveSkin(const Skin& skin) {
     return joints;
 }
 
-/// False when a joint's turn is surely no snap, which is quick to see: the chord between two unit quaternions is
-/// 2 sin(angle / 4), so a chord of under 1.5 times another spans under twice its angle.
-[[gnu::flatten]] bool maySnap(const Quat& from, const Quat& to, const Quat& copyFrom, const Quat& copyTo) {
-    const auto squaredChord = [](const Quat& a, const Quat& b) {
-        return std::min((a.coeffs() - b.coeffs()).squaredNorm(), (a.coeffs() + b.coeffs()).squaredNorm());
+/// False where a joint's turn between two frames is surely no snap, which is quick to see: the chord between two unit
+/// quaternions is 2 sin(angle / 4), so a chord of under 1.5 times another spans under twice its angle.
+WideMask maySnap(const Clip& clip, const Clip& copied, const Bundle& starts, int step, JointIndex joint) {
+    const auto squaredChord = [&](const Clip& of) {
+        const auto after = [&](int frames) {
+            return WideQuat::load(
+                [&](int lane) -> const Quat& { return of.frame(starts[lane] + frames)[joint].rotation; });
+        };
+        const WideQuat a = after(0);
+        const WideQuat b = after(step);
+        const WideFloat sign = where(a.dot(b) < 0, WideFloat(-1), WideFloat(1));
+        const WideQuat chord(a.w - b.w * sign, a.vec - b.vec * sign);
+        return chord.dot(chord);
     };
-    const float own = squaredChord(from, to);
-    return own > leastSnap * leastSnap / 5 && own > 1.5F * 1.5F * squaredChord(copyFrom, copyTo);
+    return vectorised(
+        [&] { return squaredChord(clip) > max(squaredChord(copied) * (1.5F * 1.5F), leastSnap * leastSnap / 5); });
 }
 
 } // namespace
@@ -157,11 +165,14 @@ std::vector<Reading> readSnaps(const Skin& skin, const Clip& clip, const Clip& c
         return std::max(beyond, 0.0F);
     };
     const auto run = [&](std::size_t begin, std::size_t end) {
-        for (int frame = static_cast<int>(begin); frame < static_cast<int>(end); ++frame)
+        forEachBundle(begin, end, 1, [&](const Bundle& frames) {
             for (const JointIndex joint : joints)
-                if (maySnap(clip.frame(frame)[joint].rotation, clip.frame(frame + step)[joint].rotation,
-                            copied.frame(frame)[joint].rotation, copied.frame(frame + step)[joint].rotation))
-                    track[frame + step].note({degrees(excess(frame, joint)), skin.partOf(joint)});
+                if (const WideMask suspect = maySnap(clip, copied, frames, step, joint); anyLane(suspect))
+                    frames.forEach([&](int lane, int frame) {
+                        if (suspect[lane])
+                            track[frame + step].note({degrees(excess(frame, joint)), skin.partOf(joint)});
+                    });
+        });
     };
     parallelFor(starts, cheapFramesPerRun, run);
     return track;

@@ -102,10 +102,11 @@ SkinPart Skin::endOf(Limb limb) const {
     return !parts_[end].empty() ? end : !parts_[lower].empty() ? lower : upper;
 }
 
-Vec3 Skin::vertex(SkinPart part, std::uint32_t index, const WorldPose& pose) const {
+template <class Pose>
+auto Skin::vertex(SkinPart part, std::uint32_t index, const Pose& pose) const {
     const SolidMesh& mesh = parts_[part].mesh();
     const VertexWeights& weights = mesh.weights[index];
-    Vec3 sum = Vec3::Zero();
+    std::decay_t<decltype(pose.position(0))> sum(0, 0, 0);
     for (std::size_t k = 0; k < weights.joints.size() && weights.weights[k] > 0; ++k)
         sum += pose[weights.joints[k]] * (unbind_[weights.joints[k]] * mesh.positions[index]) * weights.weights[k];
     return sum;
@@ -126,10 +127,12 @@ void Skin::findSole(Side side, const WorldPose& standing) {
     }
 }
 
-std::array<Vec3, 3> Skin::sole(Side side, const WorldPose& pose) const {
+std::array<WideVec3, 3> Skin::sole(Side side, const WidePose& pose) const {
     const SkinPart foot = endOf(legOf(side));
-    const auto [heel, middle, tip] = soles_[side];
-    return {vertex(foot, heel, pose), vertex(foot, middle, pose), vertex(foot, tip, pose)};
+    return vectorised([&] {
+        const auto [heel, middle, tip] = soles_[side];
+        return std::array{vertex(foot, heel, pose), vertex(foot, middle, pose), vertex(foot, tip, pose)};
+    });
 }
 
 std::vector<JointIndex> Skin::soleJoints() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/anim/wide_pose.h"
 #include "core/quality/posed_solid.h"
 #include "core/quality/skin_part.h"
 #include "core/rig/character.h"
@@ -41,14 +42,16 @@ public:
     /// The way that a palm faces, in its hand's space.
     const Vec3& palmNormalLocal(Side side) const { return palmNormalsLocal_[side]; }
     /// The heel, the middle and the tip of a sole.
-    std::array<Vec3, 3> sole(Side side, const WorldPose& pose) const;
+    std::array<WideVec3, 3> sole(Side side, const WidePose& pose) const;
     /// The joints of which sole() reads the pose.
     std::vector<JointIndex> soleJoints() const;
 
 private:
     Skin() = default;
     void findSole(Side side, const WorldPose& standing);
-    Vec3 vertex(SkinPart part, std::uint32_t index, const WorldPose& pose) const;
+    /// In a WorldPose, or in each lane of a WidePose.
+    template <class Pose>
+    auto vertex(SkinPart part, std::uint32_t index, const Pose& pose) const;
 
     Skeleton skeleton_;
     RoleMap roles_;
