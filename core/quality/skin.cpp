@@ -1,5 +1,6 @@
 #include "core/quality/skin.h"
 
+#include "core/anim/wide_pose.h"
 #include "core/base/parallel.h"
 #include "core/math/statistics.h"
 #include "core/quality/skin_pieces.h"

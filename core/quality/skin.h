@@ -1,11 +1,13 @@
 #pragma once
 
-#include "core/anim/wide_pose.h"
 #include "core/quality/posed_solid.h"
 #include "core/quality/skin_part.h"
 #include "core/rig/character.h"
 
 namespace understudy {
+
+struct WidePose;
+struct WideVec3;
 
 struct BodySurface;
 
