@@ -34,6 +34,10 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 raises these falsely inside std::string, std::optional and Eigen's packets.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized -Wno-array-bounds -Wno-stringop-overread)
+  if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    # Later ones raise these inside std::vector, and for any reference from a function that was given a temporary.
+    add_compile_options(-Wno-free-nonheap-object $<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)
+  endif()
   if(CMAKE_UNITY_BUILD)
     # GCC takes each source that a unit includes for a header, and one file's constants as shadowed in the next.
     add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage> -Wno-shadow -Wshadow=local)

@@ -1,9 +1,9 @@
 #include "core/io/bvh/output_layout.h"
 
+#include "core/anim/channel_order.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/io/bvh/channel_names.h"
-#include "core/math/euler.h"
 
 #include <algorithm>
 #include <bit>
@@ -33,14 +33,6 @@ bool haveSameBits(const Value& a, const Value& b) {
     for (int i = 0; i < Value::SizeAtCompileTime; ++i)
         differing |= std::bit_cast<std::uint32_t>(a[i]) ^ std::bit_cast<std::uint32_t>(b[i]);
     return differing == 0;
-}
-
-std::vector<Axis> rotationAxes(const std::vector<Channel>& channels) {
-    std::vector<Axis> axes;
-    for (const Channel channel : channels)
-        if (isRotation(channel))
-            axes.push_back(static_cast<Axis>(axisIndex(channel)));
-    return axes;
 }
 
 bool repeatsAnAxis(const std::vector<Axis>& axes) {

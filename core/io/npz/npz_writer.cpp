@@ -1,5 +1,6 @@
 #include "core/io/npz/npz_writer.h"
 
+#include "core/anim/channel_order.h"
 #include "core/anim/export_space.h"
 #include "core/anim/file_pose.h"
 #include "core/base/parallel.h"
@@ -94,16 +95,9 @@ Floats velocitiesOf(const Floats& positions, std::size_t frames, double frameTim
 }
 
 RotationOrder eulerOrderOf(const Skeleton& skeleton) {
-    for (const Joint& joint : skeleton.joints()) {
-        if (!joint.channels)
-            continue;
-        std::vector<Axis> axes;
-        for (const Channel channel : *joint.channels)
-            if (channel >= Channel::XRotation)
-                axes.push_back(static_cast<Axis>(static_cast<int>(channel) - static_cast<int>(Channel::XRotation)));
-        if (axes.size() == 3 && axes[0] != axes[1])
-            return orderStartingWith(axes[0], axes[1]);
-    }
+    for (const Joint& joint : skeleton.joints())
+        if (joint.channels && rotationAxes(*joint.channels).size() == 3)
+            return listedOrder(joint);
     return RotationOrder::ZXY;
 }
 

@@ -1,20 +1,12 @@
 #include "ui/panels/graph/joint_curves.h"
 
-#include "core/math/euler.h"
+#include "core/anim/channel_order.h"
 #include "core/robot/hinge_angles.h"
 
 namespace understudy::ui {
 namespace {
 
 constexpr float plottedPerMetre = 100;
-
-RotationOrder channelOrder(const Joint& joint) {
-    std::vector<Axis> axes;
-    for (const Channel channel : joint.channels.value_or(std::vector<Channel>()))
-        if (channel >= Channel::XRotation)
-            axes.push_back(static_cast<Axis>(static_cast<int>(channel) - static_cast<int>(Channel::XRotation)));
-    return axes.size() >= 2 && axes[0] != axes[1] ? orderStartingWith(axes[0], axes[1]) : RotationOrder::ZXY;
-}
 
 Transform channelsAt(const Take& take, JointIndex joint, int frame) {
     const Skeleton& skeleton = take.character.skeleton;
@@ -23,7 +15,7 @@ Transform channelsAt(const Take& take, JointIndex joint, int frame) {
 }
 
 std::vector<Vec3> anglesByAxis(const Take& take, JointIndex joint) {
-    const RotationOrder order = channelOrder(take.character.skeleton[joint]);
+    const RotationOrder order = listedOrder(take.character.skeleton[joint]);
     std::vector<Vec3> samples(take.clip.frameCount());
     Vec3 angles = Vec3::Zero();
     for (int frame = 0; frame < std::ssize(samples); ++frame) {

@@ -1,6 +1,6 @@
 #include "ui/panels/scene/joint_values.h"
 
-#include "core/math/euler.h"
+#include "core/anim/channel_order.h"
 #include "ui/document/document.h"
 #include "ui/document/view_state.h"
 #include "ui/widgets/parts.h"
@@ -8,15 +8,6 @@
 
 namespace understudy::ui {
 namespace {
-
-/// As the joint's file lists its rotations, or else ZXY.
-RotationOrder listedOrder(const Joint& joint) {
-    std::vector<Axis> axes;
-    for (const Channel channel : joint.channels.value_or(std::vector<Channel>()))
-        if (channel >= Channel::XRotation)
-            axes.push_back(static_cast<Axis>(static_cast<int>(channel) - static_cast<int>(Channel::XRotation)));
-    return axes.size() >= 2 && axes[0] != axes[1] ? orderStartingWith(axes[0], axes[1]) : RotationOrder::ZXY;
-}
 
 Vec3 degreesByAxis(const Quat& rotation, RotationOrder order) {
     const Vec3 angles = toEuler(rotation, order);
