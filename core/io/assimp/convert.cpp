@@ -48,8 +48,26 @@ std::shared_ptr<const aiScene> runAssimp(const std::filesystem::path& file, cons
     return {importer, scene};
 }
 
+/// Assimp does not count a word such as ".5" among the numbers of an OBJ's vertex.
+std::string withLeadingZeros(std::string_view obj) {
+    std::string mended;
+    mended.reserve(obj.size());
+    char last = '\n';
+    bool inVertex = false;
+    for (const char next : obj) {
+        inVertex = last == '\n' ? next == 'v' : inVertex;
+        if (inVertex && next == '.' && (last == ' ' || last == '\t'))
+            mended += '0';
+        mended += next;
+        last = next;
+    }
+    return mended;
+}
+
 std::string bytesForAssimp(const std::filesystem::path& file) {
     std::string bytes = readBytes(file);
+    if (equalsIgnoringCase(toUtf8(file.extension()), ".obj"))
+        return withLeadingZeros(bytes);
     return collada::isColladaFile(file) ? collada::stillDocument(bytes, file) : std::move(bytes);
 }
 

@@ -134,7 +134,8 @@ private slots:
 
     void readsAnUnriggedMesh() {
         const Scratch folder;
-        const std::filesystem::path file = folder.write("quad.obj", "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nf 1 2 3 4\n");
+        const std::filesystem::path file =
+            folder.write("quad.obj", "v 0 0 0\nv 2 .0 0\nv .2e1\t.2e1 -.0\nv 0 2 0\nf 1 2 3 4\n");
         Diagnostics diagnostics;
         const SkinnedMesh mesh = importMesh(file, diagnostics);
         QCOMPARE(mesh.parts.at(0).triangles.size(), 2U);
