@@ -33,11 +33,14 @@ void reportMarker(const Filmed& filmed, const Trace& trace, const TraceScale& sc
                      isCard ? fmt::format("marker: a card of colour #{:02x}", fmt::join(marker.colour, ""))
                             : fmt::format("marker: a chessboard of {}x{} inner corners", corners.x(), corners.y()),
                      {{"choose another", UserSetting::MarkerPoint}});
+    Cures sizing;
+    if (!scale.markerSize)
+        sizing.push_back({"give its true size", UserSetting::MarkerSize});
     diagnostics.note(
         {filmed.name},
         isCard ? fmt::format("size: {:.3g} m wide and {:.3g} m high", trace.markerSize.x(), trace.markerSize.y())
                : fmt::format("size: {:.3g} m for each square", markerSizeOf(marker, scale)),
-        scale.markerSize ? Cures() : Cures{{"give its true size", UserSetting::MarkerSize}});
+        sizing);
     if (marker.roughness > roughestClearCard)
         diagnostics.warn({filmed.name},
                          "the marker is too small, blurred or ragged for an exact path, and may be no card at all",

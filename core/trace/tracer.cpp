@@ -151,11 +151,14 @@ Filmed Tracer::filmed(Diagnostics& diagnostics) const {
     if (seconds_.empty())
         throw Error({name_}, "no picture could be read from it");
     const Marker* marker = footage_->marker();
-    if (marker == nullptr || marker->sightings.size() < std::min(fewestSightings, seconds_.size()))
-        throw Error(
-            {name_}, fmt::format("no {} was found in its {} frames", soughtMarker(settings_.choice), frameCount()),
-            settings_.choice.kind == MarkerKind::Chessboard ? Cures()
-                                                            : Cures{{"show the card", UserSetting::MarkerPoint}});
+    if (marker == nullptr || marker->sightings.size() < std::min(fewestSightings, seconds_.size())) {
+        Cures cures;
+        if (settings_.choice.kind != MarkerKind::Chessboard)
+            cures.push_back({"show the card", UserSetting::MarkerPoint});
+        throw Error({name_},
+                    fmt::format("no {} was found in its {} frames", soughtMarker(settings_.choice), frameCount()),
+                    cures);
+    }
     if (frameCount() == 1)
         throw Error({name_}, "it is a single picture; name a video, or a folder of pictures");
     const double statedSeconds = footage_->statedFrames() * statedFrameTime();

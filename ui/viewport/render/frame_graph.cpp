@@ -20,9 +20,9 @@
 #include <Qt3DRender/QRenderSurfaceSelector>
 #include <Qt3DRender/QRenderTarget>
 #include <Qt3DRender/QRenderTargetSelector>
-#include <Qt3DRender/QSubtreeEnabler>
 #include <Qt3DRender/QTechniqueFilter>
 #include <Qt3DRender/QTexture>
+#include <Qt3DRender/qsubtreeenabler.h>
 
 namespace understudy::ui {
 namespace {
