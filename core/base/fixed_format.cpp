@@ -1,7 +1,7 @@
 #include "core/base/fixed_format.h"
 
 #include "core/base/error.h"
-#include "core/base/vector_kernel.h"
+#include "core/base/vectorised.h"
 
 #include <bit>
 #include <charconv>
@@ -46,33 +46,35 @@ char* FixedFormat::writeWhole(char* out, double value) {
     return std::to_chars(out, out + maxDigits, static_cast<std::uint64_t>(value)).ptr;
 }
 
-UNDERSTUDY_VECTOR_KERNEL void FixedFormat::prepare(const std::array<double, lanes>& values, Texts& texts) const {
-    const double halfStep = halfStep_;
-    Texts::Words wholes;
-    Texts::Words fractions;
-    Texts::Words signs;
-    for (std::size_t i = 0; i < lanes; ++i) {
-        const double unbounded = std::abs(values[i]) + halfStep;
-        const double rounded = unbounded < 1000 ? unbounded : 1000;
-        const auto whole = static_cast<int>(rounded);
-        wholes[i] = whole;
-        fractions[i] = static_cast<int>((rounded - whole) * almostBillion);
-        signs[i] = static_cast<int>(values[i] <= -halfStep ? 1.0 : 0.0);
-    }
-    for (std::size_t i = 0; i < lanes; ++i) {
-        const std::uint32_t whole = wholes[i];
-        const std::uint32_t padded = threeDigits(whole);
-        const std::uint32_t digits = whole < 10 ? padded >> 16U : whole < 100 ? padded >> 8U : padded;
-        const std::uint32_t count = whole < 10 ? 1 : whole < 100 ? 2 : 3;
-        texts.head[i] = signs[i] != 0 ? digits << 8U | '-' : digits;
-        texts.headBytes[i] = whole < 1000 ? count + signs[i] : 0;
-        const std::uint32_t millionths = fractions[i] / 1000;
-        const std::uint32_t thousandths = millionths / 1000;
-        const std::uint32_t last = threeDigits(fractions[i] - 1000 * millionths);
-        texts.tail[0][i] = threeDigits(thousandths) << 8U | '.';
-        texts.tail[1][i] = threeDigits(millionths - 1000 * thousandths) | last << 24U;
-        texts.tail[2][i] = last >> 8U;
-    }
+void FixedFormat::prepare(const std::array<double, lanes>& values, Texts& texts) const {
+    vectorised([&] {
+        const double halfStep = halfStep_;
+        Texts::Words wholes;
+        Texts::Words fractions;
+        Texts::Words signs;
+        for (std::size_t i = 0; i < lanes; ++i) {
+            const double unbounded = std::abs(values[i]) + halfStep;
+            const double rounded = unbounded < 1000 ? unbounded : 1000;
+            const auto whole = static_cast<int>(rounded);
+            wholes[i] = whole;
+            fractions[i] = static_cast<int>((rounded - whole) * almostBillion);
+            signs[i] = static_cast<int>(values[i] <= -halfStep ? 1.0 : 0.0);
+        }
+        for (std::size_t i = 0; i < lanes; ++i) {
+            const std::uint32_t whole = wholes[i];
+            const std::uint32_t padded = threeDigits(whole);
+            const std::uint32_t digits = whole < 10 ? padded >> 16U : whole < 100 ? padded >> 8U : padded;
+            const std::uint32_t count = whole < 10 ? 1 : whole < 100 ? 2 : 3;
+            texts.head[i] = signs[i] != 0 ? digits << 8U | '-' : digits;
+            texts.headBytes[i] = whole < 1000 ? count + signs[i] : 0;
+            const std::uint32_t millionths = fractions[i] / 1000;
+            const std::uint32_t thousandths = millionths / 1000;
+            const std::uint32_t last = threeDigits(fractions[i] - 1000 * millionths);
+            texts.tail[0][i] = threeDigits(thousandths) << 8U | '.';
+            texts.tail[1][i] = threeDigits(millionths - 1000 * thousandths) | last << 24U;
+            texts.tail[2][i] = last >> 8U;
+        }
+    });
 }
 
 std::string FixedFormat::text(double value) const {

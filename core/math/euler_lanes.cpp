@@ -1,6 +1,6 @@
 #include "core/math/euler_lanes.h"
 
-#include "core/base/vector_kernel.h"
+#include "core/base/vectorised.h"
 
 #include <bit>
 #include <cmath>
@@ -69,60 +69,63 @@ void turnParts(float* __restrict along, float* __restrict next, float* __restric
 
 } // namespace
 
-UNDERSTUDY_VECTOR_KERNEL void turnLanes(QuatLanes& rotations, std::size_t axis,
-                                        const EulerLanes<float>& angleInDegrees) {
-    turnParts(rotations[axis].data(), rotations[(axis + 1) % 3].data(), rotations[(axis + 2) % 3].data(),
-              rotations[3].data(), angleInDegrees.data());
+void turnLanes(QuatLanes& rotations, std::size_t axis, const EulerLanes<float>& angleInDegrees) {
+    vectorised([&] {
+        turnParts(rotations[axis].data(), rotations[(axis + 1) % 3].data(), rotations[(axis + 2) % 3].data(),
+                  rotations[3].data(), angleInDegrees.data());
+    });
 }
 
-UNDERSTUDY_VECTOR_KERNEL void lanesToEuler(const QuatLanes& reordered, const EulerLaneOrders& orders,
-                                           AngleLanes<float>& angles) {
-    // As complex numbers, `sum` points along half the sum of the outer angles and `gap` along half their difference.
-    // Gimbal lock takes one of them to zero, and nothing else is lost there.
-    constexpr float vanished = 1e-14F;
-    AngleLanes<float> result;
-    for (std::size_t i = 0; i < eulerLanes; ++i) {
-        const float first = reordered[0][i];
-        const float middle = reordered[1][i];
-        const float last = reordered[2][i] * orders.handedness[i];
-        const float w = reordered[3][i];
-        const float sumSquared = (w + middle) * (w + middle) + (first + last) * (first + last);
-        const float gapSquared = (w - middle) * (w - middle) + (first - last) * (first - last);
-        const float sumX = sumSquared < vanished ? w - middle : w + middle;
-        const float sumY = sumSquared < vanished ? first - last : first + last;
-        const float gapX = gapSquared < vanished ? w + middle : w - middle;
-        const float gapY = gapSquared < vanished ? first + last : first - last;
-        result[0][i] = atan2Degrees(sumY * gapX + sumX * gapY, sumX * gapX - sumY * gapY);
-        result[1][i] = atan2Degrees(2 * (w * middle + first * last), std::sqrt(sumSquared * gapSquared));
-        result[2][i] = atan2Degrees(sumY * gapX - sumX * gapY, sumX * gapX + sumY * gapY) * orders.handedness[i];
-    }
-    angles = result;
+void lanesToEuler(const QuatLanes& reordered, const EulerLaneOrders& orders, AngleLanes<float>& angles) {
+    vectorised([&] {
+        // As complex numbers, `sum` points along half the sum of the outer angles and `gap` along half their
+        // difference. Gimbal lock takes one of them to zero, and nothing else is lost there.
+        constexpr float vanished = 1e-14F;
+        AngleLanes<float> result;
+        for (std::size_t i = 0; i < eulerLanes; ++i) {
+            const float first = reordered[0][i];
+            const float middle = reordered[1][i];
+            const float last = reordered[2][i] * orders.handedness[i];
+            const float w = reordered[3][i];
+            const float sumSquared = (w + middle) * (w + middle) + (first + last) * (first + last);
+            const float gapSquared = (w - middle) * (w - middle) + (first - last) * (first - last);
+            const float sumX = sumSquared < vanished ? w - middle : w + middle;
+            const float sumY = sumSquared < vanished ? first - last : first + last;
+            const float gapX = gapSquared < vanished ? w + middle : w - middle;
+            const float gapY = gapSquared < vanished ? first + last : first - last;
+            result[0][i] = atan2Degrees(sumY * gapX + sumX * gapY, sumX * gapX - sumY * gapY);
+            result[1][i] = atan2Degrees(2 * (w * middle + first * last), std::sqrt(sumSquared * gapSquared));
+            result[2][i] = atan2Degrees(sumY * gapX - sumX * gapY, sumX * gapX + sumY * gapY) * orders.handedness[i];
+        }
+        angles = result;
+    });
 }
 
-UNDERSTUDY_VECTOR_KERNEL void followEuler(AngleLanes<double>& track, const AngleLanes<float>& angles,
-                                          const EulerLaneOrders& orders) {
-    constexpr double lockedBeyond = 90 - 5e-4;
-    AngleLanes<double> result;
-    for (std::size_t i = 0; i < eulerLanes; ++i) {
-        const double middle = angles[1][i];
-        const double held = std::abs(middle) > lockedBeyond ? track[2][i] - angles[2][i] : 0;
-        const double first = angles[0][i] - held * (middle < 0 ? -1 : 1) * orders.handedness[i];
-        const double last = angles[2][i] + held;
-        const auto cost = [&](double a, double b, double c) {
-            return std::abs(a - track[0][i]) + std::abs(b - track[1][i]) + std::abs(c - track[2][i]);
-        };
-        const double a = nearestTurn(first, track[0][i]);
-        const double b = nearestTurn(middle, track[1][i]);
-        const double c = nearestTurn(last, track[2][i]);
-        const double flippedA = nearestTurn(first + 180, track[0][i]);
-        const double flippedB = nearestTurn(180 - middle, track[1][i]);
-        const double flippedC = nearestTurn(last + 180, track[2][i]);
-        const bool flips = cost(flippedA, flippedB, flippedC) < cost(a, b, c) * orders.mayFlip[i];
-        result[0][i] = flips ? flippedA : a;
-        result[1][i] = flips ? flippedB : b;
-        result[2][i] = flips ? flippedC : c;
-    }
-    track = result;
+void followEuler(AngleLanes<double>& track, const AngleLanes<float>& angles, const EulerLaneOrders& orders) {
+    vectorised([&] {
+        constexpr double lockedBeyond = 90 - 5e-4;
+        AngleLanes<double> result;
+        for (std::size_t i = 0; i < eulerLanes; ++i) {
+            const double middle = angles[1][i];
+            const double held = std::abs(middle) > lockedBeyond ? track[2][i] - angles[2][i] : 0;
+            const double first = angles[0][i] - held * (middle < 0 ? -1 : 1) * orders.handedness[i];
+            const double last = angles[2][i] + held;
+            const auto cost = [&](double a, double b, double c) {
+                return std::abs(a - track[0][i]) + std::abs(b - track[1][i]) + std::abs(c - track[2][i]);
+            };
+            const double a = nearestTurn(first, track[0][i]);
+            const double b = nearestTurn(middle, track[1][i]);
+            const double c = nearestTurn(last, track[2][i]);
+            const double flippedA = nearestTurn(first + 180, track[0][i]);
+            const double flippedB = nearestTurn(180 - middle, track[1][i]);
+            const double flippedC = nearestTurn(last + 180, track[2][i]);
+            const bool flips = cost(flippedA, flippedB, flippedC) < cost(a, b, c) * orders.mayFlip[i];
+            result[0][i] = flips ? flippedA : a;
+            result[1][i] = flips ? flippedB : b;
+            result[2][i] = flips ? flippedC : c;
+        }
+        track = result;
+    });
 }
 
 } // namespace understudy

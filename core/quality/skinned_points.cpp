@@ -1,6 +1,6 @@
 #include "core/quality/skinned_points.h"
 
-#include "core/base/vector_kernel.h"
+#include "core/base/vectorised.h"
 
 namespace understudy {
 
@@ -38,27 +38,28 @@ void SkinnedPoints::blend(const Vec3& position, const VertexWeights& weights, fl
     }
 }
 
-UNDERSTUDY_VECTOR_KERNEL Eigen::AlignedBox3f SkinnedPoints::pose(std::span<const SkinningMatrix> skinning,
-                                                                 std::vector<Packet>& posed) const {
-    posed.resize(starts_.size());
-    for (std::size_t p = 0; p < starts_.size(); ++p) {
-        Packet sum = Packet::allAt(Vec3::Zero());
-        const std::size_t end = p + 1 < starts_.size() ? starts_[p + 1] : influences_.size();
-        for (std::size_t i = starts_[p]; i < end; ++i) {
-            const SkinningMatrix& m = skinning[influences_[i].joint];
-            const auto& [x, y, z, w] = influences_[i].weighted;
-            for (int lane = 0; lane < packetSize; ++lane) {
-                const auto row = [&](int r) {
-                    return (m(r, 0) * x[lane] + m(r, 1) * y[lane]) + (m(r, 2) * z[lane] + m(r, 3) * w[lane]);
-                };
-                sum.axes[0][lane] += row(0);
-                sum.axes[1][lane] += row(1);
-                sum.axes[2][lane] += row(2);
+Eigen::AlignedBox3f SkinnedPoints::pose(std::span<const SkinningMatrix> skinning, std::vector<Packet>& posed) const {
+    return vectorised([&]() -> Eigen::AlignedBox3f {
+        posed.resize(starts_.size());
+        for (std::size_t p = 0; p < starts_.size(); ++p) {
+            Packet sum = Packet::allAt(Vec3::Zero());
+            const std::size_t end = p + 1 < starts_.size() ? starts_[p + 1] : influences_.size();
+            for (std::size_t i = starts_[p]; i < end; ++i) {
+                const SkinningMatrix& m = skinning[influences_[i].joint];
+                const auto& [x, y, z, w] = influences_[i].weighted;
+                for (int lane = 0; lane < packetSize; ++lane) {
+                    const auto row = [&](int r) {
+                        return (m(r, 0) * x[lane] + m(r, 1) * y[lane]) + (m(r, 2) * z[lane] + m(r, 3) * w[lane]);
+                    };
+                    sum.axes[0][lane] += row(0);
+                    sum.axes[1][lane] += row(1);
+                    sum.axes[2][lane] += row(2);
+                }
             }
+            posed[p] = sum;
         }
-        posed[p] = sum;
-    }
-    return boxAround(posed);
+        return boxAround(posed);
+    });
 }
 
 } // namespace understudy

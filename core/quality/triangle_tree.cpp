@@ -1,6 +1,6 @@
 #include "core/quality/triangle_tree.h"
 
-#include "core/base/vector_kernel.h"
+#include "core/base/vectorised.h"
 
 #include <bit>
 #include <cassert>
@@ -198,35 +198,38 @@ void TriangleTree::keepOuter(const std::function<bool(std::size_t)>& isOuter) {
         faces_[i].outer = faces_[i].outer && isOuter(givenIndices_[i]);
 }
 
-UNDERSTUDY_VECTOR_KERNEL void TriangleTree::fit(std::span<const Packet> vertices, Shape& shape) const {
-    assert(!empty());
-    shape.vertices.resize(vertices.size() * packetSize);
-    for (std::size_t p = 0; p < vertices.size(); ++p) {
-        const auto& [x, y, z] = vertices[p].axes;
-        for (int first = 0; first < packetSize; first += 4) {
-            Eigen::Matrix4f columns;
-            columns << x.segment<4>(first).matrix(), y.segment<4>(first).matrix(), z.segment<4>(first).matrix(),
-                Eigen::Vector4f::Zero();
-            columns.transposeInPlace();
-            for (int k = 0; k < 4; ++k)
-                shape.vertices[p * packetSize + first + k] = columns.col(k);
-        }
-    }
-    shape.boxes.resize(levelStarts_.back());
-    shape.hasFaceBoxes.assign(levelStarts_[1], 0);
-    for (std::size_t group = levelStarts_[1], first = 0; group < levelStarts_[2]; ++group)
-        for (int lane = 0; lane < packetSize; ++lane, first += packetSize)
-            boundFaces(someOf(faces_, first, packetSize), shape.vertices, shape.boxes[group], lane);
-    for (std::size_t level = 2; level + 1 < levelStarts_.size(); ++level)
-        for (std::size_t group = levelStarts_[level], below = levelStarts_[level - 1]; group < levelStarts_[level + 1];
-             ++group)
-            for (int lane = 0; lane < packetSize; ++lane, ++below) {
-                const bool used = below < levelStarts_[level];
-                shape.boxes[group].low.set(lane, used ? shape.boxes[below].low.lowCorner() : Vec3::Constant(largest));
-                shape.boxes[group].high.set(lane,
-                                            used ? shape.boxes[below].high.highCorner() : Vec3::Constant(-largest));
+void TriangleTree::fit(std::span<const Packet> vertices, Shape& shape) const {
+    vectorised([&] {
+        assert(!empty());
+        shape.vertices.resize(vertices.size() * packetSize);
+        for (std::size_t p = 0; p < vertices.size(); ++p) {
+            const auto& [x, y, z] = vertices[p].axes;
+            for (int first = 0; first < packetSize; first += 4) {
+                Eigen::Matrix4f columns;
+                columns << x.segment<4>(first).matrix(), y.segment<4>(first).matrix(), z.segment<4>(first).matrix(),
+                    Eigen::Vector4f::Zero();
+                columns.transposeInPlace();
+                for (int k = 0; k < 4; ++k)
+                    shape.vertices[p * packetSize + first + k] = columns.col(k);
             }
-    shape.bounds = {shape.boxes.back().low.lowCorner(), shape.boxes.back().high.highCorner()};
+        }
+        shape.boxes.resize(levelStarts_.back());
+        shape.hasFaceBoxes.assign(levelStarts_[1], 0);
+        for (std::size_t group = levelStarts_[1], first = 0; group < levelStarts_[2]; ++group)
+            for (int lane = 0; lane < packetSize; ++lane, first += packetSize)
+                boundFaces(someOf(faces_, first, packetSize), shape.vertices, shape.boxes[group], lane);
+        for (std::size_t level = 2; level + 1 < levelStarts_.size(); ++level)
+            for (std::size_t group = levelStarts_[level], below = levelStarts_[level - 1];
+                 group < levelStarts_[level + 1]; ++group)
+                for (int lane = 0; lane < packetSize; ++lane, ++below) {
+                    const bool used = below < levelStarts_[level];
+                    shape.boxes[group].low.set(lane,
+                                               used ? shape.boxes[below].low.lowCorner() : Vec3::Constant(largest));
+                    shape.boxes[group].high.set(lane,
+                                                used ? shape.boxes[below].high.highCorner() : Vec3::Constant(-largest));
+                }
+        shape.bounds = {shape.boxes.back().low.lowCorner(), shape.boxes.back().high.highCorner()};
+    });
 }
 
 void TriangleTree::fitFaces(Shape& shape, std::size_t group) const {
@@ -293,61 +296,68 @@ void TriangleTree::search(Shape& shape, const Box& box, const float& squaredRang
     }
 }
 
-UNDERSTUDY_VECTOR_KERNEL bool TriangleTree::mayEnclose(Shape& shape, std::span<const Packet> packets) const {
-    const Box box = boxAround(packets);
-    return box.intersects(shape.bounds) &&
-           !forFacesTouching(shape, wayOut(box, shape.bounds).swept, [](const Face& /*face*/) { return false; });
+bool TriangleTree::mayEnclose(Shape& shape, std::span<const Packet> packets) const {
+    return vectorised([&]() -> bool {
+        const Box box = boxAround(packets);
+        return box.intersects(shape.bounds) &&
+               !forFacesTouching(shape, wayOut(box, shape.bounds).swept, [](const Face& /*face*/) { return false; });
+    });
 }
 
 /// Counts the faces that each point crosses on the way out.
-UNDERSTUDY_VECTOR_KERNEL PacketMask TriangleTree::enclosed(Shape& shape, const Packet& points) const {
-    const WayOut way = wayOut({points.lowCorner(), points.highCorner()}, shape.bounds);
-    const int z = way.axis;
-    const int x = (z + 1) % 3;
-    const int y = (z + 2) % 3;
-    const Packet turned{{points.axes[x], points.axes[y], points.axes[z]}};
-    Counts windings{};
-    forFacesTouching(shape, way.swept, [&](const Face& face) {
-        const auto corner = [&](int k) {
-            const Eigen::Array4f& vertex = shape.vertices[face.corners[k]];
-            return Vec3(vertex[x], vertex[y], vertex[z]);
-        };
-        addCrossings({corner(0), corner(1), corner(2)}, turned, way.goesUp ? 1 : -1, windings);
-        return true;
+PacketMask TriangleTree::enclosed(Shape& shape, const Packet& points) const {
+    return vectorised([&]() -> PacketMask {
+        const WayOut way = wayOut({points.lowCorner(), points.highCorner()}, shape.bounds);
+        const int z = way.axis;
+        const int x = (z + 1) % 3;
+        const int y = (z + 2) % 3;
+        const Packet turned{{points.axes[x], points.axes[y], points.axes[z]}};
+        Counts windings{};
+        forFacesTouching(shape, way.swept, [&](const Face& face) {
+            const auto corner = [&](int k) {
+                const Eigen::Array4f& vertex = shape.vertices[face.corners[k]];
+                return Vec3(vertex[x], vertex[y], vertex[z]);
+            };
+            addCrossings({corner(0), corner(1), corner(2)}, turned, way.goesUp ? 1 : -1, windings);
+            return true;
+        });
+        return lanesWhere([&](int lane) { return windings[lane] > 0; });
     });
-    return lanesWhere([&](int lane) { return windings[lane] > 0; });
 }
 
-UNDERSTUDY_VECTOR_KERNEL float TriangleTree::nearest(Shape& shape, const Packet& points, float range) const {
-    float least = range * range;
-    PacketValues squared = PacketValues::Constant(least);
-    search(shape, {points.lowCorner(), points.highCorner()}, least, [&](const Face& face) {
-        if (!face.outer)
-            return;
-        approach(cornersOf(shape, face), points, squared);
-        least = squared.minCoeff();
-    });
-    return least < range * range ? std::sqrt(least) : range;
-}
-
-/// Each face that is tried for one point bounds the distances of all, so most points need no search of their own.
-UNDERSTUDY_VECTOR_KERNEL float TriangleTree::farthest(Shape& shape, const Packet& points, PacketMask chosen,
-                                                      float least) const {
-    PacketValues squared;
-    for (int lane = 0; lane < packetSize; ++lane)
-        squared[lane] = (chosen >> lane & 1U) != 0 ? shape.bounds.diagonal().squaredNorm() : 0;
-    float most = least * least;
-    for (int lane = 0; squared.maxCoeff(&lane) > most;) {
-        float range = squared[lane];
-        search(shape, Box(points[lane]), range, [&](const Face& face) {
+float TriangleTree::nearest(Shape& shape, const Packet& points, float range) const {
+    return vectorised([&]() -> float {
+        float least = range * range;
+        PacketValues squared = PacketValues::Constant(least);
+        search(shape, {points.lowCorner(), points.highCorner()}, least, [&](const Face& face) {
             if (!face.outer)
                 return;
             approach(cornersOf(shape, face), points, squared);
-            range = squared[lane] > most ? squared[lane] : 0;
+            least = squared.minCoeff();
         });
-        most = std::max(most, squared[lane]);
-    }
-    return most > least * least ? std::sqrt(most) : least;
+        return least < range * range ? std::sqrt(least) : range;
+    });
+}
+
+/// Each face that is tried for one point bounds the distances of all, so most points need no search of their own.
+float TriangleTree::farthest(Shape& shape, const Packet& points, PacketMask chosen, float least) const {
+    return vectorised([&]() -> float {
+        PacketValues squared;
+        for (int lane = 0; lane < packetSize; ++lane)
+            squared[lane] = (chosen >> lane & 1U) != 0 ? shape.bounds.diagonal().squaredNorm() : 0;
+        float most = least * least;
+        for (int lane = 0; squared.maxCoeff(&lane) > most;) {
+            float range = squared[lane];
+            search(shape, Box(points[lane]), range, [&](const Face& face) {
+                if (!face.outer)
+                    return;
+                approach(cornersOf(shape, face), points, squared);
+                range = squared[lane] > most ? squared[lane] : 0;
+            });
+            most = std::max(most, squared[lane]);
+        }
+        return most > least * least ? std::sqrt(most) : least;
+    });
 }
 
 } // namespace understudy
