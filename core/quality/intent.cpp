@@ -6,8 +6,6 @@
 #include "core/quality/sampling.h"
 #include "core/rig/body_measures.h"
 
-#include <ranges>
-
 namespace understudy {
 namespace {
 
@@ -25,7 +23,10 @@ constexpr double settleSeconds = 0.03; ///< Left off each end of a stance, where
 
 /// The height under which a foot spends a twentieth of the take.
 float lowLevel(const Footwork& feet, Side side, int frames) {
-    return quantile(std::views::iota(0, frames), 0.05F, [&](int frame) { return feet.height(frame, side); });
+    std::vector<float> heights(frames);
+    for (int frame = 0; frame < frames; ++frame)
+        heights[frame] = feet.height(frame, side);
+    return quantile(heights, 0.05F);
 }
 
 /// The slower of the low feet bears the body, however fast it is. So a take whose feet slide still has stances.

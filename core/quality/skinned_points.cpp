@@ -46,10 +46,11 @@ Eigen::AlignedBox3f SkinnedPoints::pose(std::span<const SkinningMatrix> skinning
             const std::size_t end = p + 1 < starts_.size() ? starts_[p + 1] : influences_.size();
             for (std::size_t i = starts_[p]; i < end; ++i) {
                 const SkinningMatrix& m = skinning[influences_[i].joint];
-                const auto& [x, y, z, w] = influences_[i].weighted;
+                const auto& point = influences_[i].weighted;
                 for (int lane = 0; lane < packetSize; ++lane) {
                     const auto row = [&](int r) {
-                        return (m(r, 0) * x[lane] + m(r, 1) * y[lane]) + (m(r, 2) * z[lane] + m(r, 3) * w[lane]);
+                        return (m(r, 0) * point[0][lane] + m(r, 1) * point[1][lane]) +
+                               (m(r, 2) * point[2][lane] + m(r, 3) * point[3][lane]);
                     };
                     sum.axes[0][lane] += row(0);
                     sum.axes[1][lane] += row(1);

@@ -89,7 +89,9 @@ std::vector<Edge> openEdges(const Faces& faces, std::uint32_t vertexCount) {
     for (std::uint32_t from = 0; from < vertexCount; ++from)
         for (std::size_t i = starts[from], copies = 0; i < starts[from + 1]; ++i) {
             copies = i > starts[from] && ends[i] == ends[i - 1] ? copies + 1 : 1;
-            if (copies > std::ranges::equal_range(leaving(ends[i]), from).size())
+            const auto back = leaving(ends[i]);
+            const auto [first, last] = std::equal_range(back.begin(), back.end(), from);
+            if (copies > static_cast<std::size_t>(last - first))
                 open.emplace_back(from, ends[i]);
         }
     return open;

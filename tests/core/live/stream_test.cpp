@@ -52,7 +52,7 @@ enum class Layout : std::uint8_t { OneBundle, TimeFirst, SingleMessages, NoTime,
 Datagrams laidOut(Layout layout, const VmcPose& pose, double seconds) {
     Datagrams messages = messagesOf(pose, seconds);
     if (layout == Layout::TimeFirst)
-        std::ranges::rotate(messages, messages.end() - 2);
+        std::rotate(messages.begin(), messages.end() - 2, messages.end());
     if (layout == Layout::NoTime)
         messages.resize(messages.size() - 2);
     if (layout == Layout::SplitBundles) {
