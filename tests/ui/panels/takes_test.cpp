@@ -52,7 +52,7 @@ private slots:
         };
         QCOMPARE(bench.find<QComboBox>("figureUp")->currentText(), "Auto: -Y");
         QCOMPARE(problemsWith(bench.document, "world leans 6.0"), 1);
-        QCOMPARE(problemsWith(bench.document, "; 0 in “Lean” in the figure's Properties leaves it"), 1);
+        QCOMPARE(problemsWith(bench.document, "; leave it with 0 in “Lean” in the figure's Properties"), 1);
         QCOMPARE_LT(rise(), 0.01F);
         pick(bench.find<QComboBox>("figureLean"), "As set below");
         QCOMPARE_GT(rise(), 0.3F);
