@@ -42,12 +42,23 @@ std::string withLineBreaks(std::string_view words, std::size_t width = helpWidth
     return text;
 }
 
+/// CLI11's versions differ in their line of usage.
+class ProgramFormatter : public CLI::Formatter {
+public:
+    ProgramFormatter() { column_width(commandColumn); }
+
+    std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override {
+        return fmt::format("Usage: {} [OPTIONS] [COMMAND]\n", programName);
+    }
+};
+
 /// CLI11's help, with the command's examples ahead of its many options.
 class CommandFormatter : public CLI::Formatter {
 public:
     explicit CommandFormatter(const Command& command) : command_(command) {
         column_width(optionColumn);
-        label("Positionals", "Arguments");
+        for (const char* ownWord : {"Positionals", "POSITIONALS"})
+            label(ownWord, "Arguments");
     }
 
     std::string make_description(const CLI::App* /*app*/) const override {
@@ -172,7 +183,7 @@ public:
     Program(const std::vector<Command>& commands, std::string& helpCommand)
         : app_(fmt::format("{}: {}\n", programName, tagline), std::string(programName)) {
         app_.allow_extras()->allow_windows_style_options(false)->require_subcommand(0, 1);
-        app_.set_help_flag("-h,--help", "Print this help.");
+        app_.set_help_flag("-h,--help", "Print this help.")->group("Options");
         for (const Command& command : commands) {
             names_.push_back(command.name);
             CLI::App* parser = app_.add_subcommand(command.name, command.summary)->group("Commands");
@@ -180,14 +191,14 @@ public:
                 chosen_ = &command;
                 helpCommand += " " + command.name;
                 parser->formatter(std::make_shared<CommandFormatter>(command));
+                parser->get_help_ptr()->group("Options");
                 declareArguments(*parser, command);
                 declared_ = declareOptions(*parser, command);
             });
         }
         app_.prefix_command(); // Nothing after an unknown command is read.
-        app_.set_version_flag("--version", versionText(), "Print the version.");
-        app_.get_formatter()->column_width(commandColumn);
-        app_.get_formatter()->label("SUBCOMMAND", "COMMAND");
+        app_.set_version_flag("--version", versionText(), "Print the version.")->group("Options");
+        app_.formatter(std::make_shared<ProgramFormatter>());
         app_.footer(fmt::format("Example:\n  {0} retarget walk heavy -o walk.glb\n\n"
                                 "'{0} COMMAND --help' gives a command's options.\n{1}",
                                 programName, withLineBreaks(conventions)));
