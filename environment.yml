@@ -34,8 +34,9 @@ dependencies:
   - tbb-devel
   - zlib
   # The window. Linux also needs libgl-devel, which the other systems do not have.
-  - qt6-3d
-  - qt6-main
+  # Qt 3D runs only on its own version of Qt, though its package allows later ones.
+  - qt6-3d 6.7.2
+  - qt6-main 6.7.2
   # The Python module
   - python
   - pip
