@@ -76,7 +76,9 @@ def main(cli: str, character: str, seconds: str) -> int:
     own.settimeout(60)
     multiprocessing.Process(target=echo, args=(other,), daemon=True).start()
     count = round(float(seconds) * RATE)
-    solved, echoed, memory = [], [], []
+    solved: list[float] = []
+    echoed: list[float] = []
+    memory = []
     with tempfile.TemporaryDirectory() as folder, subprocess.Popen(
             [cli, "live", character, "--listen", "0", "--send", str(own.getsockname()[1]),
              "--save-take", Path(folder) / "take.bvh"], stderr=subprocess.PIPE, text=True) as live:

@@ -152,7 +152,8 @@ class UsdTest(unittest.TestCase):
         self.assertIn('def SkelAnimation "Animation"', run("usdcat", AWKWARD))
 
     def test_the_manual_runs_as_written(self):
-        blocks = re.findall(r"^```sh\n(.*?)^```", (ROOT / "docs/reference/usd.md").read_text("utf-8"), re.MULTILINE | re.DOTALL)
+        manual = (ROOT / "docs/reference/usd.md").read_text("utf-8")
+        blocks = re.findall(r"^```sh\n(.*?)^```", manual, re.MULTILINE | re.DOTALL)
         run("sh", "-ec", 'cd "$1"; PATH=$2:$PATH\n' + "".join(blocks), "sh", self.folder, ROOT / "build/bin")
         self.assertIn('def SkelRoot "Walker"', (self.folder / "flat.usda").read_text("utf-8"))
 
