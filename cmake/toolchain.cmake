@@ -65,3 +65,11 @@ endif()
 
 # Where an installed library finds what is beside it.
 set(UNDERSTUDY_OWN_FOLDER $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
+
+if(UNDERSTUDY_GUI OR UNDERSTUDY_TESTS)
+  find_package(Qt6 REQUIRED COMPONENTS Core)
+  if(Qt6_VERSION MATCHES "^6\\.7\\." AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # A header of this Qt defines a constant that is not inline, which newer GCCs emit in every unit.
+    add_link_options(LINKER:--allow-multiple-definition)
+  endif()
+endif()
