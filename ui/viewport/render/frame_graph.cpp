@@ -97,6 +97,20 @@ QAbstractTexture* addPicture(QRenderTarget* target) {
     return texture;
 }
 
+/// Qt 3D 6.7 draws nothing into a target that has only one colour output. This adds a second, which nothing reads.
+template <class Texture>
+void addSpareOutput(QRenderTarget* target, const QAbstractTexture* colour) {
+    auto* output = new QRenderTargetOutput(target);
+    auto* spare = new Texture(output);
+    spare->setFormat(QAbstractTexture::R8_UNorm);
+    spare->setSamples(colour->samples());
+    QObject::connect(colour, &QAbstractTexture::widthChanged, spare, &QAbstractTexture::setWidth);
+    QObject::connect(colour, &QAbstractTexture::heightChanged, spare, &QAbstractTexture::setHeight);
+    output->setAttachmentPoint(QRenderTargetOutput::Color1);
+    output->setTexture(spare);
+    target->addOutput(output);
+}
+
 QFrameGraphNode* withUniforms(QFrameGraphNode* parent, Qt3DCore::QBuffer* frameUniforms) {
     auto* filter = new QTechniqueFilter(parent);
     filter->addParameter(new QParameter("Frame", QVariant::fromValue(frameUniforms), filter));
@@ -126,6 +140,10 @@ FrameGraph::FrameGraph(Qt3DCore::QEntity* root, QWindow* window, Qt3DCore::QBuff
       colour_(addSamples(multisampled_, QRenderTargetOutput::Color0, QAbstractTexture::RGBA8_UNorm)),
       depth_(addSamples(multisampled_, QRenderTargetOutput::Depth, QAbstractTexture::D24)),
       picture_(new QRenderTarget(root)), pictureColour_(addPicture(picture_)) {
+    if constexpr (QT_VERSION >= QT_VERSION_CHECK(6, 7, 0)) {
+        addSpareOutput<QTexture2DMultisample>(multisampled_, colour_);
+        addSpareOutput<QTexture2D>(picture_, pictureColour_);
+    }
     surface_->setSurface(window);
     destination_ = new QRenderTargetSelector(surface_);
     finalDestination_ = new QRenderTargetSelector(surface_);
