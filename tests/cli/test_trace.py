@@ -153,7 +153,10 @@ class TraceTest(CliTest):
 
     def test_a_phone_held_sideways(self):
         ffmpeg("-i", self.card, "-vf", "transpose=clock", "-crf", 14, "-preset", "ultrafast", "sideways.mp4")
-        ffmpeg("-i", "sideways.mp4", "-c", "copy", "-metadata:s:v", "rotate=90", "phone.mp4")
+        if b"-display_rotation" in subprocess.run(["ffmpeg", "-h", "full"], capture_output=True, check=True).stdout:
+            ffmpeg("-display_rotation", 90, "-i", "sideways.mp4", "-c", "copy", "phone.mp4")
+        else:
+            ffmpeg("-i", "sideways.mp4", "-c", "copy", "-metadata:s:v", "rotate=90", "phone.mp4")
         self.trace(CARD, video="phone.mp4")
 
     def test_oblong_pixels_and_dropped_frames(self):
