@@ -1,14 +1,12 @@
 #include "app/cli/commands/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/help.h"
+#include "app/cli/interrupt.h"
 #include "app/cli/runner.h"
 #include "core/live/live_session.h"
 #include "core/project/run.h"
 #include "lib/options/cures.h"
 #include "lib/options/values.h"
-
-#include <atomic>
-#include <csignal>
 
 namespace understudy::cli {
 namespace {
@@ -21,22 +19,13 @@ struct StreamJob : Job {
     bool endless = false;
 };
 
-std::atomic<bool> interrupted = false;
-
-/// Tells when the time is up, or Ctrl+C was pressed. A second Ctrl+C ends the program at once.
+/// Tells when the time is up, or Ctrl+C was pressed.
 class Ending {
 public:
-    explicit Ending(double seconds) : seconds_(seconds) {
-        const auto interrupt = [](int signal) {
-            interrupted = true;
-            std::signal(signal, SIG_DFL);
-        };
-        for (const int signal : {SIGINT, SIGTERM})
-            std::signal(signal, interrupt);
-    }
+    explicit Ending(double seconds) : seconds_(seconds) { catchInterrupt(); }
 
     bool reached() const {
-        return interrupted ||
+        return interrupted() ||
                std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count() >= seconds_;
     }
 

@@ -1,5 +1,6 @@
 #include "app/cli/commands/commands.h"
 #include "app/cli/console.h"
+#include "app/cli/interrupt.h"
 #include "app/cli/runner.h"
 #include "core/base/atomic_file.h"
 #include "core/base/text.h"
@@ -8,7 +9,6 @@
 #include "lib/options/values.h"
 
 #include <charconv>
-#include <csignal>
 
 namespace understudy::cli {
 namespace {
@@ -18,14 +18,6 @@ struct TraceJob : Job {
     TraceScale scale;
     std::filesystem::path output;
 };
-
-volatile std::sig_atomic_t cameraStopped = 0;
-
-/// The first Ctrl+C ends the filming, and a second one the program.
-void stopCamera(int signal) {
-    cameraStopped = 1;
-    std::signal(signal, SIG_DFL);
-}
 
 Rgb colourOfFlag(std::string_view text) {
     const std::string_view digits = text.substr(text.starts_with('#') ? 1 : 0);
@@ -68,12 +60,11 @@ Exit runTrace(TraceJob& job) {
     checkWritable(job.output);
     Tracer tracer(job.tracer);
     if (job.tracer.source.isCamera()) {
-        std::signal(SIGINT, stopCamera);
-        std::signal(SIGTERM, stopCamera);
+        catchInterrupt();
         if (!job.quiet)
             printMessage("note", "filming; press Ctrl+C to stop and save");
     }
-    while (cameraStopped == 0 && tracer.advance())
+    while (!interrupted() && tracer.advance())
         if (const Marker* marker = tracer.footage().marker(); !job.quiet)
             showStatus(tracer.fractionDone(),
                        fmt::format("seen in {} of {} frames", marker != nullptr ? marker->sightings.size() : 0,
