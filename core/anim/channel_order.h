@@ -5,12 +5,21 @@
 
 namespace understudy {
 
+constexpr bool isRotation(Channel channel) {
+    return channel >= Channel::XRotation;
+}
+
+/// 0 for X, 1 for Y, 2 for Z.
+constexpr int axisIndex(Channel channel) {
+    return static_cast<int>(channel) % 3;
+}
+
 /// Those of the rotation channels, in their order.
 inline std::vector<Axis> rotationAxes(const std::vector<Channel>& channels) {
     std::vector<Axis> axes;
     for (const Channel channel : channels)
-        if (channel >= Channel::XRotation)
-            axes.push_back(static_cast<Axis>(static_cast<int>(channel) - static_cast<int>(Channel::XRotation)));
+        if (isRotation(channel))
+            axes.push_back(static_cast<Axis>(axisIndex(channel)));
     return axes;
 }
 
